@@ -1,0 +1,48 @@
+// Builds dist/: an ESM and a CommonJS bundle with their types, the browser client, and the licence notices.
+import { execFileSync } from 'node:child_process';
+import { chmodSync, cpSync, existsSync, rmSync, writeFileSync } from 'node:fs';
+import { build } from 'rolldown';
+import { licenceNotices } from './licences.mjs';
+
+const BOTH = {
+  index: 'src/index.ts',
+  jest: 'matchers/jest.ts',
+  playwright: 'matchers/playwright.ts',
+  reporter: 'reporter/index.ts',
+  relay: 'src/relay/index.ts',
+  vite: 'src/relay/vite.ts',
+};
+const ESM_ONLY = { vitest: 'matchers/vitest.ts', cli: 'src/cli/main.ts' };
+const external = [/^(vitest|vite|sharp|expect|@jest\/.*|@playwright\/test)$/];
+const bundled = new Set();
+const present = (entries) => Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(file)));
+
+async function bundle(options) {
+  const { output } = await build({ platform: 'node', external, ...options });
+  for (const chunk of output) for (const id of chunk.moduleIds ?? []) bundled.add(id);
+}
+
+rmSync('dist', { recursive: true, force: true });
+const chunks = { chunkFileNames: 'chunks/[name].js', comments: false };
+await bundle({ input: present({ ...BOTH, ...ESM_ONLY }), output: { ...chunks, dir: 'dist/esm', format: 'esm' } });
+await bundle({
+  input: present(BOTH),
+  // Jest runs no import(), and its jsdom environment hides or replaces these globals.
+  output: { ...chunks, dir: 'dist/cjs', format: 'cjs', dynamicImportInCjs: false },
+  transform: {
+    inject: {
+      TextDecoder: ['node:util', 'TextDecoder'],
+      TextEncoder: ['node:util', 'TextEncoder'],
+      URL: ['node:url', 'URL'],
+      URLSearchParams: ['node:url', 'URLSearchParams'],
+      setImmediate: ['node:timers', 'setImmediate'],
+    },
+  },
+});
+writeFileSync('dist/cjs/package.json', '{ "type": "commonjs" }\n');
+if (existsSync('dist/esm/cli.js')) chmodSync('dist/esm/cli.js', 0o755);
+
+const tsc = ['--noEmit', 'false', '--declaration', '--emitDeclarationOnly', '--noCheck', '--outDir', 'dist/esm/types'];
+execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', ...tsc], { stdio: 'inherit' });
+cpSync('dist/esm/types', 'dist/cjs/types', { recursive: true });
+writeFileSync('dist/THIRD-PARTY-NOTICES.txt', licenceNotices(bundled));

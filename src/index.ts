@@ -1,0 +1,1 @@
+export { RenderLoopError, type ErrorCode } from './errors.js';

@@ -1,0 +1,75 @@
+/** Opens markup that came from a DOM, which is read as written: a script can build trees that no parser would. */
+export const DOM_MARK = '<!-- render-loop dom -->';
+
+/**
+ * A DOM node as the user sees it now: open shadow roots, same-origin frames and live form state, but no password.
+ * Browser drivers send this function to the page as source text, so it must use nothing outside itself.
+ */
+export function domMarkup(start: Node = document): string {
+  const VOID = /^(area|base|basefont|bgsound|br|col|embed|frame|hr|img|input|keygen|link|meta|param|source|track|wbr)$/;
+  const SPECIAL: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
+  const escape = (text: string): string => text.replace(/[&<>"]/g, (character) => SPECIAL[character]!);
+
+  const liveAttributes = (element: Element, name: string): Map<string, string> => {
+    const attributes = new Map(Array.from(element.attributes, (attribute) => [attribute.name, attribute.value]));
+    const flag = (key: string, on: boolean): unknown => (on ? attributes.set(key, '') : attributes.delete(key));
+    if (name === 'input') {
+      const { type, value, checked } = element as HTMLInputElement;
+      if (type === 'checkbox' || type === 'radio') flag('checked', checked);
+      else if (value !== '') attributes.set('value', type === 'password' ? '[password]' : value);
+      else if (attributes.has('value')) attributes.set('value', '');
+    } else if (name === 'option') {
+      const option = element as HTMLOptionElement;
+      const select = option.selected && !attributes.has('selected') ? option.closest('select') : null;
+      // A drop-down shows its first option unasked, which is no state worth recording.
+      const unasked = select && !select.multiple && select.selectedIndex === 0 && !select.querySelector('[selected]');
+      flag('selected', option.selected && !unasked);
+    }
+    return attributes;
+  };
+
+  const frameContent = (frame: HTMLIFrameElement): (Node | string)[] => {
+    const inner = frame.contentDocument;
+    if (!inner) return frame.contentWindow ? ['[cross-origin frame: not compared]'] : [];
+    return inner.documentElement && inner.body?.firstChild ? [inner.documentElement] : [];
+  };
+
+  const content = (element: Element, name: string): (Node | string)[] => {
+    const text = element.textContent as string;
+    if (name === 'textarea') return ['\n' + escape((element as HTMLTextAreaElement).value)];
+    if (name === 'script' || name === 'style' || name === 'xmp') return [text.split(`</${name}`).join(`<\\/${name}`)];
+    if (name === 'iframe') return frameContent(element as HTMLIFrameElement);
+    const parts: (Node | string)[] = name === 'pre' || name === 'listing' ? ['\n'] : [];
+    if (element.shadowRoot) parts.push('<template shadowrootmode="open">', element.shadowRoot, '</template>');
+    const holder = name === 'template' ? (element as HTMLTemplateElement).content : element;
+    return parts.concat(Array.from(holder.childNodes));
+  };
+
+  let markup = '<!-- render-loop dom -->';
+  const stack: (Node | string)[] = [start];
+  const queue = (parts: (Node | string)[]): void => parts.reverse().forEach((part) => stack.push(part));
+  for (let node = stack.pop(); node !== undefined; node = stack.pop()) {
+    if (typeof node === 'string') markup += node;
+    else if (node.nodeType === 3 || node.nodeType === 4) markup += escape((node as Text).data);
+    else if (node.nodeType === 8) markup += `<!--${(node as Comment).data.replace(/^(-?)>|(--!?)>/g, '$1$2&gt;')}-->`;
+    else if (node.nodeType === 9 || node.nodeType === 11) queue(Array.from(node.childNodes));
+    else if (node.nodeType === 10) {
+      const { name, publicId, systemId } = node as DocumentType;
+      const ids = (publicId ? ` PUBLIC "${publicId}"` : systemId ? ' SYSTEM' : '') + (systemId ? ` "${systemId}"` : '');
+      markup += `<!doctype ${name}${ids}>`;
+    } else if (node.nodeType === 1) {
+      const element = node as Element;
+      const name = element.localName;
+      const htmlName = /svg|MathML/.test(element.namespaceURI as string) ? '' : name;
+      markup += `<${name}`;
+      liveAttributes(element, htmlName).forEach((value, key) => (markup += ` ${key}="${escape(value)}"`));
+      markup += '>';
+      if (VOID.test(htmlName)) continue;
+      stack.push(`</${name}>`);
+      // With scripts on, a browser holds the markup of a noscript as one text.
+      const unparsed = htmlName === 'noscript' && element.children.length === 0;
+      queue(unparsed ? [element.textContent as string] : content(element, htmlName));
+    }
+  }
+  return markup;
+}

@@ -1,0 +1,143 @@
+import { type Element, attributeOf } from '../page/tree.js';
+import { longestIncreasingRun, uniquePairs } from './increasing-run.js';
+import { pairGap } from './pair-gap.js';
+import type { Similarity } from './similarity.js';
+
+const KEYS = ['id', 'data-testid', 'name'];
+/** An element that moved and was edited is looked for among this many combinations. */
+const MAX_STRAYS = 2500;
+/** A move is a stronger claim than an edit, so it takes more likeness. */
+const MOVED_ALIKE = 0.6;
+
+function keyOf(element: Element): string | null {
+  for (const name of KEYS) {
+    const value = attributeOf(element, name);
+    if (value) return `${element.name} ${name} ${value}`;
+  }
+  return null;
+}
+
+/** Decides which child of the old parent became which child of the new one. */
+export class Alignment {
+  readonly before: Element[];
+  readonly after: Element[];
+  /** For each new child, the position of its old self, or -1. */
+  readonly partners: Int32Array;
+  private readonly taken: Uint8Array;
+  private readonly similarity: Similarity;
+
+  /** Pairs what is beyond doubt. `complete` pairs the rest. */
+  constructor(before: Element[], after: Element[], similarity: Similarity) {
+    this.before = before;
+    this.after = after;
+    this.similarity = similarity;
+    this.partners = new Int32Array(after.length).fill(-1);
+    this.taken = new Uint8Array(before.length);
+    if (this.pairCellsByColumn()) return;
+    this.pairEqualEnds([...before.keys()], [...after.keys()]);
+    this.pairUnique((element) => similarity.prints.of(element).exact);
+    // Text comes before keys: inserting a row renumbers the ids below it.
+    this.pairUnique((element) => similarity.prints.of(element).content || null);
+    this.pairUnique(
+      keyOf,
+      (old, now) => !/\d/.test(keyOf(old)!.replace(/^\S+/, '')) || similarity.score(old, now) >= MOVED_ALIKE,
+    );
+  }
+
+  /** The positions that have no partner yet. */
+  unpaired(): [before: number[], after: number[]] {
+    return [
+      [...this.before.keys()].filter((index) => !this.taken[index]),
+      [...this.after.keys()].filter((index) => this.partners[index]! < 0),
+    ];
+  }
+
+  /** Pairs by likeness between the anchors that kept their order, then what moved out of its gap. */
+  complete(): void {
+    const [olds, news] = this.unpaired();
+    if (olds.length === 0 || news.length === 0) return;
+    let [oldAt, newAt] = [0, 0];
+    for (const anchor of [...longestIncreasingRun(this.partners), Infinity]) {
+      const [oldStart, newStart] = [oldAt, newAt];
+      while (olds[oldAt]! < (this.partners[anchor] ?? Infinity)) oldAt++;
+      while (news[newAt]! < anchor) newAt++;
+      const [oldGap, newGap] = this.pairEqualEnds(olds.slice(oldStart, oldAt), news.slice(newStart, newAt));
+      const pairs = pairGap(
+        oldGap.map((index) => this.before[index]!),
+        newGap.map((index) => this.after[index]!),
+        this.similarity,
+      );
+      for (const [row, column] of pairs) this.pair(oldGap[row]!, newGap[column]!);
+    }
+    this.pairStrays();
+  }
+
+  private pair(old: number, now: number): void {
+    this.partners[now] = old;
+    this.taken[old] = 1;
+  }
+
+  /**
+   * A cell belongs to its column, even when a neighbour takes over its value. Only a reordering counts as moves.
+   *   before: 5 | 7        after: 7 | 9    gives two edits
+   */
+  private pairCellsByColumn(): boolean {
+    const { before, after, similarity } = this;
+    const cells =
+      before.length === after.length &&
+      before.every(({ name }, index) => /^t[dh]$/.test(name) && name === after[index]!.name);
+    if (!cells) return false;
+    const contents = (row: Element[]): string =>
+      row
+        .map((cell) => similarity.prints.of(cell).exact)
+        .sort((a, b) => a - b)
+        .join();
+    if (contents(before) === contents(after)) return false;
+    before.forEach((_, index) => this.pair(index, index));
+    return true;
+  }
+
+  /** Answers what is left in the middle. */
+  private pairEqualEnds(olds: number[], news: number[]): [number[], number[]] {
+    const pairIfEqual = (old: number, now: number): boolean => {
+      const equal = this.similarity.equal(this.before[old]!, this.after[now]!);
+      if (equal) this.pair(old, now);
+      return equal;
+    };
+    const shorter = Math.min(olds.length, news.length);
+    let [start, end] = [0, 0];
+    while (start < shorter && pairIfEqual(olds[start]!, news[start]!)) start++;
+    while (start + end < shorter && pairIfEqual(olds.at(-1 - end)!, news.at(-1 - end)!)) end++;
+    return [olds.slice(start, olds.length - end), news.slice(start, news.length - end)];
+  }
+
+  private pairUnique<Key>(
+    key: (element: Element) => Key | null,
+    accept?: (old: Element, now: Element) => boolean,
+  ): void {
+    const [olds, news] = this.unpaired();
+    if (olds.length === 0 || news.length === 0) return;
+    const pairs = uniquePairs(
+      olds.map((index) => key(this.before[index]!)),
+      news.map((index) => key(this.after[index]!)),
+    );
+    for (const [row, column] of pairs) {
+      const [old, now] = [olds[row]!, news[column]!];
+      if (accept?.(this.before[old]!, this.after[now]!) ?? true) this.pair(old, now);
+    }
+  }
+
+  private pairStrays(): void {
+    const [olds, news] = this.unpaired();
+    if (olds.length * news.length > MAX_STRAYS) return;
+    for (const now of news) {
+      let [best, bar] = [-1, MOVED_ALIKE];
+      for (const old of olds) {
+        if (this.taken[old] || this.before[old]!.name !== this.after[now]!.name) continue;
+        const score = this.similarity.score(this.before[old]!, this.after[now]!);
+        if (score > bar) [best, bar] = [old, score];
+      }
+      if (best >= 0) this.pair(best, now);
+    }
+  }
+}

@@ -1,0 +1,131 @@
+import { words } from '../page/elements.js';
+import { positionOf } from '../page/position.js';
+import { visibleText } from '../page/text.js';
+import { type Element, attributeOf, childElements, closest, findAll } from '../page/tree.js';
+
+const MAX_LENGTH = 60;
+const HEADINGS = words('h1 h2 h3 h4 h5 h6 legend caption summary dt');
+const CONTROLS = words('input select textarea output meter progress button');
+/** How many rows are read to find the column that names them. */
+const SAMPLED_ROWS = 6;
+const MAX_CLIMB = 40;
+
+const isCell = ({ name }: Element): boolean => name === 'td' || name === 'th';
+const cellsOf = (row: Element): Element[] => childElements(row).filter(isCell);
+const spanOf = (cell: Element): number => Number(attributeOf(cell, 'colspan')) || 1;
+
+interface Table {
+  headers: Element | null;
+  /** The position of the cell that names each row. */
+  nameIndex: number;
+}
+
+function cached<Value>(cache: Map<Element, Value>, key: Element, compute: () => Value): Value {
+  if (!cache.has(key)) cache.set(key, compute());
+  return cache.get(key)!;
+}
+
+/** Finds the words by which a reader would say where an element is. */
+export class Contexts {
+  private readonly labels = new Map<Element, string>();
+  private readonly headings = new Map<Element, Element | null>();
+  private readonly tables = new Map<Element, Table>();
+  private readonly document: Element;
+  private labelsById: Map<string | undefined, Element> | undefined;
+
+  constructor(document: Element) {
+    this.document = document;
+  }
+
+  of(element: Element): string | null {
+    const own = CONTROLS.has(element.name) ? this.controlLabel(element) : '';
+    if (own) return own;
+    let current: Element | null = element;
+    for (let climbed = 0; current?.parent && climbed < MAX_CLIMB; climbed++, current = current.parent) {
+      const previous = positionOf(current).siblings[positionOf(current).index - 1];
+      const found = isCell(current)
+        ? this.cellLabel(current)
+        : this.label(
+            previous?.name === 'label' && current.name !== 'label' && climbed < 3
+              ? previous
+              : this.headingBefore(current),
+          );
+      if (found) return found;
+    }
+    return null;
+  }
+
+  private label(element: Element | null | undefined): string {
+    if (!element) return '';
+    return cached(this.labels, element, () => {
+      // Sort arrows, permalink signs and colons are no part of a name.
+      const text = visibleText(element, MAX_LENGTH * 2).replace(/[\s:¶↓↑▲▼=]+$/, '');
+      return text.length > MAX_LENGTH ? `${text.slice(0, MAX_LENGTH - 1).toWellFormed()}…` : text;
+    });
+  }
+
+  private controlLabel(control: Element): string {
+    this.labelsById ??= new Map(
+      findAll(this.document, ({ name }) => name === 'label').map((label) => [attributeOf(label, 'for'), label]),
+    );
+    const id = attributeOf(control, 'id');
+    const around = control.name === 'input' && control.parent?.name === 'label' ? control.parent : undefined;
+    return this.label((id && this.labelsById.get(id)) || around);
+  }
+
+  /** The last heading among the earlier siblings, or at the top of an earlier header. */
+  private headingBefore(element: Element): Element | null {
+    if (!this.headings.has(element)) {
+      let last: Element | null = null;
+      for (const sibling of positionOf(element).siblings) {
+        const own = HEADINGS.has(sibling.name);
+        // A heading is not named by the one before it, unless that one ranks higher.
+        this.headings.set(sibling, own && last && last.name >= sibling.name ? null : last);
+        const header =
+          /^(?:header|hgroup)$/.test(sibling.name) || /head|title/.test(attributeOf(sibling, 'class') ?? '');
+        last = own ? sibling : (header && childElements(sibling).find(({ name }) => HEADINGS.has(name))) || last;
+      }
+    }
+    return this.headings.get(element)!;
+  }
+
+  private cellLabel(cell: Element): string {
+    const row = cell.parent!;
+    const table = closest(row, ({ name }) => name === 'table');
+    const { headers, nameIndex } = table
+      ? cached(this.tables, table, () => this.readTable(table))
+      : { headers: null, nameIndex: 0 };
+    const { siblings, index } = positionOf(cell);
+    if (headers === row) return '';
+    if (!headers)
+      return this.label(
+        siblings.slice(Math.max(0, index - 3), index).findLast((other) => /\p{L}/u.test(this.label(other))) ??
+          siblings[index - 1],
+      );
+    let column = siblings.slice(0, index).reduce((sum, other) => sum + spanOf(other), 0);
+    const header = cellsOf(headers).find((candidate) => (column -= spanOf(candidate)) < 0);
+    return [nameIndex === index ? '' : this.label(siblings[nameIndex]), this.label(header)].filter(Boolean).join(' / ');
+  }
+
+  private readTable(table: Element): Table {
+    const rows = childElements(table)
+      .flatMap((part) => (part.name === 'tr' ? part : childElements(part).slice(0, SAMPLED_ROWS)))
+      .filter(({ name }) => name === 'tr')
+      .slice(0, SAMPLED_ROWS + 2);
+    const first = rows[0] ? cellsOf(rows[0]) : [];
+    const allHeads =
+      first.length > 1 && first.every((cell, index) => cell.name === 'th' || (index === 0 && this.label(cell) === ''));
+    const headers = rows.findLast((row) => row.parent!.name === 'thead') ?? (allHeads ? rows[0]! : null);
+    const body = rows.slice(headers ? rows.indexOf(headers) + 1 : 0).map(cellsOf);
+    // A check box or an "edit" link is the same in every row, and a bare number says little.
+    const names = (index: number): string[] => body.map((cells) => this.label(cells[index]));
+    const distinct = (index: number): boolean =>
+      names(index)[0] !== '' && (body.length < 2 || new Set(names(index)).size > 1);
+    const columns = [...(body[0] ?? []).keys()].slice(0, 4);
+    const nameIndex =
+      columns.find((index) => body[0]![index]!.name === 'th') ??
+      columns.find((index) => distinct(index) && /\p{L}/u.test(names(index)[0]!)) ??
+      columns.find(distinct);
+    return { headers, nameIndex: nameIndex ?? 0 };
+  }
+}

@@ -1,0 +1,157 @@
+/** The masks that need no configuration. Each hides a value and keeps its element, and hiding twice changes nothing. */
+import { hideAssetHashes, hideClassHash } from './assets.js';
+import { isHiddenInput, words } from './elements.js';
+import { mayHoldGeneratedId, renumberIds } from './generated-ids.js';
+import { TIME } from './times.js';
+import { TOKEN, hideEmbeddedTokens, isFormStart, isToken } from './tokens.js';
+import { type Attribute, type Element, attributeOf } from './tree.js';
+
+interface Site {
+  element: Element;
+  attribute: string;
+  /** Notes a token, so that its copies elsewhere are hidden too, and gives its placeholder. */
+  token: (value: string) => string;
+}
+
+interface BuiltInMask {
+  what: string;
+  attributes: RegExp;
+  hide: (value: string, site: Site) => string;
+}
+
+const nameOf = (element: Element): string =>
+  attributeOf(element, 'name') ?? attributeOf(element, 'property') ?? attributeOf(element, 'id') ?? '';
+
+const BUILT_IN_MASKS: BuiltInMask[] = [
+  {
+    what: 'a token or the form-start time in a hidden field',
+    attributes: /^value$/,
+    hide(value, { element, token }) {
+      if (!isHiddenInput(element)) return value;
+      return isToken(nameOf(element), value) ? token(value) : isFormStart(nameOf(element), value) ? TIME : value;
+    },
+  },
+  {
+    what: "Joomla's token, which is the name of a hidden field",
+    attributes: /^name$/,
+    hide: (value, { element, token }) =>
+      /^[\da-f]{32}$/.test(value) && isHiddenInput(element) && attributeOf(element, 'value') === '1'
+        ? token(value)
+        : value,
+  },
+  {
+    what: 'a password',
+    attributes: /^value$/,
+    hide: (value, { element }) =>
+      element.name === 'input' && attributeOf(element, 'type')?.toLowerCase() === 'password' ? '[password]' : value,
+  },
+  {
+    what: 'a token or a policy nonce in a meta tag',
+    attributes: /^content$/,
+    hide: (value, { element, token }) =>
+      isToken(nameOf(element), value) ? token(value) : value.replace(/'nonce-[\w+/=-]+'/g, `'nonce-${TOKEN}'`),
+  },
+  {
+    what: 'a nonce, or a token in an attribute named after it',
+    attributes: /nonce|token|[cx]srf|sesskey|sectok/,
+    hide: (value, { attribute, token }) => (isToken(attribute.replace(/^data-/, ''), value) ? token(value) : value),
+  },
+  {
+    what: 'a token or session id in a URL, in JSON or in a handler',
+    attributes: /^(?!(?:class|id|title|alt|placeholder|aria-label|d)$)/,
+    hide: (value, { token }) => hideEmbeddedTokens(value, token),
+  },
+  {
+    what: 'a cache buster or content hash in the URL of an asset',
+    attributes: /^(?:(?:data-)?src(?:set)?|imagesrcset|(?:xlink:)?href|poster|style|content)$/,
+    hide: (value, { attribute, element }) => hideAssetHashes(value, attribute, element),
+  },
+  {
+    what: 'the hash of a CSS module or of a scoping class',
+    attributes: /^class$/,
+    hide: (value) =>
+      /_|svelte-|astro-|jsx-|ng-tns|-dom-id|module--/.test(value) ? value.replace(/\S+/g, hideClassHash) : value,
+  },
+  { what: 'the port of a loopback origin', attributes: /^(?!class$)/, hide: hideLoopbackPort },
+];
+
+/** Vue, Angular, Astro and Blazor put the hash in the attribute's name. */
+const SCOPING_ATTRIBUTE =
+  /^(?:(data-v)-[\da-f]{6,8}(?:-s)?|(_ng(?:content|host))-.+|(data-astro-cid)-\w+|(b)-(?=[a-z]*\d)[a-z\d]{10})$/;
+
+const DEBUG_BARS = {
+  ids: words(`phpdebugbar djDebug djDebugRoot flDebug yii-debug-toolbar tracy-debug tracy-debug-bar debugbar_loader
+    query-monitor query-monitor-main query-monitor-container mw-debug-toolbar __debug_kit_toolbar __next-build-watcher
+    nuxt-devtools-container __vue-devtools-container__`),
+  classes:
+    /(?:^|\s)(?:phpdebugbar(?:-openhandler(?:-overlay)?)?|sf-toolbar|sf-minitoolbar|mp-results|profiler-results|tsqd-parent-container)(?:\s|$)/,
+  tags: words('astro-dev-toolbar'),
+  stylesheets: /\/(?:_debugbar|debug_toolbar|_debug_toolbar|_wdt|mini-profiler-resources|query-monitor)\//,
+};
+
+/** A shorter token could stand in an attribute by chance. */
+const MIN_COPIED_TOKEN = 16;
+const MAX_COPIED_TOKENS = 8;
+const MAX_CACHED_NAMES = 5000;
+const masksByAttribute = new Map<string, { name: string; masks: BuiltInMask[] }>();
+
+/** The one built-in mask that also applies to text. */
+export function hideLoopbackPort(value: string): string {
+  if (!value.includes('localhost') && !value.includes('127.0.0.1') && !value.includes('::1]')) return value;
+  return value.replace(
+    /((?:\/|%(?:25)?2F)(?:localhost|127\.0\.0\.1|\[::1\])(?::|%(?:25)?3A))\d{2,5}(?!\d)/gi,
+    '$1[port]',
+  );
+}
+
+export function isDebugBar(element: Element): boolean {
+  for (const { name, value } of element.attributes) {
+    if (name === 'id' ? DEBUG_BARS.ids.has(value) : name === 'class' && DEBUG_BARS.classes.test(value)) return true;
+    if (name === 'href' && element.name === 'link' && DEBUG_BARS.stylesheets.test(value)) return true;
+  }
+  return DEBUG_BARS.tags.has(element.name);
+}
+
+function masksFor(attribute: string): { name: string; masks: BuiltInMask[] } {
+  let entry = masksByAttribute.get(attribute);
+  if (entry) return entry;
+  const name = SCOPING_ATTRIBUTE.exec(attribute)?.slice(1).find(Boolean) ?? attribute;
+  entry = { name, masks: BUILT_IN_MASKS.filter((mask) => mask.attributes.test(attribute)) };
+  if (masksByAttribute.size < MAX_CACHED_NAMES) masksByAttribute.set(attribute, entry);
+  return entry;
+}
+
+/** Applies the built-in masks to one page: `hide` for each attribute as the tree is copied, then `finish`. */
+export class BuiltInMasks {
+  private readonly tokens = new Set<string>();
+  private readonly long: Attribute[] = [];
+  private readonly withIds: Attribute[] = [];
+
+  private readonly token = (value: string): string => {
+    if (value.length >= MIN_COPIED_TOKEN && this.tokens.size < MAX_COPIED_TOKENS) this.tokens.add(value);
+    return TOKEN;
+  };
+
+  hide(source: Attribute, element: Element): Attribute {
+    const { name, masks } = masksFor(source.name);
+    let { value } = source;
+    if (value === '') return { name, value };
+    const site: Site = { element, attribute: name, token: this.token };
+    for (const mask of masks) value = mask.hide(value, site);
+    const attribute = { name, value };
+    if (value.length >= MIN_COPIED_TOKEN) this.long.push(attribute);
+    if (name !== 'class' ? mayHoldGeneratedId(value) : /[:«]r|_r_|\[generated-/i.test(value))
+      this.withIds.push(attribute);
+    return attribute;
+  }
+
+  /** What can be done only when the whole page has been seen. */
+  finish(): void {
+    for (const token of this.tokens) {
+      for (const attribute of this.long) {
+        if (attribute.value.includes(token)) attribute.value = attribute.value.replaceAll(token, TOKEN);
+      }
+    }
+    renumberIds(this.withIds);
+  }
+}

@@ -1,0 +1,67 @@
+import { type Attribute, type Element, findAll } from './tree.js';
+
+/** Marks that only React makes, and our own placeholder. They count wherever they stand. */
+const UNMISTAKABLE = String.raw`:[rR][\da-zA-Z]{1,12}:|«[rR][\da-zA-Z]{1,12}»|(?<![A-Za-z\d])_[rR]_[\da-zA-Z]{0,12}_|\[generated-\d+\]`;
+
+/** The fixed start of an id, and the part that a library counts or draws at random. */
+const LIBRARY_IDS: [start: string, rest: string][] = [
+  ['(?:mui|radix|downshift|react-select|react-tabs|bits|ui-id|ooui|ooui-php|tippy|rc-tabs|ngb-[a-z]+)-', '\\d+'],
+  ['(?:headlessui|reka|radix-vue)-(?:[a-z]+-)+?', '(?:v-)?\\d+(?:-\\d+)*'],
+  ['(?:mat|cdk)-(?:[a-z]+-)+', '(?:[a-z]{1,3})?\\d+(?:-\\d+)*'],
+  ['react-aria', '\\d*-\\d+|\\d+'],
+  ['(?:el-id|v)-', '\\d+-\\d+(?:-\\d+)*'],
+  ['(?:rc_select|p[nrv]_id)_|__BVID__|ember|ext-gen|j_idt', '\\d+'],
+  ['yui_', '\\d[\\d_]+'],
+  ['mantine-', '(?=[a-z]*\\d)[a-z\\d]{9}'],
+  ['phx-', '[FG][\\w-]{15}'],
+  ['edit-[a-z\\d-]+?--', '(?=[\\w-]{0,10}[A-Z])[\\w-]{11}'], // Drupal, after an AJAX request
+];
+
+const LIBRARY = LIBRARY_IDS.map(([start, rest]) => `(${start})(?:${rest})`).join('|');
+const GENERATED = new RegExp(`(${UNMISTAKABLE})|(?<![\\w/.=-])(?:${LIBRARY})(?![A-Za-z\\d])`, 'g');
+/** A cheap test that spares most values the search. */
+const SUSPECT =
+  /[:«_][rR][\w]*[:»_]|\[generated-|mui-|radix-|downshift-|react-|bits-|ui-|tippy-|rc[-_]|ngb-|reka-|mat-|cdk-|el-id-|v-\d|_id[_t]|__BVID|ember\d|ext-gen|yui_|mantine-|phx-|--/;
+const NAMES_IDS =
+  /^(?:id|for|name|form|list|headers|popovertarget|commandfor|aria-(?:activedescendant|controls|describedby|details|errormessage|flowto|labelledby|owns))$/;
+
+export function mayHoldGeneratedId(value: string): boolean {
+  return SUSPECT.test(value);
+}
+
+export function isGeneratedId(value: string): boolean {
+  return value.search(GENERATED) >= 0;
+}
+
+/**
+ * Numbers generated ids in the order that they are defined, the same in every attribute, so that a label which points
+ * at another field still differs. `mui-5` counts only if it names an element: elsewhere it may be a word.
+ */
+export function renumberIds(attributes: Attribute[]): void {
+  const numbers = new Map<string, number>();
+  const learn = (wanted: (name: string) => boolean, anyKind: boolean): void => {
+    for (const { name, value } of attributes) {
+      if (!wanted(name)) continue;
+      for (const [id, unmistakable] of value.matchAll(GENERATED)) {
+        if ((anyKind || unmistakable) && !numbers.has(id)) numbers.set(id, numbers.size + 1);
+      }
+    }
+  };
+  learn((name) => name === 'id', true);
+  learn((name) => NAMES_IDS.test(name), true);
+  learn(() => true, false);
+  if (numbers.size === 0) return;
+  for (const attribute of attributes) {
+    attribute.value = attribute.value.replace(GENERATED, (id, _unmistakable, ...groups: unknown[]) => {
+      const start = (groups.slice(0, LIBRARY_IDS.length).find(Boolean) as string | undefined) ?? '';
+      return numbers.has(id) ? `${start}[generated-${numbers.get(id)}]` : id;
+    });
+  }
+}
+
+/** Numbers the ids of a masked tree afresh, after parts of it were cut away. It takes its own copy of each attribute. */
+export function renumberTree(document: Element): void {
+  const holders = findAll(document, (element) => element.attributes.some(({ value }) => value.includes('[generated-')));
+  for (const element of holders) element.attributes = element.attributes.map((attribute) => ({ ...attribute }));
+  renumberIds(holders.flatMap((element) => element.attributes.filter(({ value }) => value.includes('[generated-'))));
+}

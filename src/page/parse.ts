@@ -1,0 +1,43 @@
+import { DOM_MARK } from './dom-markup.js';
+import { words } from './elements.js';
+import { asDocument } from './fragment.js';
+import { splitGolden } from './golden-header.js';
+import { parseServed } from './parse-served.js';
+import { parseLoose, parseWritten } from './parse-written.js';
+import { DEFAULT_MAX_DEPTH, type Limits, type Rules } from './rules.js';
+import { type Element, append, findAll, rawText } from './tree.js';
+
+/** A page as parsed, before any mask. For a golden, `recorded` holds the rules that it has been through. */
+export interface ParsedPage {
+  document: Element;
+  recorded: Rules | null;
+}
+
+const FALLBACK_HOLDERS = words('noscript noframes noembed iframe');
+const MAX_FALLBACK_NESTING = 3;
+
+/** A browser leaves fallback content as one text. Read as markup, it gets masks and ignores indentation. */
+function parseFallbacks(root: Element, maxDepth: number, nesting = 1): void {
+  for (const holder of findAll(root, (element) => FALLBACK_HOLDERS.has(element.name))) {
+    if (holder.namespace !== 'html' || holder.children.length === 0) continue;
+    const markup = rawText(holder);
+    holder.children = [];
+    for (const node of parseLoose(markup, maxDepth).children) append(holder, node);
+    if (nesting < MAX_FALLBACK_NESTING) parseFallbacks(holder, maxDepth, nesting + 1);
+  }
+}
+
+/** Reads goldens and serialized DOM as written, and anything else as a browser would. */
+export function parsePage(markup: string, { maxDepth = DEFAULT_MAX_DEPTH }: Limits = {}): ParsedPage {
+  const golden = splitGolden(markup);
+  if (golden || markup.startsWith(DOM_MARK)) {
+    const written = parseWritten(golden?.text ?? markup.slice(DOM_MARK.length), maxDepth);
+    return { document: asDocument(written.children), recorded: golden?.rules ?? null };
+  }
+  const served = parseServed(markup, maxDepth);
+  // Bare rows are meant for a table that the page inserts them into, so nothing of them may be lost.
+  const bareRows = served.droppedTablePart && !/<(?:!doctype|html|body)[\s>]/i.test(markup);
+  const document = bareRows ? asDocument(parseLoose(markup, maxDepth).children) : served.document;
+  if (/<(?:no(?:script|frames|embed)|iframe)/i.test(markup)) parseFallbacks(document, maxDepth);
+  return { document, recorded: null };
+}

@@ -9,6 +9,7 @@ export type ErrorCode =
   | 'TOO_NOISY'
   | 'BAD_IMAGE'
   | 'BAD_FILE'
+  | 'NEWER_FORMAT'
   | 'FILE_ACCESS'
   | 'NAME_CLASH'
   | 'NO_REFERENCE'

@@ -3,7 +3,7 @@ import { type Page, markupOf } from '../page/input.js';
 import { MASKED } from '../page/masks.js';
 import { parsePage } from '../page/parse.js';
 import { type Rules, mergeRules } from '../page/rules.js';
-import { type Element, rawText, sourceOf, walk } from '../page/tree.js';
+import { type Element, closest, rawText, sourceOf, walk } from '../page/tree.js';
 import { type View, nonEmpty, viewOfParsed } from '../page/view.js';
 import type { Edit } from './change.js';
 import { matchTrees } from './match-trees.js';
@@ -36,14 +36,14 @@ function elementMasks(differences: Difference[], selectors: NoiseSelectors): Set
   );
   const masks = new Set<string>();
   const covered = new Set<Element>();
-  for (const { kind, before, after, sample } of differences) {
+  for (const { before, after, sample } of differences) {
     const [element, owner] = before ? [sourceOf(before), 0] : [sourceOf(after!), sample];
     if (covered.has(element)) continue;
     // With three samples, a banner is noise in each that has it, also in those that agree with the first.
     const onlyNoise = (selector: string): boolean =>
       [0, sample].every((index) => selectors.matches(selector)[index]!.every((match) => noisy.has(match)));
-    // A position cannot follow an element that moves.
-    const follows = (selector: string): boolean => kind !== 'moved' || !selector.includes(':nth-');
+    // A position cannot follow an element that comes, goes or moves.
+    const follows = (selector: string): boolean => !/:nth-of-type\(\d+\)$/.test(selector);
     let mask = [...selectors.candidates(element, owner)].find((selector) => follows(selector) && onlyNoise(selector));
     const holder = mask ? element : element.parent;
     if (!holder || /^(?:#document|html|head|body)$/.test(holder.name))
@@ -54,7 +54,12 @@ function elementMasks(differences: Difference[], selectors: NoiseSelectors): Set
     for (const match of selectors.matches(mask).flat()) covered.add(match);
     if (masks.add(mask).size > MAX_MASKS) break;
   }
-  return masks;
+  const inside = (mask: string): boolean =>
+    selectors
+      .matches(mask)
+      .flat()
+      .every((match) => closest(match.parent, (above) => covered.has(above)));
+  return new Set([...masks].filter((mask) => !inside(mask)));
 }
 
 /** Masks for values that vary inside elements that every sample has. */

@@ -15,6 +15,8 @@ export interface Change {
 /** A change with a name for its place that is the same on every page, by which equal changes are grouped. */
 export interface PlacedChange extends Change {
   place: string;
+  /** Set when an insertion, removal or move nearby explains it. It still counts for the verdict. */
+  knockOn?: true;
 }
 
 /** A difference as tree matching finds it, before it is put into words. */
@@ -27,6 +29,6 @@ export interface Edit {
   values?: [before: string | null, after: string | null];
 }
 
-export function publicChange({ place: _place, ...change }: PlacedChange): Change {
+export function publicChange({ place: _place, knockOn: _knockOn, ...change }: PlacedChange): Change {
   return change;
 }

@@ -3,6 +3,7 @@ import { type Rules, mergeRules } from '../page/rules.js';
 import { type View, isEmpty, nonEmpty, viewOf } from '../page/view.js';
 import { type Change, type Edit, type PlacedChange, publicChange } from './change.js';
 import { describeEdits } from './describe.js';
+import { markKnockOn } from './knock-on.js';
 import { matchTrees } from './match-trees.js';
 import { suggestMasks } from './noise.js';
 import { unifiedDiff } from './unified-diff.js';
@@ -52,7 +53,7 @@ export function explainEdits(
   views: [View, View],
   diff: string,
 ): Explanation {
-  const changes = edits.length > 0 ? describeEdits(edits, ...views) : [wholePageChange(diff)];
+  const changes = edits.length > 0 ? markKnockOn(describeEdits(edits, ...views)) : [wholePageChange(diff)];
   return { changes, diff, suggestedMasks: suggestMasks(edits, views[1]), ...(coarse && { note: COARSE }) };
 }
 

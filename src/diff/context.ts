@@ -97,6 +97,8 @@ export class Contexts {
       : { headers: null, nameIndex: 0 };
     const { siblings, index } = positionOf(cell);
     if (headers === row) return '';
+    if (!headers && index > 0 && siblings[0]!.name === 'th' && siblings[index - 1]!.name !== 'th')
+      return this.label(siblings[0]);
     if (!headers)
       return this.label(
         siblings.slice(Math.max(0, index - 3), index).findLast((other) => /\p{L}/u.test(this.label(other))) ??

@@ -51,6 +51,13 @@ function textEdit(pair: Pair, nodes: [Node[], Node[]], childrenChanged: boolean)
   return pair.besideEdit && shown[0].trim() === shown[1].trim() ? [] : [{ kind: 'text', before, after, values: shown }];
 }
 
+/** The longest run that kept its order. When two rows swap, it is they that moved, not the one between them. */
+function unmoved(partners: Int32Array): number[] {
+  const run = longestIncreasingRun(partners);
+  const inPlace = [...partners.keys()].filter((index) => partners[index] === index);
+  return inPlace.length === run.length ? inPlace : run;
+}
+
 /** Replaces each wrapper with its content. */
 function unwrap(nodes: Node[], wrappers: Element[]): Node[] {
   const set = new Set<Node>(wrappers);
@@ -65,7 +72,7 @@ class TreeMatcher {
   expand(pair: Pair): (Edit | Pair)[] {
     const { nodes, alignment, shells } = this.align(pair);
     const { before, after, partners } = alignment;
-    const stayed = new Set(longestIncreasingRun(partners));
+    const stayed = new Set(unmoved(partners));
     const [gone] = alignment.unpaired();
     const childrenChanged = shells.length + gone.length > 0 || stayed.size < after.length;
     const text = textEdit(pair, nodes, childrenChanged);

@@ -30,6 +30,8 @@ export interface Scope {
 
 export interface ScopeVerdict extends Omit<ScopeResult, 'outside'> {
   leak: Explanation;
+  /** Whether a selector matched on neither side. */
+  unmatched: boolean;
 }
 
 /** The selectors of a scope, validated. */
@@ -133,6 +135,7 @@ export function judgeScope(before: View, after: View, { selectors, allow = [] }:
   return {
     satisfied: !leak && unmatched.length === 0,
     changedInside,
+    unmatched: unmatched.length > 0,
     reason,
     leak: leak ?? { changes: [], diff: '', suggestedMasks: [] },
   };
@@ -145,6 +148,6 @@ export function judgeScope(before: View, after: View, { selectors, allow = [] }:
 export function checkScope(before: Page, after: Page, selectors: string | string[], rules?: Rules): ScopeResult {
   const scope = readScope(selectors);
   const [old, now] = viewsOf(before, after, rules);
-  const { leak, ...verdict } = judgeScope(nonEmpty(old), nonEmpty(now), scope);
-  return { ...verdict, outside: leak.changes.map(publicChange) };
+  const { satisfied, changedInside, reason, leak } = judgeScope(nonEmpty(old), nonEmpty(now), scope);
+  return { satisfied, changedInside, reason, outside: leak.changes.map(publicChange) };
 }

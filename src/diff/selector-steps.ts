@@ -4,10 +4,11 @@ import { type Element, attributeOf, classesOf } from '../page/tree.js';
 
 /** Classes that tell a row's position, which changes whenever a row is inserted. */
 export const POSITIONAL_CLASS =
-  /^(?:[\w]+[-_])*(?:odd|even|alt|alternate|zebra|striped?|first|last)(?:[-_]?row)?$|^(?:row|r|bg|line)[-_]?[012]$/i;
+  /^(?:[\w]+[-_])*(?:odd|even|alt|alternate|zebra|striped?|first|last)(?:[-_]?row)?$|^(?:r|bg|line)[-_]?[012]$|^row[-_]?\d+$/i;
 
 const PLACEHOLDER = /\[(?:masked|hash|token|generated-\d+)\]/;
 const MAX_STEP = 48;
+const MAX_ESCAPES = 3;
 const NAMING_ATTRIBUTES = ['data-testid', 'name'];
 
 /** A name as CSS must spell it. */
@@ -52,6 +53,7 @@ export function namingSteps(element: Element): Step[] {
 /** Whether a step is short, and will still match on the next render. */
 export function isStable({ text, attribute, value }: Step): boolean {
   if (text.length > MAX_STEP || /[\n\r\f]/.test(value) || PLACEHOLDER.test(value) || isGeneratedId(value)) return false;
+  if (text.split('\\').length > MAX_ESCAPES + 1) return false;
   if (/(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{12}/i.test(value)) return false;
   return attribute !== 'class' || (hideClassHash(value) === value && !POSITIONAL_CLASS.test(value));
 }

@@ -32,7 +32,7 @@ export function splitGolden(markup: string): { rules: Rules; text: string } | nu
   if (!header) return null;
   if (Number(header[1]) > FORMAT_VERSION) {
     throw new RenderLoopError(
-      'BAD_FILE',
+      'NEWER_FORMAT',
       `It has format version ${header[1]}, newer than the version ${FORMAT_VERSION} that this release reads. Upgrade render-loop.`,
     );
   }

@@ -103,18 +103,30 @@ export function parseWritten(markup: string, maxDepth: number): Element {
   return builder.document;
 }
 
-/** Reads a fragment that needs no table around its rows. End tags may be left out. */
-export function parseLoose(markup: string, maxDepth: number): Element {
+/**
+ * Reads markup with no table rules: rows need no table, and nothing is moved. End tags may be left out.
+ * `skips` names tags to pass over; it is told whether the parser made the tag up from a stray end tag.
+ */
+export function parseLoose(
+  markup: string,
+  maxDepth: number,
+  skips?: (name: string, attributes: Attribute[], implied: boolean) => boolean,
+): Element {
   const builder = new Builder(maxDepth);
+  const skipped: boolean[] = [];
   new Parser({
-    onopentag: (name, attributes) =>
-      builder.open(
-        name,
-        Object.entries(attributes).map(([key, value]) => ({ name: key, value })),
-      ),
-    onclosetag: (name) => builder.close(name),
+    onopentag(name, values, implied) {
+      const attributes = Object.entries(values).map(([key, value]) => ({ name: key, value }));
+      skipped.push(skips?.(name, attributes, implied) ?? false);
+      if (!skipped.at(-1)) builder.open(name, attributes);
+    },
+    onclosetag: (name) => skipped.pop() || builder.close(name),
     ontext: (text) => builder.leaf('text', text),
     oncomment: (text) => builder.leaf('comment', text),
+    onprocessinginstruction(_name, declaration) {
+      const doctype = readDoctype(declaration.slice(1));
+      if (doctype && builder.current === builder.document) builder.leaf('doctype', doctype);
+    },
   }).end(markup);
   return builder.document;
 }

@@ -1,0 +1,33 @@
+import { explain } from '../diff/compare.js';
+import { type Outcome, differenceOf, plainOutcome } from './outcome.js';
+import { type Target, settle } from './policy.js';
+import { type Subject, readGolden, unusedMaskHints } from './stored-golden.js';
+
+function judge(subject: Subject, { store, name, update }: Target, before: Buffer | null): Outcome {
+  const golden = store.locate(`${name}.html`);
+  const outcome = { ...plainOutcome({ kind: 'html', name, golden }, 'passed'), hints: unusedMaskHints(subject) };
+  if (!before) return { ...outcome, status: 'missing' };
+  const stored = readGolden(before, subject, { path: golden });
+  if (stored.state === 'equal') return outcome;
+  if (stored.state === 'damaged')
+    return { ...outcome, status: 'failed', reason: `The golden ${golden} cannot be used. ${stored.reason}` };
+  const difference = differenceOf(explain(...stored.views));
+  if (difference.changeCount > 0) {
+    return {
+      ...outcome,
+      ...difference,
+      status: 'failed',
+      hints: [...difference.hints, ...stored.hints, ...outcome.hints],
+    };
+  }
+  // A new mask passes at once. An update then writes it into the golden, where a reviewer sees it.
+  return stored.outdated && update === 'all' ? { ...outcome, status: 'failed' } : outcome;
+}
+
+/** Compares a page with its golden, and records it where the update mode allows. */
+export function checkGolden(subject: Subject, target: Target): Outcome {
+  const file = `${target.name}.html`;
+  const before = target.store.read(file);
+  const outcome = settle(target, file, judge(subject, target, before), { content: subject.content, before });
+  return outcome === 'raced' ? checkGolden(subject, target) : outcome;
+}

@@ -1,0 +1,69 @@
+import type { PlacedChange } from '../diff/change.js';
+import type { Explanation } from '../diff/compare.js';
+import type { Box } from '../image/compare-images.js';
+
+/** Outcomes cross process borders by the thousand, so each carries only so much of a huge difference. */
+const MAX_CHANGES = 300;
+const MAX_DIFF_LINES = 2000;
+
+export type Status = 'passed' | 'written' | 'updated' | 'failed' | 'missing';
+
+export interface ImageDifference {
+  rmse: number;
+  localRmse: number;
+  exceeded: { limit: string; score: number; allowed: number }[];
+  regions: Box[];
+  /** For a live page, the element at each region. */
+  elements: (string | null)[];
+  /** Such as `1280×720`, before and after. */
+  sizes: [string, string];
+}
+
+/** The result of one check, as plain JSON. Paths start at the project root and use forward slashes. */
+export interface Outcome {
+  kind: 'html' | 'scope' | 'screenshot';
+  status: Status;
+  /** The golden's name, such as `shop/catalog`, or the test's when there is no golden. */
+  name: string;
+  golden: string | null;
+  /** Why it failed, when the changes do not say it all. */
+  reason?: string;
+  /** Real changes first, then knock-on ones. There may be more: see `changeCount`. */
+  changes: PlacedChange[];
+  changeCount: number;
+  diff: string;
+  /** How many lines were cut from the end of `diff`. */
+  diffCut: number;
+  hints: string[];
+  image?: ImageDifference;
+  /** Where the received output waits to be accepted, with the old image and the diff picture. */
+  pending?: { received: string; before?: string; diff?: string };
+  test?: { file: string; name: string; line?: number };
+}
+
+export function isFailure({ status }: Outcome): boolean {
+  return status === 'failed' || status === 'missing';
+}
+
+export function plainOutcome(identity: Pick<Outcome, 'kind' | 'name' | 'golden'>, status: Status): Outcome {
+  return { ...identity, status, changes: [], changeCount: 0, diff: '', diffCut: 0, hints: [] };
+}
+
+/** The parts of an outcome that tell a difference. */
+export function differenceOf({
+  changes,
+  diff,
+  suggestedMasks,
+  note,
+}: Explanation): Pick<Outcome, 'changes' | 'changeCount' | 'diff' | 'diffCut' | 'hints'> {
+  const lines = diff.split('\n');
+  const ordered = [...changes.filter((change) => !change.knockOn), ...changes.filter((change) => change.knockOn)];
+  const offer = `If this is noise, hide it with mask: ${JSON.stringify(suggestedMasks)}`;
+  return {
+    changes: ordered.slice(0, MAX_CHANGES),
+    changeCount: changes.length,
+    diff: lines.slice(0, MAX_DIFF_LINES).join('\n'),
+    diffCut: Math.max(0, lines.length - MAX_DIFF_LINES),
+    hints: [...(note ? [note] : []), ...(suggestedMasks.length > 0 ? [offer] : [])],
+  };
+}

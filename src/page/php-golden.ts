@@ -1,0 +1,52 @@
+/** Reads a golden of RenderLoop (PHP), and a page, in a way that evens out what that tool's serializer does. */
+import { asDocument } from './fragment.js';
+import { parseLoose } from './parse-written.js';
+import { DEFAULT_MAX_DEPTH, type Rules, mergeRules } from './rules.js';
+import { type Attribute, type Element, childElements, findAll } from './tree.js';
+import { type View, viewOfParsed } from './view.js';
+
+/** The fields that the PHP tool deletes whole by default. */
+const DELETED =
+  'input[name=csrf_token], input[name=_token], input[name=__RequestVerificationToken], meta[name=csrf-token]';
+const ADDED_DOCTYPE = '"-//W3C//DTD HTML 4.0 Transitional//EN" "http://www.w3.org/TR/REC-html40/loose.dtd"';
+const POSITIONAL = /:(?:nth|first|last|only|has|empty)|[+~]/;
+
+/** libxml percent-encodes these in URLs. */
+function encodeLikeLibxml(element: Element): void {
+  for (const attribute of element.attributes) {
+    if (!/^(?:href|src|action)$/.test(attribute.name) && !(element.name === 'a' && attribute.name === 'name')) continue;
+    attribute.value = attribute.value
+      .trimStart()
+      .toWellFormed()
+      .replace(/[^!-~]+|[[\]{}|"<>\\^`]/g, encodeURIComponent);
+  }
+}
+
+/** libxml adds html, head and body where it likes, so they are taken out and put back by one rule. */
+function read(markup: string, maxDepth: number): Element {
+  const frame = new Map<string, Attribute[]>();
+  const loose = parseLoose(markup, maxDepth, (name, attributes, implied) => {
+    if (!/^(?:html|head|body)$/.test(name)) return implied && name === 'p';
+    frame.set(name, [...(frame.get(name) ?? []), ...attributes]);
+    return true;
+  });
+  const document = asDocument(
+    loose.children.filter((node) => node.kind !== 'doctype' || !node.value.includes(ADDED_DOCTYPE)),
+  );
+  const html = childElements(document)[0]!;
+  for (const part of [html, ...childElements(html)]) part.attributes = frame.get(part.name) ?? [];
+  findAll(document).forEach(encodeLikeLibxml);
+  return document;
+}
+
+export function phpViews(golden: string, markup: string, given: Rules): [View, View] {
+  const rules = mergeRules(given, { mask: [DELETED] });
+  const maxDepth = rules.limits?.maxDepth ?? DEFAULT_MAX_DEPTH;
+  // It has no first line to say what it went through. Only a mask that counts positions can do harm a second time.
+  const mask = rules.mask.filter((selector) => !selector.includes('::') && POSITIONAL.test(selector));
+  const recorded = { mask, root: /<html[\s>]/i.test(golden) ? undefined : rules.root };
+  return [
+    viewOfParsed({ document: read(golden, maxDepth), recorded }, rules),
+    viewOfParsed({ document: read(markup, maxDepth), recorded: null }, rules),
+  ];
+}

@@ -1,0 +1,65 @@
+import type { Size } from './geometry.js';
+import { asBuffer } from './image-bytes.js';
+
+/** Decoded pixels: red, green, blue and straight alpha, row by row, at 8 or 16 bits. */
+export interface Raster extends Size {
+  data: Uint8Array | Uint16Array;
+}
+
+/** Rows from `top` up to, but without, `bottom`. */
+export interface Band {
+  top: number;
+  bottom: number;
+}
+
+/** 255 × 257 = 65535. */
+export const EIGHT_TO_SIXTEEN: number = 257;
+
+export function isDeep(raster: Raster): boolean {
+  return raster.data.BYTES_PER_ELEMENT === 2;
+}
+
+function deepen(raster: Raster): Raster {
+  if (isDeep(raster)) return raster;
+  return { ...raster, data: new Uint16Array(raster.data).map((sample) => sample * EIGHT_TO_SIXTEEN) };
+}
+
+export function toEightBits(raster: Raster): Raster & { data: Uint8Array } {
+  if (!isDeep(raster)) return raster as Raster & { data: Uint8Array };
+  const data = new Uint8Array(raster.data.length);
+  for (let at = 0; at < data.length; at++) data[at] = raster.data[at]! / EIGHT_TO_SIXTEEN + 0.5;
+  return { ...raster, data };
+}
+
+function crop(raster: Raster, width: number, height: number): Raster {
+  const row = width * 4;
+  if (width === raster.width) return { width, height, data: raster.data.subarray(0, row * height) };
+  const data = isDeep(raster) ? new Uint16Array(row * height) : new Uint8Array(row * height);
+  for (let y = 0, from = 0; y < height; y++, from += raster.width * 4) {
+    data.set(raster.data.subarray(from, from + row), y * row);
+  }
+  return { width, height, data };
+}
+
+/** The top left part that both images cover, at one bit depth. Nothing is rescaled. */
+export function sharedPart(before: Raster, after: Raster): [Raster, Raster] {
+  const width = Math.min(before.width, after.width);
+  const height = Math.min(before.height, after.height);
+  const [a, b] = [crop(before, width, height), crop(after, width, height)];
+  return isDeep(a) || isDeep(b) ? [deepen(a), deepen(b)] : [a, b];
+}
+
+/** The rows that differ, with `margin` rows around them. The rest costs one native comparison a row. */
+export function changedBands(before: Raster, after: Raster, margin: number): Band[] {
+  const [a, b] = [asBuffer(before.data), asBuffer(after.data)];
+  const row = a.length / before.height;
+  const bands: Band[] = [];
+  for (let y = 0, at = 0; y < before.height; y++, at += row) {
+    if (a.compare(b, at, at + row, at, at + row) === 0) continue;
+    const band = { top: Math.max(0, y - margin), bottom: Math.min(before.height, y + margin + 1) };
+    const last = bands.at(-1);
+    if (last && last.bottom >= band.top) last.bottom = band.bottom;
+    else bands.push(band);
+  }
+  return bands;
+}

@@ -1,0 +1,182 @@
+import { RenderLoopError } from '../errors.js';
+import type { Box } from '../image/geometry.js';
+import { asBuffer } from '../image/image-bytes.js';
+import { elementNamer, type ElementNamer, type Framing } from './browser-shot-elements.js';
+import { covers, type Covers, type MaskFault } from './browser-shot-masks.js';
+import { stillness, type Stillness } from './browser-shot-still.js';
+import { pageView } from './browser-shot-view.js';
+import { withSubject, type Handle, type Page, type Subject } from './browser-target.js';
+
+export interface ShotOptions {
+  /** Plain CSS selectors of elements to cover. One that matches nothing is fine. */
+  mask?: string[];
+  /** The whole document instead of the viewport. An element is always shot whole. */
+  fullPage?: boolean;
+  /** Milliseconds for a locator to find its element, and as many for the page to come to rest. Default 10,000. */
+  timeout?: number;
+}
+
+export interface Shot {
+  /** A PNG in device pixels. */
+  bytes: Uint8Array;
+  /** `chromium`, `firefox` or `webkit`. */
+  browser: string;
+  /** A short selector of the element at each region, or null where there is none or the page has gone. */
+  elementsAt(this: void, regions: Box[]): Promise<(string | null)[]>;
+}
+
+interface Tools {
+  still: Stillness;
+  covers: Covers;
+  nameElements: ElementNamer;
+  target: Element | null;
+}
+
+const VERB = 'take a screenshot';
+const DEFAULT_TIMEOUT = 10_000;
+const LONGEST_TIMER = 2 ** 31 - 1;
+/** Tidying up must not wait for ever on a page that hangs. */
+const RELEASE_TIMEOUT = 2_000;
+const HANGS = 'the page did not answer. Check that no script or dialog blocks it';
+
+/** Drivers send one function at a time, so the parts that share a view are joined as source text. */
+const TOOLS = `((view) => ({
+  still: (${String(stillness)})(view),
+  covers: (${String(covers)})(view),
+  nameElements: (${String(elementNamer)})(view),
+  target: null,
+}))((${String(pageView)})())`;
+
+type InTime = <T>(work: Promise<T>, otherwise: string) => Promise<T>;
+
+/** One time limit for a series of steps. Fake timers in a test do not stop an AbortSignal. */
+function timeLimit(timeout: number): InTime {
+  const signal = AbortSignal.timeout(timeout);
+  const expired = new Promise<void>((resolve) => signal.addEventListener('abort', () => resolve()));
+  return (work, otherwise) => {
+    const late = expired.then(() => {
+      throw new RenderLoopError('BROWSER', `Cannot ${VERB} within ${timeout} ms: ${otherwise}, or raise \`timeout\`.`);
+    });
+    return Promise.race([late, work]);
+  };
+}
+
+const turns = new WeakMap<Page, Promise<unknown>>();
+
+/** Two shots of one page at once would each show the other's covers. */
+function inTurn<T>(page: Page, work: () => Promise<T>): Promise<T> {
+  const turn = (turns.get(page) ?? Promise.resolve()).then(work, work);
+  turns.set(page, turn);
+  return turn;
+}
+
+function checkOptions({ mask, fullPage, timeout }: Required<ShotOptions>): void {
+  const refuse = (message: string): never => {
+    throw new RenderLoopError('USAGE', message);
+  };
+  if (!Array.isArray(mask) || mask.some((selector) => typeof selector !== 'string')) {
+    refuse("`mask` must be a list of CSS selectors, such as ['.clock'].");
+  }
+  if (typeof fullPage !== 'boolean') refuse('`fullPage` must be true or false.');
+  if (!Number.isInteger(timeout) || timeout < 1 || timeout > LONGEST_TIMER) {
+    refuse(`\`timeout\` is ${String(timeout)}. It must be a whole number of milliseconds, at least 1.`);
+  }
+}
+
+function maskError({ selector, fault }: MaskFault): RenderLoopError {
+  const mask = `The mask ${JSON.stringify(selector)}`;
+  return fault === 'invalid'
+    ? new RenderLoopError('BAD_SELECTOR', `${mask} is not a selector that the browser accepts. Use plain CSS.`)
+    : new RenderLoopError('USAGE', `${mask} covers the whole screenshot, so nothing would be compared. Narrow it.`);
+}
+
+async function withTools<T>(subject: Subject, inTime: InTime, use: (tools: Handle<Tools>) => Promise<T>): Promise<T> {
+  const tools = await inTime(subject.frame.evaluateHandle<Tools>(TOOLS), HANGS);
+  try {
+    const aim = (own: Tools, element: unknown): void => void (own.target = element as Element | null);
+    await inTime(tools.evaluate(aim, subject.element), HANGS);
+    return await use(tools);
+  } finally {
+    const release = tools.evaluate((own) => {
+      own.covers.remove();
+      own.still.release();
+    });
+    // A page that closed or moved on has nothing left to restore.
+    await timeLimit(RELEASE_TIMEOUT)(release, HANGS).catch(() => {});
+    tools.dispose().catch(() => {});
+  }
+}
+
+function shoot({ page, element }: Subject, { fullPage, timeout }: Required<ShotOptions>): Promise<Uint8Array> {
+  // Playwright hides the caret by editing style attributes, and it is hidden already.
+  const options = { type: 'png', ...(page.context && { caret: 'initial', scale: 'device', timeout }) };
+  return element ? element.screenshot(options) : page.screenshot({ ...options, fullPage });
+}
+
+function prepareFrame(own: Tools, mask: string[]): void {
+  own.covers.remove();
+  own.still.hold();
+  if (own.target) own.still.reveal(own.target);
+  own.covers.draw(mask);
+}
+
+async function steadyFrame(
+  subject: Subject,
+  options: Required<ShotOptions>,
+  { tools, inTime }: { tools: Handle<Tools>; inTime: InTime },
+): Promise<Buffer> {
+  let previous: Buffer | undefined;
+  let unsteady: string | undefined;
+  for (let frames = 1; ; frames++) {
+    const fonts = tools.evaluate((own) => own.still.fontsLoaded());
+    await inTime(fonts, unsteady ?? 'the page or its fonts are still loading. Check for requests that never end');
+    await inTime(tools.evaluate(prepareFrame, options.mask), unsteady ?? HANGS);
+    const slow = 'the browser did not deliver two frames. Check that the target is visible';
+    const frame = asBuffer(await inTime(shoot(subject, options), unsteady ?? slow));
+    if (previous?.equals(frame)) return frame;
+    if (previous) unsteady = `the page kept changing over ${frames} frames. Stop or \`mask\` what moves`;
+    previous = frame;
+  }
+}
+
+function measureWindow(): { scrollX: number; scrollY: number; width: number; ratio: number; engine: string } {
+  // By features, because device emulation replaces the user agent.
+  const engine = 'mozInnerScreenX' in window ? 'firefox' : navigator.vendor.startsWith('Apple') ? 'webkit' : 'chromium';
+  return { scrollX, scrollY, width: innerWidth, ratio: devicePixelRatio, engine };
+}
+
+function capture(subject: Subject, options: Required<ShotOptions>): Promise<[Buffer, string, Framing]> {
+  const inTime = timeLimit(options.timeout);
+  return withTools(subject, inTime, async (tools) => {
+    const checked = tools.evaluate((own, mask: string[]) => own.covers.check(mask, own.target), options.mask);
+    const fault = await inTime(checked, HANGS);
+    if (fault) throw maskError(fault);
+    const bytes = await steadyFrame(subject, options, { tools, inTime });
+    const { scrollX, scrollY, width, ratio, engine } = await inTime(subject.frame.evaluate(measureWindow), HANGS);
+    // A phone shrinks a wide page to fit, so the viewport's scale is read from the width in the PNG's header.
+    const viewport = { scrollX, scrollY, scale: bytes.readUInt32BE(16) / width };
+    const framing = subject.element || options.fullPage ? { scrollX: 0, scrollY: 0, scale: ratio } : viewport;
+    return [bytes, subject.page.context?.().browser()?.browserType().name() ?? engine, framing];
+  });
+}
+
+/** Shoots a Playwright or Puppeteer page, locator or element handle once it is at rest, then restores the page. */
+export async function takeScreenshot(
+  target: unknown,
+  { mask = [], fullPage = false, timeout = DEFAULT_TIMEOUT }: ShotOptions = {},
+): Promise<Shot> {
+  const options = { mask, fullPage, timeout };
+  checkOptions(options);
+  const onTarget = <T>(work: (subject: Subject) => Promise<T>): Promise<T> =>
+    withSubject(target, { verb: VERB, timeout }, (subject) => inTurn(subject.page, () => work(subject)));
+  const [bytes, browser, framing] = await onTarget((subject) => capture(subject, options));
+
+  const name = (own: Tools, ask: [Box[], Framing]): (string | null)[] => own.nameElements(ask[0], ask[1], own.target);
+  const elementsAt = (regions: Box[]): Promise<(string | null)[]> =>
+    onTarget((subject) => {
+      const inTime = timeLimit(timeout);
+      return withTools(subject, inTime, (tools) => inTime(tools.evaluate(name, [regions, framing]), HANGS));
+      // The names only explain a failure, and must not take its place.
+    }).catch(() => regions.map(() => null));
+  return { bytes, browser, elementsAt };
+}

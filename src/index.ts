@@ -3,7 +3,13 @@ export type { Change } from './diff/change.js';
 export { type Comparison, compare } from './diff/compare.js';
 export { type ScopeResult, checkScope } from './diff/scope.js';
 export { RenderLoopError, type ErrorCode } from './errors.js';
-export { type Box, type ImageComparison, type ImageInput, type ImageOptions, compareImages } from './image/compare-images.js';
+export {
+  type Box,
+  type ImageComparison,
+  type ImageInput,
+  type ImageOptions,
+  compareImages,
+} from './image/compare-images.js';
 export { type CaptureOptions, type Recheck, type RecheckOptions, capture, recheck } from './io/capture-loop.js';
 export { type CaptureSource, type PageRequest, httpSource, pushedSource } from './io/capture-source.js';
 export type { HttpOptions } from './io/http.js';

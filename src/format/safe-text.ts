@@ -1,0 +1,43 @@
+/** Keeps page text from acting on whatever shows it. */
+
+const NAMED: Record<string, string> = { '\n': '\\n', '\t': '\\t', '\r': '\\r' };
+/** Control characters, and those that reorder or hide text. */
+const ACTIVE = /[\p{Cc}\p{Cs}\u00ad\u200b\u200e\u200f\u2028-\u202e\u2060\u2066-\u2069\ufeff]/gu;
+
+export function escapeCharacter(character: string): string {
+  return NAMED[character] ?? `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
+
+/** One line with no control characters. */
+export function plain(text: string): string {
+  return text.replace(ACTIVE, escapeCharacter);
+}
+
+/** A line for a terminal or a CI log, where `::` at its start and `##[` anywhere would be read as commands. */
+export function logLine(text: string): string {
+  return plain(text)
+    .replace(/^(\s*):(?=:)/, '$1\\u003a')
+    .replace(/##(?=(?:vso|teamcity)?\[)/g, '#\\u0023');
+}
+
+export function logLines(lines: string[]): string {
+  return lines.map(logLine).join('\n');
+}
+
+export function clip(text: string, width: number): string {
+  return text.length <= width ? text : `${text.slice(0, Math.max(0, width - 1)).replace(/[\ud800-\udbff]$/, '')}…`;
+}
+
+/** One argument of a command that the user may paste into a shell. */
+export function shellWord(word: string): string {
+  const safe = plain(word);
+  return /^[\w@%+=:,./-]+$/.test(safe) ? safe : `'${safe.replaceAll("'", `'\\''`)}'`;
+}
+
+export function count(amount: number, noun: string, plural = `${noun}s`): string {
+  return `${amount.toLocaleString('en-US')} ${amount === 1 ? noun : plural}`;
+}
+
+export function escapeHtml(text: string): string {
+  return text.replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+}

@@ -1,0 +1,136 @@
+/** What failing checks received, kept under .render-loop/pending until it is accepted, rejected or outdated by a pass. */
+import { dirname, join, resolve } from 'node:path';
+import { digest } from '../check/digest.js';
+import { baseName } from '../check/names.js';
+import type { Outcome } from '../check/outcome.js';
+import type { Received } from '../check/policy.js';
+import { imageFormat } from '../image/image-bytes.js';
+import { ensureLocalFolder, fs, listFiles, readIfPresent, readRequired, remove, writeAtomic } from './files.js';
+import { badFile } from './json-file.js';
+import { LOCAL_FOLDER } from './project.js';
+import { checkOutcome, checkVersion } from './stored-outcome.js';
+
+const VERSION = 1;
+/** Not `.json`: writing one would make Jest's watch mode run again. */
+const NOTE = '.outcome';
+
+/** The note beside a received file. */
+export interface PendingNote {
+  version: number;
+  /** Where the content goes when accepted, from the project root. */
+  target: string;
+  /** The digest of the golden that the check read, or null if there was none. */
+  goldenDigest: string | null;
+  outcome: Outcome;
+}
+
+export interface Pending extends PendingNote {
+  /** The absolute path of the received file. */
+  path: string;
+}
+
+/** Line endings do not count: a checkout on Windows holds the same golden. */
+export function goldenDigest(target: string, bytes: Uint8Array | null): string | null {
+  if (!bytes) return null;
+  return digest(target.endsWith('.html') ? Buffer.from(bytes).toString('latin1').replaceAll('\r\n', '\n') : bytes);
+}
+
+function pendingPath(target: string): string {
+  return `${LOCAL_FOLDER}/pending/${target.replace(/(^|\/)\.\.(?=\/)/g, '$1_up').replace(':', '')}`;
+}
+
+function removeFiles(path: string): void {
+  // The note goes first: a received file is never accepted without one.
+  for (const suffix of [NOTE, '', '.diff.png', '.before.png', '.before.webp', '.before.jpeg']) remove(path + suffix);
+}
+
+export function clearPending(root: string, target: string): void {
+  const path = resolve(root, pendingPath(target));
+  if (fs.existsSync(path + NOTE)) removeFiles(path);
+}
+
+export function discard({ path }: Pending): void {
+  removeFiles(path);
+}
+
+export function keepPending(
+  root: string,
+  target: string,
+  outcome: Outcome,
+  { content, before, diffPicture }: Received,
+): Outcome {
+  const received = pendingPath(target);
+  const pending: NonNullable<Outcome['pending']> = { received };
+  ensureLocalFolder(join(root, LOCAL_FOLDER));
+  clearPending(root, target);
+  writeAtomic(resolve(root, received), content);
+  if (before && diffPicture) {
+    writeAtomic(resolve(root, (pending.before = `${received}.before.${imageFormat(before)}`)), before);
+    writeAtomic(resolve(root, (pending.diff = `${received}.diff.png`)), diffPicture);
+  }
+  const note: PendingNote = {
+    version: VERSION,
+    target,
+    goldenDigest: goldenDigest(target, before),
+    outcome: { ...outcome, pending },
+  };
+  writeAtomic(resolve(root, received + NOTE), `${JSON.stringify(note)}\n`);
+  return note.outcome;
+}
+
+/** A file that an outcome names, inside a local folder that may have been moved or renamed since. */
+export function pendingFile(folder: string, path: string): string | null {
+  const inside = path.slice(LOCAL_FOLDER.length + 1);
+  return path.startsWith(`${LOCAL_FOLDER}/`) && !inside.split(/[/\\]/).includes('..') ? join(folder, inside) : null;
+}
+
+function readNote(path: string): PendingNote {
+  let note: PendingNote;
+  try {
+    note = JSON.parse(readRequired(path).toString()) as PendingNote;
+  } catch {
+    throw badFile(path, 'it is damaged. Delete it and run the test again.');
+  }
+  checkVersion(note?.version, VERSION, path);
+  if (typeof note.target !== 'string') throw badFile(path, 'it is damaged. Delete it and run the test again.');
+  checkOutcome(note.outcome, path);
+  return note;
+}
+
+/** All that waits in a local folder: the project's own, or one downloaded from CI. */
+export function listPending(folder: string): Pending[] {
+  const notes = listFiles(join(folder, 'pending')).filter((file) => file.endsWith(NOTE));
+  return notes.map((file) => {
+    const path = join(folder, 'pending', file);
+    return { ...readNote(path), path: path.slice(0, -NOTE.length) };
+  });
+}
+
+/** Whether a downloaded note may write there: inside the project or its golden folder, and over nothing but a golden. */
+function isGoldenPath(path: string, folders: string[]): boolean {
+  const inside = folders.some((folder) => path.startsWith(join(folder, '/')));
+  return (
+    inside &&
+    baseName(path) !== path &&
+    !/[/\\](?:\.git|node_modules)[/\\]/.test(path.slice(dirname(folders[0]!).length))
+  );
+}
+
+/** Makes the received output the golden. Answers why not, if it must not. */
+export function promote(pending: Pending, project: { root: string; goldenDir: string }): string | undefined {
+  const target = resolve(project.root, pending.target);
+  const golden = resolve(project.root, pending.outcome.golden ?? pending.target);
+  if (![target, golden].every((path) => isGoldenPath(path, [project.root, project.goldenDir]))) {
+    return `${pending.target} is no golden of this project`;
+  }
+  const content = readRequired(pending.path);
+  const current = goldenDigest(target, readIfPresent(golden));
+  if (current !== pending.goldenDigest && current !== goldenDigest(target, content)) {
+    return 'the golden has changed since the check ran. Run it again';
+  }
+  writeAtomic(target, content);
+  if (golden !== target) remove(golden);
+  discard(pending);
+  clearPending(project.root, pending.target);
+  return undefined;
+}

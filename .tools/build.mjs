@@ -20,16 +20,38 @@ const present = (entries) => Object.fromEntries(Object.entries(entries).filter((
 async function bundle(options) {
   const { output } = await build({ platform: 'node', external, ...options });
   for (const chunk of output) for (const id of chunk.moduleIds ?? []) bundled.add(id);
+  return output;
 }
 
 rmSync('dist', { recursive: true, force: true });
 const chunks = { chunkFileNames: 'chunks/[name].js', comments: false };
-await bundle({ input: present({ ...BOTH, ...ESM_ONLY }), output: { ...chunks, dir: 'dist/esm', format: 'esm' } });
+
+// The client is built apart, so that it shares no chunk with code that imports Node's modules.
+for (const format of ['esm', 'cjs']) {
+  const output = { file: `dist/${format}/client.js`, format, comments: false };
+  await bundle({ input: 'src/relay/client/index.ts', platform: 'browser', output });
+}
+const [script] = await bundle({
+  input: 'src/relay/client/script.ts',
+  platform: 'browser',
+  write: false,
+  output: { format: 'iife', minify: true },
+});
+const define = { RELAY_CLIENT_SCRIPT: JSON.stringify(script.code) };
+
+await bundle({
+  input: present({ ...BOTH, ...ESM_ONLY }),
+  output: { ...chunks, dir: 'dist/esm', format: 'esm' },
+  transform: { define },
+});
 await bundle({
   input: present(BOTH),
+  // The Vite plugin has a default and a named export on purpose.
+  checks: { mixedExports: false },
   // Jest runs no import(), and its jsdom environment hides or replaces these globals.
   output: { ...chunks, dir: 'dist/cjs', format: 'cjs', dynamicImportInCjs: false },
   transform: {
+    define,
     inject: {
       TextDecoder: ['node:util', 'TextDecoder'],
       TextEncoder: ['node:util', 'TextEncoder'],

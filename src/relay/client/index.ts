@@ -1,0 +1,2 @@
+export { connectRelay } from './connect.js';
+export type { Capture, Captured, ClientOptions } from './options.js';

@@ -1,0 +1,12 @@
+import { DOM_MARK, domMarkup } from '../../page/dom-markup.js';
+import { HELPER_FRAME } from './clone-repairs.js';
+import { pageState } from './page-state.js';
+
+/** The page's markup without what the client added. Cut from the text, since a framework may own the tree. */
+export function liveHtml(): string {
+  const added = [...pageState().scripts, ...document.querySelectorAll(HELPER_FRAME)];
+  return added.reduce(
+    (markup, element) => markup.replaceAll(domMarkup(element).slice(DOM_MARK.length), ''),
+    domMarkup(),
+  );
+}

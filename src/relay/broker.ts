@@ -5,6 +5,9 @@ import { clearTimeout, setTimeout } from 'node:timers';
 import { type Outlet, type Reply, failure } from './exchange.js';
 import { ORDER_EVENT, type Order, type Params } from './protocol.js';
 
+/** A dev server reloads all tabs after an edit. The one in use gets this long to return before another is asked. */
+const RETURN_MS = 1500;
+
 export interface Tab {
   outlet: Outlet;
   /** Outlasts a reload. Null for a plain client, which can only take screenshots and names no order. */
@@ -33,11 +36,13 @@ export interface Waiting extends Wish {
 
 export interface Broker {
   tabs: Set<Tab>;
+  /** Tabs that have just left, and may only be reloading. */
+  away: Set<Tab>;
   waiting: Waiting | null;
 }
 
 export function newBroker(): Broker {
-  return { tabs: new Set(), waiting: null };
+  return { tabs: new Set(), away: new Set(), waiting: null };
 }
 
 /** The broker of a screenshot folder. It lives on `globalThis`, so open tabs survive a hot reload of the server. */
@@ -51,7 +56,8 @@ function chooseTab(broker: Broker, waiting: Waiting): Tab | undefined {
   // Any other tab would still run the old code.
   if (waiting.reload && waiting.tab) return byUse.findLast((tab) => tab.id === waiting.tab?.id);
   const needsOurClient = waiting.reload || waiting.kind === 'html';
-  return byUse.findLast((tab) => !needsOurClient || tab.id !== null) ?? byUse.at(-1);
+  const best = byUse.findLast((tab) => !needsOurClient || tab.id !== null) ?? byUse.at(-1);
+  return best && [...broker.away].some((tab) => tab.used > best.used) ? undefined : best;
 }
 
 function eventFor(tab: Tab, { id, kind, params, reload, deadline }: Waiting): string {
@@ -91,7 +97,10 @@ export function addTab(broker: Broker, tab: Tab): () => void {
   broker.tabs.add(tab);
   dispatch(broker);
   return () => {
-    broker.tabs.delete(tab);
+    if (broker.tabs.delete(tab) && tab.id !== null) {
+      broker.away.add(tab);
+      setTimeout(() => broker.away.delete(tab) && dispatch(broker), RETURN_MS).unref();
+    }
     dispatch(broker);
   };
 }

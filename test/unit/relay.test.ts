@@ -156,6 +156,20 @@ describe('waiting', () => {
     expect((await second).json.ok).toBe(true);
   });
 
+  test('a tab that reloads by itself keeps its request', async () => {
+    const { route } = await relay();
+    await openTab(route, '&relay.tab=other&relay.used=1');
+    const before = await openTab(route, '&relay.tab=a&relay.used=2');
+    const asked = call(route);
+    const { id } = await before.order();
+    before.close();
+    await call(route);
+    const after = await openTab(route, '&relay.tab=a&relay.used=2');
+    expect((await after.order()).id).toBe(id);
+    await post(`${route}?relay.order=${id}`, picture);
+    expect((await asked).json.ok).toBe(true);
+  });
+
   test('a late, unnamed or unasked answer does not resolve a request to our client', async () => {
     const { url, route, dir } = await relay();
     const tab = await openTab(route, '&relay.tab=a');

@@ -12,11 +12,15 @@ import relayPlugin from '../../dist/esm/vite.js';
 import { ROUTE, call, listen, tempFolder } from '../../fixtures/relay/wire.js';
 
 let browser;
-beforeAll(async () => void (browser = await chromium.launch(launchOptions())));
+let context;
+beforeAll(async () => {
+  browser = await chromium.launch(launchOptions());
+  context = await browser.newContext({ viewport: { width: 480, height: 360 } });
+});
 afterAll(() => browser.close());
 
 async function openPage(url, beforeLoad?) {
-  const page = await browser.newPage({ viewport: { width: 480, height: 360 } });
+  const page = await context.newPage();
   onTestFinished(() => page.close());
   if (beforeLoad) await page.addInitScript(beforeLoad);
   await page.goto(url);

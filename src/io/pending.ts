@@ -17,6 +17,8 @@ const NOTE = '.outcome';
 /** The note beside a received file. */
 export interface PendingNote {
   version: number;
+  /** When the check ran, in Unix milliseconds. */
+  at: number;
   /** Where the content goes when accepted, from the project root. */
   target: string;
   /** The digest of the golden that the check read, or null if there was none. */
@@ -70,6 +72,8 @@ export function keepPending(
   }
   const note: PendingNote = {
     version: VERSION,
+    // The test may have faked the clock, but not the disk's.
+    at: fs.statSync(resolve(root, received)).mtimeMs,
     target,
     goldenDigest: goldenDigest(target, before),
     outcome: { ...outcome, pending },

@@ -1,7 +1,7 @@
 import { basename, dirname, resolve } from 'node:path';
 import { chosenName } from '../../check/names.js';
 import { RenderLoopError, messageOf } from '../../errors.js';
-import type { Rules } from '../../page/rules.js';
+import { type Rules, mergeRules } from '../../page/rules.js';
 import { matcherFor } from '../../page/select.js';
 import { displayPath, fs } from '../files.js';
 import { type JsonObject, addMasks, badFile, editJsonObject, readJsonObject } from '../json-file.js';
@@ -153,12 +153,14 @@ export function readManifest(file: string): Manifest {
 }
 
 /** Adds masks to one case, and keeps everything else in the file. */
-export function addCaseMasks({ path }: Manifest, id: string, masks: string[]): void {
+export function addCaseMasks({ path }: Manifest, recorded: Case, masks: string[]): void {
   if (masks.length === 0) return;
+  const { id } = recorded;
   editJsonObject(path, (suite) => {
     const entry = (suite.cases as JsonObject[] | undefined)?.find((candidate) => String(candidate.id as string) === id);
     if (!entry)
       throw badFile(path, `the case ${JSON.stringify(id)} went away while it was being recorded. Record again.`);
     addMasks(entry, 'mask', masks);
   });
+  recorded.rules = mergeRules(recorded.rules, { mask: masks });
 }

@@ -1,0 +1,43 @@
+import { RenderLoopError } from '../src/errors.js';
+import { isRemotePage, readPage } from '../src/io/remote-page.js';
+import { PAIRS, POSITIVE, RULES, STATUS, type Shape, TEXT, TEXTS } from '../src/io/shape.js';
+import { type Rules, mergeRules } from '../src/page/rules.js';
+import { validateRules } from '../src/page/view.js';
+import type { Call } from './call.js';
+import type { MatcherResult } from './host.js';
+import type { GoldenOptions } from './types.js';
+
+export const PAGE_OPTIONS: Shape = {
+  ...RULES,
+  status: STATUS,
+  headers: PAIRS,
+  allowHosts: TEXTS,
+  timeout: POSITIVE,
+  cookieName: TEXT,
+};
+
+/** Hands the pages to `check`: at once if all are at hand, else when they have been read. */
+export function withPages(
+  call: Call,
+  { pages, options, inherited }: { pages: unknown[]; options: GoldenOptions; inherited?: Rules },
+  check: (pages: unknown[], rules: Rules) => MatcherResult,
+): MatcherResult | Promise<MatcherResult> {
+  const rules = mergeRules(call.project.rules, inherited, options);
+  validateRules(rules);
+  // Recorded as text, it would pass for ever.
+  if (pages.some((page) => typeof page === 'string' && /^https?:\/\/\S+$/.test(page))) {
+    throw new RenderLoopError(
+      'NOT_A_PAGE',
+      'Expected a page and got a URL as a string. To fetch it, write: await expect(new URL(…))',
+    );
+  }
+  if (!pages.some(isRemotePage)) return check(pages, rules);
+  const allowHosts = call.project.allowHosts.concat(options.allowHosts ?? []);
+  return call.later(async () => {
+    const read = await Promise.all(
+      pages.map((page) => readPage(page, { ...options, allowHosts, maxBytes: rules.limits?.maxBytes })),
+    );
+    call.proceed();
+    return check(read, rules);
+  });
+}

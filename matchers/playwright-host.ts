@@ -1,0 +1,59 @@
+import { relative } from 'node:path';
+import type { TestInfo } from '@playwright/test';
+import { messageOf } from '../src/errors.js';
+import { CHANNEL, type Posted } from '../src/io/run-channel.js';
+import { type Host, runnerId, updateMode } from './host.js';
+
+const MODES: Record<string, string> = { all: 'all', changed: 'all', none: 'none' };
+const fileRuns = new Map<string, object>();
+const outsideAnyTest = {};
+
+/** A matcher cannot add a hook in Playwright, so this listens where the runner's own fixtures do. */
+function whenTestEnds(info: TestInfo, check: () => void): void {
+  const fail = (): void => {
+    try {
+      check();
+    } catch (error) {
+      info.errors.push({ message: messageOf(error) });
+      if (info.status === 'passed') info.status = 'failed';
+    }
+  };
+  (info as { _onDidFinishTestFunctionCallbacks?: Set<() => void> })._onDidFinishTestFunctionCallbacks?.add(fail);
+}
+
+export function playwrightHost({ isNot }: { isNot?: boolean }, info: TestInfo | undefined): Host {
+  const key = `${info?.project.name} ${info?.file}`;
+  if (!fileRuns.has(key)) fileRuns.set(key, {});
+  return {
+    file: info?.file,
+    project: info?.project.name,
+    test: info
+      ? // Each repeat is a test of its own to Playwright, and shares its golden with the others.
+        {
+          name: info.titlePath.slice(1).join(' '),
+          id: JSON.stringify(info.titlePath),
+          attempt: info.repeatEachIndex * 1e6 + info.retry,
+          line: info.line,
+        }
+      : 'no test is running',
+    fileRun: info ? fileRuns.get(key)! : outsideAnyTest,
+    runner: runnerId(true),
+    update: info?.expectedStatus === 'failed' ? 'none' : updateMode(MODES[info?.config.updateSnapshots ?? '']),
+    modifier: isNot
+      ? 'not'
+      : /\bpollMatcher\b|\binvokePollMatcher\b/.test(new Error().stack ?? '')
+        ? 'poll'
+        : undefined,
+    updateCommand: (path) => `npx playwright test ${path} --update-snapshots`,
+    report(outcome, root) {
+      const posted: Posted = { outcome, root: relative(process.cwd(), root), retry: info?.retry ?? 0 };
+      info?.attachments.push({
+        name: CHANNEL,
+        contentType: 'application/json',
+        body: Buffer.from(JSON.stringify(posted)),
+      });
+    },
+    attach: (label, path) => info?.attach(label, { path }),
+    atTestEnd: (check) => info && whenTestEnds(info, check),
+  };
+}

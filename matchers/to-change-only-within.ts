@@ -1,0 +1,41 @@
+import { checkScopeBetween, checkScopeOfGolden } from '../src/check/scope.js';
+import { subjectOf } from '../src/check/stored-golden.js';
+import { readScope } from '../src/diff/scope.js';
+import { ANY, FLAG, type Shape, TEXT, TEXTS } from '../src/io/shape.js';
+import type { Call } from './call.js';
+import type { MatcherResult } from './host.js';
+import { PAGE_OPTIONS, withPages } from './pages.js';
+import { suiteRules } from './suite-rules.js';
+import type { ScopeOptions } from './types.js';
+
+const OPTIONS: Shape = { ...PAGE_OPTIONS, before: ANY, golden: TEXT, mustChange: FLAG, allow: TEXTS };
+
+export function toChangeOnlyWithin(
+  call: Call,
+  received: unknown,
+  selectors?: unknown,
+  given?: unknown,
+): MatcherResult | Promise<MatcherResult> {
+  const options = call.options<ScopeOptions>(given, OPTIONS);
+  const scope = { ...readScope(selectors, options.allow), mustChange: options.mustChange };
+  // `before: undefined` is a variable that was never set, not a wish to record a golden.
+  if ('before' in options) {
+    const { test } = call.host;
+    return withPages(call, { pages: [options.before, received], options }, ([before, after], rules) =>
+      call.conclude(
+        checkScopeBetween(
+          subjectOf(before, rules),
+          subjectOf(after, rules),
+          scope,
+          typeof test === 'string' ? 'scope' : test.name,
+        ),
+      ),
+    );
+  }
+  const owned = options.golden === undefined;
+  const target = { ...call.target(options.golden, 'html'), owned };
+  const inherited = owned ? undefined : suiteRules(call.project, target.name);
+  return withPages(call, { pages: [received], options, inherited }, ([page], rules) =>
+    call.conclude(checkScopeOfGolden(subjectOf(page, rules), scope, target)),
+  );
+}

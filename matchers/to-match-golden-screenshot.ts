@@ -1,0 +1,68 @@
+import { resolve } from 'node:path';
+import { type Picture, checkScreenshot } from '../src/check/screenshot.js';
+import { RenderLoopError } from '../src/errors.js';
+import { imageBytes } from '../src/image/image-bytes.js';
+import { checkImageOptions } from '../src/image/image-options.js';
+import { isBrowserTarget } from '../src/io/browser-target.js';
+import { RULES, SCREENSHOT, type Shape, isRecord } from '../src/io/shape.js';
+import { parseMasks } from '../src/page/masks.js';
+import { mergeRules } from '../src/page/rules.js';
+import { type Call, nameAndOptions } from './call.js';
+import type { MatcherResult } from './host.js';
+import type { ScreenshotOptions } from './types.js';
+
+const OPTIONS: Shape = { ...SCREENSHOT, limits: RULES.limits! };
+
+/** The elements to cover. A mask for a link's parameter or a data attribute hides nothing that a picture shows. */
+function coveredSelectors(masks: string[]): string[] {
+  return parseMasks(masks)
+    .filter(
+      ({ hides, name }) => hides !== 'param' && (hides !== 'attr' || /^(?:value|src|srcset|placeholder)$/.test(name)),
+    )
+    .map(({ selector }) => selector);
+}
+
+async function pictureOf(received: unknown, options: ScreenshotOptions, given: ScreenshotOptions): Promise<Picture> {
+  if (isBrowserTarget(received)) {
+    const { takeScreenshot } = await import('../src/io/browser-shot.js');
+    const { bytes, browser, elementsAt } = await takeScreenshot(received, {
+      ...options,
+      mask: coveredSelectors(options.mask!),
+    });
+    return { bytes, platform: `${browser}-${process.platform}`, elementsAt };
+  }
+  if (given.mask?.length) {
+    throw new RenderLoopError(
+      'USAGE',
+      '"mask" needs a live page to find its elements. For an image, pass rectangles as "ignore".',
+    );
+  }
+  // A capture from the relay carries its bytes.
+  return {
+    bytes: imageBytes(
+      isRecord(received) && 'bytes' in received && typeof received.bytes !== 'function' ? received.bytes : received,
+      'the received image',
+    ),
+  };
+}
+
+export function toMatchGoldenScreenshot(
+  call: Call,
+  received: unknown,
+  first?: unknown,
+  second?: unknown,
+): Promise<MatcherResult> {
+  const [name, rest] = nameAndOptions(first, second);
+  const given = call.options<ScreenshotOptions>(rest, OPTIONS);
+  const { rules, screenshot, root } = call.project;
+  const { mask, limits } = mergeRules(rules, { mask: screenshot.mask }, given);
+  const options = { ...screenshot, ...given, mask, maxPixels: limits?.maxPixels };
+  checkImageOptions(options);
+  const target = { ...call.target(name, 'image'), proceed: () => call.proceed() };
+  return call.later(async () => {
+    const outcome = await checkScreenshot(await pictureOf(received, options, given), options, target);
+    for (const [label, path] of Object.entries(outcome.pending ?? {}))
+      await call.host.attach?.(label, resolve(root, path));
+    return call.conclude(outcome);
+  });
+}

@@ -1,0 +1,24 @@
+import { checkGolden } from '../src/check/golden.js';
+import { subjectOf } from '../src/check/stored-golden.js';
+import { type Call, nameAndOptions } from './call.js';
+import { SuiteCase } from './golden-suite.js';
+import type { MatcherResult } from './host.js';
+import { PAGE_OPTIONS, withPages } from './pages.js';
+import { suiteRules } from './suite-rules.js';
+import type { GoldenOptions } from './types.js';
+
+export function toMatchGolden(
+  call: Call,
+  received: unknown,
+  first?: unknown,
+  second?: unknown,
+): MatcherResult | Promise<MatcherResult> {
+  if (received instanceof SuiteCase) return received.check(call);
+  const [name, given] = nameAndOptions(first, second);
+  const options = call.options<GoldenOptions>(given, PAGE_OPTIONS);
+  const target = call.target(name, 'html');
+  const inherited = name === undefined ? undefined : suiteRules(call.project, target.name);
+  return withPages(call, { pages: [received], options, inherited }, ([page], rules) =>
+    call.conclude(checkGolden(subjectOf(page, rules), target)),
+  );
+}

@@ -1,0 +1,64 @@
+import type { ScreenshotSettings } from '../src/io/project.js';
+import type { Limits, Rules } from '../src/page/rules.js';
+
+/** The rules, and how a URL or a response is treated. */
+export interface GoldenOptions extends Rules {
+  /** The HTTP status that is expected. Default: any below 300. */
+  status?: number | number[];
+  /** Sent with the request for a URL. */
+  headers?: Record<string, string>;
+  /** Hosts that a URL may name, besides this machine. */
+  allowHosts?: string[];
+  /** Milliseconds for fetching a URL. Default: 15,000. */
+  timeout?: number;
+  /** The name of the cookie whose value is in RENDERLOOP_COOKIE. Default: PHPSESSID. */
+  cookieName?: string;
+}
+
+export interface ScopeOptions extends GoldenOptions {
+  /** Any page to compare with. Nothing is stored. */
+  before?: unknown;
+  /** The name of a golden to compare with. It is only read. */
+  golden?: string;
+  /** Fail when nothing changed inside the scope. */
+  mustChange?: boolean;
+  /** Selectors that may change too, and need not match. */
+  allow?: string[];
+}
+
+export interface ScreenshotOptions extends ScreenshotSettings {
+  limits?: Limits;
+}
+
+/** `Result` is what the HTML matchers answer: nothing for a page at hand, a promise for one that must be read. */
+export interface GoldenMatchers<Result> {
+  /**
+   * Compares a page with its golden, which the first run records. Await it for a URL, a response or a browser page.
+   * @example expect(html).toMatchGolden({ mask: ['.clock::text'] });
+   */
+  toMatchGolden(options?: GoldenOptions): Result;
+  toMatchGolden(name: string, options?: GoldenOptions): Result;
+  /**
+   * Passes when the page changed only inside these elements.
+   * @example expect(after).toChangeOnlyWithin('.price', { before, mustChange: true });
+   */
+  toChangeOnlyWithin(selectors: string | string[], options?: ScopeOptions): Result;
+  /**
+   * Compares an image, or a shot of a browser page, with its golden. Always await it.
+   * @example await expect(page).toMatchGoldenScreenshot({ fullPage: true });
+   */
+  toMatchGoldenScreenshot(options?: ScreenshotOptions): Promise<void>;
+  toMatchGoldenScreenshot(name: string, options?: ScreenshotOptions): Promise<void>;
+}
+
+/** For runners whose types do not say what was received. A thenable may be awaited, and no linter insists on it. */
+export type MaybeAwaited = void | PromiseLike<void>;
+
+export interface GoldenSuiteOptions {
+  /** How many cases are fetched at once. Default: 4. */
+  concurrency?: number;
+  /** Milliseconds between calibration samples. Default: 1,100. */
+  interval?: number;
+  /** Milliseconds for each request. Default: 15,000. */
+  timeout?: number;
+}

@@ -1,0 +1,114 @@
+/** The one file that touches Vitest's private members. Each is looked for before it is used. */
+import { relative } from 'node:path';
+import { isMainThread } from 'node:worker_threads';
+import { CHANNEL, type Posted } from '../src/io/run-channel.js';
+import { type Host, type RunningTest, type Tally, runnerId, tallyOf, updateMode } from './host.js';
+
+interface Holder {
+  meta: { [CHANNEL]?: Posted[] };
+}
+
+interface Suite {
+  name: string;
+  suite?: Suite;
+  filepath?: string;
+}
+
+interface File extends Holder {
+  filepath: string;
+  projectName?: string;
+}
+
+export interface Task extends Holder, Suite {
+  id: string;
+  file: File;
+  fails?: boolean;
+  concurrent?: boolean;
+  location?: { line: number };
+  result?: { retryCount?: number; repeatCount?: number };
+  context: {
+    _local?: boolean;
+    onTestFinished(check: () => void): void;
+    annotate?(message: string, attachment: { path: string }): Promise<unknown>;
+  };
+}
+
+export interface VitestState {
+  isNot?: boolean;
+  testPath?: string;
+  snapshotState?: { snapshotUpdateState?: string; _updateSnapshot?: string } & Partial<
+    Record<Tally, { increment?(id: string): void }>
+  >;
+}
+
+/** What the assertion itself knows: unlike the matcher state, it is right in concurrent tests of every version. */
+export interface Flags {
+  task?: Task;
+  poll: boolean;
+}
+
+interface Worker {
+  current?: { file?: File; type?: string };
+  config?: { snapshotOptions?: { updateSnapshot?: string } };
+}
+
+const outsideAnyFile = {};
+
+function runningTest(task: Task | undefined): RunningTest | string {
+  if (!task) return 'no test is running';
+  if (task.concurrent && task.context._local === false) {
+    return 'the global expect cannot tell concurrent tests apart. Use the one from the test context: async ({ expect }) => …';
+  }
+  const titles: string[] = [];
+  for (let block: Suite | undefined = task; block && !block.filepath; block = block.suite) titles.unshift(block.name);
+  const { retryCount = 0, repeatCount = 0 } = task.result ?? {};
+  return { name: titles.join(' '), id: task.id, attempt: repeatCount * 1e6 + retryCount, line: task.location?.line };
+}
+
+/** `atFileEnd` takes the checks of calls that belong to no test. */
+export function vitestHost(
+  state: VitestState,
+  { task: flagged, poll }: Flags,
+  atFileEnd: (check: () => void) => void,
+): Host {
+  const worker = (globalThis as { __vitest_worker__?: Worker }).__vitest_worker__;
+  const { snapshotState } = state;
+  const test = runningTest(flagged);
+  const task = typeof test === 'string' ? undefined : flagged;
+  const file = flagged?.file ?? worker?.current?.file;
+  const mode =
+    snapshotState?.snapshotUpdateState ??
+    snapshotState?._updateSnapshot ??
+    worker?.config?.snapshotOptions?.updateSnapshot;
+  return {
+    file: file?.filepath ?? state.testPath,
+    project: file?.projectName,
+    test,
+    fileRun: file ?? outsideAnyFile,
+    runner: runnerId(isMainThread),
+    update: task?.fails ? 'none' : updateMode(mode ?? 'none'),
+    modifier: state.isNot ? 'not' : poll ? 'poll' : undefined,
+    // The file goes first: in Vitest 4, -u takes the word after it as its value.
+    updateCommand: (path) => `npx vitest run ${path} --update`,
+    report(outcome, root) {
+      const tally = tallyOf(outcome);
+      if (tally && !task?.fails) snapshotState?.[tally]?.increment?.(task?.id ?? '');
+      const holder = task ?? file;
+      if (holder)
+        (holder.meta[CHANNEL] ??= []).push({
+          outcome,
+          root: relative(process.cwd(), root),
+          retry: task?.result?.retryCount ?? 0,
+        });
+    },
+    attach: (label, path) => task?.context.annotate?.(label, { path }).catch(() => {}),
+    atTestEnd(check) {
+      try {
+        if (task) return task.context.onTestFinished(check);
+      } catch {
+        // Vitest takes no new handler while it runs the ones that it has.
+      }
+      atFileEnd(check);
+    },
+  };
+}

@@ -1,0 +1,38 @@
+import { CHANNEL, type Posted } from '../src/io/run-channel.js';
+import { type Run, lastTry } from './run.js';
+
+type Meta = { [CHANNEL]?: Posted[] } | undefined;
+
+interface TestCase {
+  meta(): unknown;
+  result(): { state: string };
+  diagnostic(): { retryCount: number } | undefined;
+  options: { fails?: boolean };
+}
+
+export interface TestModule {
+  moduleId: string;
+  project: { name: string };
+  state(): string;
+  meta?(): unknown;
+  errors(): readonly unknown[];
+  children: { allTests(): Iterable<TestCase> };
+}
+
+export function fromVitest(modules: readonly TestModule[], sound: boolean): Run {
+  const run: Run = { posted: [], complete: [] };
+  for (const module of modules) {
+    const tests = [...module.children.allTests()];
+    for (const entry of (module.meta?.() as Meta)?.[CHANNEL] ?? []) run.posted.push(entry);
+    for (const test of tests) {
+      const attempt = { retry: test.diagnostic()?.retryCount ?? 0, passed: test.result().state === 'passed' };
+      for (const entry of lastTry((test.meta() as Meta)?.[CHANNEL] ?? [], attempt)) run.posted.push(entry);
+    }
+    // A test that is meant to fail may stop before its matcher.
+    const allRan = tests.every((test) => test.result().state === 'passed' && !test.options.fails);
+    if (sound && allRan && module.state() === 'passed' && module.errors().length === 0) {
+      run.complete.push({ path: module.moduleId, project: module.project.name });
+    }
+  }
+  return run;
+}

@@ -1,0 +1,54 @@
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fs, remove } from '../src/io/files.js';
+import { RUN_FOLDER_VARIABLE } from '../src/io/run-channel.js';
+import { finishRun } from './finish.js';
+import { type JestResults, fromJest } from './from-jest.js';
+import { type PlaywrightPlan, fromPlaywright } from './from-playwright.js';
+import { type TestModule, fromVitest } from './from-vitest.js';
+
+/**
+ * Prints each cause of change once at the end of a run. One class serves Vitest, Jest and Playwright Test.
+ * @example reporters: ['default', 'render-loop/reporter']
+ */
+export default class RenderLoopReporter {
+  private readonly folder: string = join(tmpdir(), `render-loop-${process.pid}-${Math.random().toString(36).slice(2)}`);
+  private plan: PlaywrightPlan | undefined;
+
+  /** Workers inherit the variable, which also tells them to keep their own messages short. */
+  constructor() {
+    process.env[RUN_FOLDER_VARIABLE] = this.folder;
+  }
+
+  /** Vitest. */
+  onTestRunEnd(modules: readonly unknown[], errors: readonly unknown[], reason: string): void {
+    finishRun(fromVitest(modules as TestModule[], errors.length === 0 && reason !== 'interrupted'));
+  }
+
+  /** Jest. */
+  onRunStart(): void {
+    fs.mkdirSync(this.folder, { recursive: true, mode: 0o700 });
+  }
+
+  /** Jest. */
+  onRunComplete(_contexts: unknown, results: unknown): void {
+    const run = fromJest(results as JestResults, this.folder);
+    remove(this.folder);
+    finishRun(run);
+  }
+
+  /** Playwright Test. */
+  onBegin(config: unknown, suite: unknown): void {
+    this.plan = { config, suite } as PlaywrightPlan;
+  }
+
+  /** Playwright Test. */
+  onEnd(): void {
+    if (this.plan) finishRun(fromPlaywright(this.plan));
+  }
+
+  /** Playwright Test keeps its own progress output when no other reporter prints any. */
+  printsToStdio(): boolean {
+    return false;
+  }
+}

@@ -1,0 +1,120 @@
+import { createHash } from 'node:crypto';
+import type { Outcome } from '../../check/outcome.js';
+import { imageFormat } from '../../image/image-bytes.js';
+import { changeLines } from '../change-text.js';
+import { acceptCommand } from '../failure.js';
+import { type Group, groupsOf } from '../groups.js';
+import { imageLines } from '../image-text.js';
+import { type Report, sideLists, statusWord, totalsText, withStatus } from '../report.js';
+import { count } from '../safe-text.js';
+import { reportScript } from './script.js';
+import { sideBySide, text } from './side-by-side.js';
+import { STYLE } from './style.js';
+
+/** The images of one outcome. Any may be missing. */
+export type Pictures = Partial<Record<'before' | 'after' | 'changes', Uint8Array | null>>;
+
+const MAX_CHANGES = 50;
+const MAX_GROUPS = 2000;
+const OPEN_AT_START = 3;
+const CAPTIONS = { before: 'Before', after: 'After', changes: 'Changed pixels' };
+
+function copyButton(command: string): string {
+  return `<button data-copy="${text(command)}" title="${text(command)}">Copy accept command</button>`;
+}
+
+function list(items: string[]): string {
+  return items.length > 0 ? `<ul>${items.map((item) => `<li><code>${text(item)}</code>`).join('')}</ul>` : '';
+}
+
+function groupRow({ id, place, effect, outcomes }: Group): string {
+  const where = outcomes.length === 1 ? outcomes[0]!.name : count(outcomes.length, 'page');
+  const accept = outcomes.some(({ pending }) => pending) ? copyButton(`npx render-loop accept --group ${id}`) : '';
+  const search = [id, place, effect, ...outcomes.map(({ name }) => name)].join(' ').toLowerCase();
+  return (
+    `<tr data-search="${text(search)}"><td><code>${text(place)}</code><td><code>${text(effect)}</code>` +
+    `<td><button data-group="${id}" title="Show only these">${text(where)}</button><td>${accept}`
+  );
+}
+
+function picturesHtml(pictures: Pictures): string {
+  const figures = Object.entries(CAPTIONS).flatMap(([role, caption]) => {
+    const bytes = pictures[role as keyof Pictures];
+    const source = bytes && `data:image/${imageFormat(bytes)};base64,${Buffer.from(bytes).toString('base64')}`;
+    return source
+      ? `<figure class="${role}"><figcaption>${caption}</figcaption><img alt="${caption}" src="${source}"></figure>`
+      : [];
+  });
+  if (figures.length === 0) return '';
+  const modes = Object.entries({ side: 'Side by side', slider: 'Slider', changes: 'Diff picture' })
+    .map(([mode, label]) => `<button data-show="${mode}" aria-pressed="${mode === 'side'}">${label}</button>`)
+    .join(' ');
+  const controls =
+    figures.length > 1 ? `${modes}<input type="range" aria-label="From before to after" value="50">` : '';
+  return `<div class="pictures" data-mode="side">${controls}<div class="stage">${figures.join('')}</div></div>`;
+}
+
+function goldenHtml(
+  outcome: Outcome,
+  { status, groups, open, pictures }: { status: string; groups: Group[]; open: boolean; pictures: Pictures },
+): string {
+  const { name, golden, reason, image, changes, changeCount, hints, pending } = outcome;
+  const findings = image ? imageLines(image) : changeLines(changes, { total: changeCount, limit: MAX_CHANGES });
+  const search = [name, status, ...groups.slice(0, MAX_CHANGES).flatMap(({ id, place, effect }) => [id, place, effect])]
+    .join(' ')
+    .toLowerCase();
+  const body = [
+    reason ? `<p>${text(reason)}</p>` : '',
+    list(findings),
+    sideBySide(outcome.diff, outcome.diffCut),
+    picturesHtml(pictures),
+    ...hints.map((hint) => `<p class="muted">${text(hint)}</p>`),
+    `<p><code class="muted">${text(golden ?? '')}</code> ${pending ? copyButton(acceptCommand(name)) : ''}</p>`,
+  ];
+  return (
+    `<details data-search="${text(search)}"${open ? ' open' : ''}><summary><code>${text(name)}</code>` +
+    `<span class="muted">${status}${changeCount > 0 ? `, ${count(changeCount, 'change')}` : ''}</span></summary>` +
+    `<template><div>${body.join('')}</div></template></details>`
+  );
+}
+
+/** One file that needs nothing else. Its policy lets only our own script run, and nothing load. */
+export function htmlReport(report: Report, picturesOf: (outcome: Outcome) => Pictures): string {
+  const groups = groupsOf(withStatus(report, 'failed', 'missing', 'updated'));
+  const groupsByOutcome = new Map<Outcome, Group[]>();
+  for (const group of groups) {
+    for (const outcome of group.outcomes)
+      if (!groupsByOutcome.get(outcome)?.push(group)) groupsByOutcome.set(outcome, [group]);
+  }
+  for (const outcome of withStatus(report, 'written'))
+    if (outcome.kind === 'screenshot') groupsByOutcome.set(outcome, []);
+  const goldens = [...groupsByOutcome].map(([outcome, own], index) =>
+    goldenHtml(outcome, {
+      status: statusWord(report, outcome.status),
+      groups: own,
+      open: index < OPEN_AT_START,
+      pictures: picturesOf(outcome),
+    }),
+  );
+  const cut =
+    groups.length > MAX_GROUPS
+      ? `<p class="muted">${count(groups.length - MAX_GROUPS, 'more group')}: see each golden below.</p>`
+      : '';
+  const table = `<table class="groups"><tr><th>Where<th>Change<th>Pages<th>${groups.slice(0, MAX_GROUPS).map(groupRow).join('\n')}</table>${cut}`;
+  const script = `(${String(reportScript)})()`;
+  const policy = `default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-${createHash('sha256').update(script).digest('base64')}'`;
+  const title = text(`render-loop: ${totalsText(report)}`);
+  return `<!doctype html>
+<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<title>${title}</title><style>${STYLE}</style>
+<header><h1>${title}</h1><span class="muted"><kbd>j</kbd> <kbd>k</kbd> move · <kbd>c</kbd> copy · <kbd>/</kbd> filter · <kbd>t</kbd> theme</span>
+<input id="filter" type="search" placeholder="Filter" aria-label="Filter"><button id="theme">Light / dark</button></header>
+<main>${groups.length > 0 ? `<h2>Causes, rarest first</h2>${table}` : ''}
+${sideLists(report)
+  .map((side) => `<h2>${side.title}</h2>${list(side.items)}`)
+  .join('\n')}
+${goldens.length > 0 ? '<h2>Goldens</h2>' : ''}${goldens.join('\n')}</main>
+<script>${script}</script></html>
+`;
+}

@@ -1,0 +1,31 @@
+import { publicChange } from '../diff/change.js';
+import { groupsOf } from './groups.js';
+import { type Report, statusWord, totalsOf, withStatus } from './report.js';
+
+/** A report for programs. Its keys are permanent. */
+export function jsonReport(report: Report): object {
+  const { base = null, removed, renamed, masksAdded, obsolete } = report;
+  const groups = groupsOf(withStatus(report, 'failed', 'missing', 'updated')).map(
+    ({ id, place, effect, change, outcomes }) => ({
+      id,
+      summary: `${place}  ${effect}`.trim(),
+      change: change ? publicChange(change) : null,
+      goldens: outcomes.map(({ name }) => name),
+    }),
+  );
+  const goldens = report.outcomes.map(
+    ({ name, golden, kind, status, reason, changes, changeCount, diff, image, test }) => ({
+      name,
+      path: golden,
+      kind,
+      status: statusWord(report, status),
+      reason: reason ?? null,
+      changes: changes.map(publicChange),
+      changeCount,
+      diff,
+      image: image ?? null,
+      test: test ?? null,
+    }),
+  );
+  return { base, totals: totalsOf(report), groups, goldens, removed, renamed, masksAdded, obsolete };
+}

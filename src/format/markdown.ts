@@ -1,0 +1,93 @@
+import type { Outcome } from '../check/outcome.js';
+import { changeLines } from './change-text.js';
+import { diffLines } from './diff-text.js';
+import { type Group, groupsOf } from './groups.js';
+import { imageLines } from './image-text.js';
+import { type Report, sideLists, statusWord, totalsText, withStatus } from './report.js';
+import { clip, count, plain } from './safe-text.js';
+
+/** The most that GitHub takes in one comment. */
+const MAX_LENGTH = 65_536;
+/** Room for the notes that say what was cut. */
+const RESERVED = 2000;
+const MAX_ITEM = 400;
+const MAX_NAMES = 3;
+const MAX_LISTED = 50;
+
+/** Page text as code, where no markup, link, mention or table bar in it can act. */
+function code(text: string): string {
+  const line = clip(plain(text), MAX_ITEM);
+  if (line === '') return '';
+  if (!/[`<|]|^ | $/.test(line)) return `\`${line}\``;
+  return `<code>${line.replace(/[&<>`|*_[\]\\~!@$]|:(?=\/)/g, (character) => `&#${character.charCodeAt(0)};`)}</code>`;
+}
+
+function groupRow({ id, place, effect, outcomes }: Group): string {
+  const where =
+    outcomes.length <= MAX_NAMES ? outcomes.map(({ name }) => code(name)).join(', ') : count(outcomes.length, 'page');
+  return `| ${code(place)} | ${code(effect)} | ${where} | \`${id}\` |`;
+}
+
+function details(outcome: Outcome, report: Report): string {
+  const { name, status, reason, image, changes, changeCount, diff, diffCut } = outcome;
+  const findings = [
+    ...(reason ? [reason] : []),
+    ...(image ? imageLines(image) : changeLines(changes, { total: changeCount, limit: 10 })),
+  ];
+  const lines = diffLines(diff, 40, diffCut).map(plain);
+  const fence = '`'.repeat(Math.max(2, ...(lines.join('').match(/`+/g) ?? []).map((run) => run.length)) + 1);
+  const title = plain(name).replace(/[&<>@]/g, (character) => `&#${character.charCodeAt(0)};`);
+  return [
+    `<details><summary><code>${title}</code> ${statusWord(report, status)}</summary>\n`,
+    ...findings.map((line) => `- ${code(line)}`),
+    ...(lines.length > 0 ? ['', `${fence}diff`, ...lines, fence] : []),
+    '\n</details>\n',
+  ].join('\n');
+}
+
+/** A report that fits a GitHub comment. The rarest changes get the room first, and it says what was cut. */
+export function markdownReport(report: Report): string {
+  const groups = groupsOf(withStatus(report, 'failed', 'missing', 'updated'));
+  const parts = [`### render-loop: ${totalsText({ ...report, base: report.base && code(report.base) })}\n`];
+  let room = MAX_LENGTH - RESERVED - parts[0]!.length;
+  /** Adds items until `share` of the room is used. Room is counted in bytes, the stricter measure. */
+  const add = <T>(
+    items: T[],
+    render: (item: T) => string,
+    { share, noun, most = Infinity }: { share: number; noun: string; most?: number },
+  ): void => {
+    const floor = room * (1 - share);
+    const cutAt = items.findIndex((item, index) => {
+      const text = render(item);
+      const size = Buffer.byteLength(text) + 1;
+      if (index >= most || room - size < floor) return true;
+      room -= size;
+      parts.push(text);
+      return false;
+    });
+    if (cutAt >= 0)
+      parts.push(
+        `\n_${count(items.length - cutAt, `more ${noun}`)} cut to fit. \`render-loop report -f html\` has them all._`,
+      );
+    parts.push('');
+  };
+
+  if (groups.length > 0) {
+    parts.push('| Where | Change | Pages | Group |', '|---|---|---|---|');
+    add(groups, groupRow, { share: 0.6, noun: 'group' });
+  }
+  for (const { title, items } of sideLists(report)) {
+    parts.push(`**${title}**\n`);
+    add(items, (item) => `- ${code(item)}`, { share: 0.3, noun: 'line', most: MAX_LISTED });
+  }
+  // One page shows a common cause as well as 200 do.
+  const examples = new Set(
+    groups.flatMap(({ outcomes }) => outcomes.slice(0, outcomes.length <= MAX_NAMES ? MAX_NAMES : 1)),
+  );
+  add(
+    [...examples].filter(({ status }) => status !== 'missing'),
+    (outcome) => details(outcome, report),
+    { share: 1, noun: 'diff' },
+  );
+  return `${parts.join('\n').trimEnd()}\n`;
+}

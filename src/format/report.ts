@@ -1,0 +1,72 @@
+import type { Outcome, Status } from '../check/outcome.js';
+import { count } from './safe-text.js';
+
+/** What a run, several shards, or a comparison with git found. Every format is made from this. */
+export interface Report {
+  /** The git revision that the goldens were compared with. Absent for a run. */
+  base?: string;
+  /** Those that did not simply pass. Against git, `written` means added and `updated` means changed. */
+  outcomes: Outcome[];
+  passed: number;
+  obsolete: string[];
+  removed: string[];
+  renamed: { from: string; to: string }[];
+  /** Rules that now hide more than before, each with the goldens or files that gained it. */
+  masksAdded: { mask: string; in: string[] }[];
+  /** Advice from checks that passed, such as a mask that matched nothing. */
+  hints: string[];
+}
+
+export function emptyReport(): Report {
+  return { outcomes: [], passed: 0, obsolete: [], removed: [], renamed: [], masksAdded: [], hints: [] };
+}
+
+export function withStatus({ outcomes }: Report, ...statuses: Status[]): Outcome[] {
+  return outcomes.filter(({ status }) => statuses.includes(status));
+}
+
+/** A status as a reader of this report would say it. */
+export function statusWord({ base }: Report, status: Status): string {
+  return base === undefined ? status : status === 'written' ? 'added' : status === 'updated' ? 'changed' : status;
+}
+
+export function totalsOf(report: Report): Record<string, number> {
+  const statuses: Status[] =
+    report.base === undefined ? ['failed', 'missing', 'updated', 'written'] : ['updated', 'written'];
+  const totals = Object.fromEntries(
+    statuses.map((status) => [statusWord(report, status), withStatus(report, status).length]),
+  );
+  return report.base === undefined
+    ? { ...totals, passed: report.passed, obsolete: report.obsolete.length }
+    : { ...totals, removed: report.removed.length, renamed: report.renamed.length };
+}
+
+/** Such as `2 failed, 198 passed`. */
+export function totalsText(report: Report): string {
+  const parts = Object.entries(totalsOf(report)).flatMap(([word, amount]) =>
+    amount > 0 ? count(amount, word, word) : [],
+  );
+  if (report.masksAdded.length > 0) parts.push(`${count(report.masksAdded.length, 'mask')} added`);
+  if (report.base !== undefined) return `${parts.join(', ') || 'no golden changed'} since ${report.base}`;
+  return parts.join(', ') || 'no checks ran';
+}
+
+/** The first few names, and how many more there are. */
+export function namesText(names: string[], most: number): string {
+  return names.slice(0, most).join(', ') + (names.length > most ? ` and ${names.length - most} more` : '');
+}
+
+/** The lists that stand beside the groups, as a title and its lines. Empty ones are left out. */
+export function sideLists(report: Report): { title: string; items: string[] }[] {
+  return [
+    { title: 'Masks added', items: report.masksAdded.map((entry) => `${entry.mask} in ${namesText(entry.in, 3)}`) },
+    {
+      title: report.base === undefined ? 'Written' : 'Added',
+      items: withStatus(report, 'written').map(({ name }) => name),
+    },
+    { title: 'Removed', items: report.removed },
+    { title: 'Renamed', items: report.renamed.map(({ from, to }) => `${from} → ${to}`) },
+    { title: 'Obsolete (npx render-loop prune)', items: report.obsolete },
+    { title: 'Hints', items: report.hints },
+  ].filter(({ items }) => items.length > 0);
+}

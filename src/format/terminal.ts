@@ -1,0 +1,107 @@
+import picocolors from 'picocolors';
+import type { Outcome } from '../check/outcome.js';
+import { type Group, groupsOf } from './groups.js';
+import { type Report, sideLists, totalsText, withStatus } from './report.js';
+import { clip, count, logLine } from './safe-text.js';
+
+export interface Screen {
+  width: number;
+  colour: boolean;
+}
+
+/** A change on this many pages or fewer names them all. */
+const RARE = 3;
+/** Of the changes that the very same pages share, the first few say enough. */
+const PER_SET = 5;
+const MAX_ROWS = 30;
+/** Kept for the widest causes, so that many rare ones cannot push them out. */
+const ROWS_FOR_COMMON = 8;
+const MAX_LISTED = 5;
+
+interface Row {
+  what: string;
+  where: string;
+  id: string;
+}
+
+function wrap(text: string, width: number, indent: string): string[] {
+  const lines: string[] = [];
+  for (let rest = text; rest !== '';) {
+    const lead = lines.length === 0 ? indent : `${indent}  `;
+    const room = Math.max(8, width - lead.length);
+    const space = rest.length <= room ? rest.length : rest.lastIndexOf(' ', room);
+    const end = space > room / 3 || rest.length <= room ? space : room;
+    lines.push(logLine(lead + rest.slice(0, end).trimEnd()));
+    rest = rest.slice(end).trimStart();
+  }
+  return lines;
+}
+
+function rowsOf(groups: Group[]): Row[] {
+  const sets = new Map<string, Group[]>();
+  for (const group of groups) {
+    const key = group.outcomes.map(({ name }) => name).join('\n');
+    if (!sets.get(key)?.push(group)) sets.set(key, [group]);
+  }
+  const rows = [...sets.values()].flatMap((set) => {
+    const { outcomes } = set[0]!;
+    const where = logLine(
+      outcomes.length <= RARE ? outcomes.map(({ name }) => name).join(', ') : count(outcomes.length, 'page'),
+    );
+    const shown = set
+      .slice(0, PER_SET)
+      .map(({ place, effect, id }) => ({ what: logLine(`${place}  ${effect}`.trim()), where, id }));
+    return set.length > PER_SET
+      ? [...shown, { what: `… and ${count(set.length - PER_SET, 'more change')}`, where, id: '' }]
+      : shown;
+  });
+  if (rows.length <= MAX_ROWS) return rows;
+  const cut = {
+    what: `… and ${count(rows.length - MAX_ROWS, 'more line')}: npx render-loop report -f html`,
+    where: '',
+    id: '',
+  };
+  return [...rows.slice(0, MAX_ROWS - ROWS_FOR_COMMON), cut, ...rows.slice(-ROWS_FOR_COMMON)];
+}
+
+/** One line for each cause where the screen is wide enough, else the pages on a line of their own. */
+export function groupLines(outcomes: Outcome[], { width, colour }: Screen): string[] {
+  const { bold, dim, cyan } = picocolors.createColors(colour);
+  const rows = rowsOf(groupsOf(outcomes));
+  const tail = ({ where, id }: Row): string => (id ? `${where}  [${id}]` : where);
+  const fitting = rows.filter((row) => row.what.length + tail(row).length + 5 <= width);
+  const column = Math.max(0, ...fitting.map(({ what }) => what.length));
+  return rows.flatMap((row) => {
+    if (!fitting.includes(row))
+      return [...wrap(row.what, width, '  ').map(bold), ...wrap(tail(row), width, '      ').map(cyan)];
+    const padded = row.what.padEnd(Math.min(column, width - tail(row).length - 5));
+    return `  ${bold(padded)}   ${cyan(row.where)}${row.id && dim(`  [${row.id}]`)}`.trimEnd();
+  });
+}
+
+/** The end of a run: each cause once, the rarest first. One line when all is well. */
+export function terminalReport(report: Report, screen: Screen): string {
+  const { red, green, yellow } = picocolors.createColors(screen.colour);
+  const [failed, updated] = [withStatus(report, 'failed', 'missing'), withStatus(report, 'updated')];
+  const lines = wrap(`render-loop: ${totalsText(report)}`, screen.width, '').map(failed.length > 0 ? red : green);
+  if (failed.length > 0) lines.push('', ...groupLines(failed, screen));
+  if (updated.length > 0)
+    lines.push(
+      '',
+      ...(report.base === undefined ? [yellow('Accepted by this update:')] : []),
+      ...groupLines(updated, screen),
+    );
+  // A first run that only writes goldens is all well too.
+  for (const { title, items } of sideLists(report).filter((list) => list.title !== 'Written')) {
+    lines.push(
+      '',
+      yellow(clip(`${title}:`, screen.width)),
+      ...items.slice(0, MAX_LISTED).flatMap((item) => wrap(logLine(item), screen.width, '  ')),
+    );
+    if (items.length > MAX_LISTED) lines.push(`  … and ${items.length - MAX_LISTED} more`);
+  }
+  if (failed.some(({ pending }) => pending)) {
+    lines.push('', ...wrap('Next: npx render-loop review, or npx render-loop accept --group ID', screen.width, ''));
+  }
+  return lines.join('\n');
+}

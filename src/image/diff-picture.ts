@@ -36,8 +36,8 @@ const PALETTE: Rgb[] = [
   [90, 90, 90],
 ];
 
-/** Keeps most codec noise out of the picture. Lossless images show every changed pixel. */
-const LOSSY_PIXEL_THRESHOLD = 0.05;
+/** Keeps faint codec noise out of a region. Lossless images show every changed pixel. */
+const LOSSY_PIXEL_THRESHOLD = 0.03;
 /** Rows handed to pixelmatch at a time, which bounds its output buffer. */
 const STRIP = 64;
 const OUTLINE_GAP = 3;
@@ -58,10 +58,19 @@ function drawFaded(canvas: Canvas, { data, width, height }: Raster, part: Box, f
   }
 }
 
-function drawChanges(canvas: Canvas, [before, after]: [Raster, Raster], { ignore, lossy }: DiffSubject): void {
+/** Pixels that are never marked. Outside its regions a lossy image differs by noise, as strong as a real change. */
+function unmarked(size: Size, { ignore, lossy, regions }: DiffSubject): Uint8Array | null {
+  if (!lossy) return boxMask(ignore, size);
+  const mask = new Uint8Array(size.width * size.height).fill(1);
+  for (const region of regions) fillBox(mask, size, region, 0);
+  for (const box of ignore) fillBox(mask, size, box, 1);
+  return mask;
+}
+
+function drawChanges(canvas: Canvas, [before, after]: [Raster, Raster], subject: DiffSubject): void {
   const { width } = before;
-  const ignored = boxMask(ignore, before);
-  const options = { threshold: lossy ? LOSSY_PIXEL_THRESHOLD : 0, includeAA: true, diffMask: true };
+  const ignored = unmarked(before, subject);
+  const options = { threshold: subject.lossy ? LOSSY_PIXEL_THRESHOLD : 0, includeAA: true, diffMask: true };
   for (const band of changedBands(before, after, 0)) {
     for (let top = band.top; top < band.bottom; top += STRIP) {
       const rows = Math.min(STRIP, band.bottom - top);

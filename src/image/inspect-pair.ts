@@ -7,7 +7,7 @@ import { openImage, type ImageFile } from './open-image.js';
 import { sharedPart, type Raster } from './raster.js';
 import { score, type Scores } from './score.js';
 
-/** More than anyone reads. The diff picture still marks the changed pixels of the rest. */
+/** More than anyone reads. The diff picture shows them all. */
 const MAX_REGIONS = 20;
 
 type Pair<T> = [before: T, after: T];
@@ -53,7 +53,7 @@ function compareRasters(files: Pair<ImageFile>, rasters: Pair<Raster>, options: 
   let changed = grid.regions(lossy ? 'over-limit' : 'changed');
   if (changed.length === 0 && comparison.exceeded.length > 0) changed = grid.regions('changed');
   const regions = [...unsharedStrips(...files), ...changed];
-  return { ...comparison, regions: regions.slice(0, MAX_REGIONS), regionCount: regions.length };
+  return { ...comparison, regions, regionCount: regions.length };
 }
 
 /** The work behind `inspectImages`, apart from it so that importing the package loads none of this. */
@@ -81,5 +81,5 @@ export async function inspectPair(
     const [{ drawDiff }, pair] = await Promise.all([import('./diff-picture.js'), rasters()]);
     return drawDiff({ before: pair[0], after: pair[1], regions: comparison.regions, ignore, lossy, maxPixels });
   };
-  return { comparison, diffPicture };
+  return { comparison: { ...comparison, regions: comparison.regions.slice(0, MAX_REGIONS) }, diffPicture };
 }

@@ -4,6 +4,7 @@ import { asBuffer } from '../image/image-bytes.js';
 import { elementNamer, type ElementNamer, type Framing } from './browser-shot-elements.js';
 import { covers, type Covers, type MaskFault } from './browser-shot-masks.js';
 import { stillness, type Stillness } from './browser-shot-still.js';
+import { timeLimit, type InTime } from './browser-shot-time.js';
 import { pageView } from './browser-shot-view.js';
 import { withSubject, type Handle, type Page, type Subject } from './browser-target.js';
 
@@ -32,8 +33,8 @@ interface Tools {
   target: Element | null;
 }
 
-const VERB = 'take a screenshot';
 const DEFAULT_TIMEOUT = 10_000;
+const PNG_WIDTH_AT = 16;
 const LONGEST_TIMER = 2 ** 31 - 1;
 /** Tidying up must not wait for ever on a page that hangs. */
 const RELEASE_TIMEOUT = 2_000;
@@ -46,20 +47,6 @@ const TOOLS = `((view) => ({
   nameElements: (${String(elementNamer)})(view),
   target: null,
 }))((${String(pageView)})())`;
-
-type InTime = <T>(work: Promise<T>, otherwise: string) => Promise<T>;
-
-/** One time limit for a series of steps. Fake timers in a test do not stop an AbortSignal. */
-function timeLimit(timeout: number): InTime {
-  const signal = AbortSignal.timeout(timeout);
-  const expired = new Promise<void>((resolve) => signal.addEventListener('abort', () => resolve()));
-  return (work, otherwise) => {
-    const late = expired.then(() => {
-      throw new RenderLoopError('BROWSER', `Cannot ${VERB} within ${timeout} ms: ${otherwise}, or raise \`timeout\`.`);
-    });
-    return Promise.race([late, work]);
-  };
-}
 
 const turns = new WeakMap<Page, Promise<unknown>>();
 
@@ -113,6 +100,7 @@ function shoot({ page, element }: Subject, { fullPage, timeout }: Required<ShotO
   return element ? element.screenshot(options) : page.screenshot({ ...options, fullPage });
 }
 
+/** Runs in the page. */
 function prepareFrame(own: Tools, mask: string[]): void {
   own.covers.remove();
   own.still.hold();
@@ -139,10 +127,24 @@ async function steadyFrame(
   }
 }
 
-function measureWindow(): { scrollX: number; scrollY: number; width: number; ratio: number; engine: string } {
-  // By features, because device emulation replaces the user agent.
-  const engine = 'mozInnerScreenX' in window ? 'firefox' : navigator.vendor.startsWith('Apple') ? 'webkit' : 'chromium';
-  return { scrollX, scrollY, width: innerWidth, ratio: devicePixelRatio, engine };
+/** Runs in the page. A phone shrinks a wide page to fit, so the viewport's scale comes from the image's width. */
+function framingOf(own: Tools, { fullPage, imageWidth }: { fullPage: boolean; imageWidth: number }): Framing {
+  if (!own.target && !fullPage) return { scrollX, scrollY, scale: imageWidth / innerWidth };
+  const root = document.documentElement;
+  const growsLeft = getComputedStyle(document.body ?? root).direction === 'rtl';
+  return { scrollX: growsLeft ? root.clientWidth - root.scrollWidth : 0, scrollY: 0, scale: devicePixelRatio };
+}
+
+/** Runs in the page. It goes by features, because device emulation replaces the user agent. */
+function engineName(): string {
+  if ('mozInnerScreenX' in window) return 'firefox';
+  return navigator.vendor.startsWith('Apple') ? 'webkit' : 'chromium';
+}
+
+/** Runs in the page. The target is revealed again, since what is scrolled out of its box counts as not shown. */
+function nameElements(own: Tools, [regions, framing]: [Box[], Framing]): (string | null)[] {
+  if (own.target) own.still.reveal(own.target);
+  return own.nameElements(regions, framing, own.target);
 }
 
 function capture(subject: Subject, options: Required<ShotOptions>): Promise<[Buffer, string, Framing]> {
@@ -152,11 +154,10 @@ function capture(subject: Subject, options: Required<ShotOptions>): Promise<[Buf
     const fault = await inTime(checked, HANGS);
     if (fault) throw maskError(fault);
     const bytes = await steadyFrame(subject, options, { tools, inTime });
-    const { scrollX, scrollY, width, ratio, engine } = await inTime(subject.frame.evaluate(measureWindow), HANGS);
-    // A phone shrinks a wide page to fit, so the viewport's scale is read from the width in the PNG's header.
-    const viewport = { scrollX, scrollY, scale: bytes.readUInt32BE(16) / width };
-    const framing = subject.element || options.fullPage ? { scrollX: 0, scrollY: 0, scale: ratio } : viewport;
-    return [bytes, subject.page.context?.().browser()?.browserType().name() ?? engine, framing];
+    const image = { fullPage: options.fullPage, imageWidth: bytes.readUInt32BE(PNG_WIDTH_AT) };
+    const framing = await inTime(tools.evaluate(framingOf, image), HANGS);
+    const named = subject.page.context?.().browser()?.browserType().name();
+    return [bytes, named ?? (await inTime(subject.frame.evaluate(engineName), HANGS)), framing];
   });
 }
 
@@ -168,14 +169,13 @@ export async function takeScreenshot(
   const options = { mask, fullPage, timeout };
   checkOptions(options);
   const onTarget = <T>(work: (subject: Subject) => Promise<T>): Promise<T> =>
-    withSubject(target, { verb: VERB, timeout }, (subject) => inTurn(subject.page, () => work(subject)));
+    withSubject(target, { verb: 'take a screenshot', timeout }, (subject) => inTurn(subject.page, () => work(subject)));
   const [bytes, browser, framing] = await onTarget((subject) => capture(subject, options));
 
-  const name = (own: Tools, ask: [Box[], Framing]): (string | null)[] => own.nameElements(ask[0], ask[1], own.target);
   const elementsAt = (regions: Box[]): Promise<(string | null)[]> =>
     onTarget((subject) => {
       const inTime = timeLimit(timeout);
-      return withTools(subject, inTime, (tools) => inTime(tools.evaluate(name, [regions, framing]), HANGS));
+      return withTools(subject, inTime, (tools) => inTime(tools.evaluate(nameElements, [regions, framing]), HANGS));
       // The names only explain a failure, and must not take its place.
     }).catch(() => regions.map(() => null));
   return { bytes, browser, elementsAt };

@@ -15,7 +15,7 @@ const STYLE = `
   @keyframes spin { to { rotate: 360deg } } @keyframes appear { from { opacity: 0 } }
   .spinner { width: 30px; height: 30px; border-top: 5px solid red; animation: spin 1.3s linear infinite }
   .fade { animation: appear 60s } input { caret-color: red !important } .pinned { position: fixed; right: 0; bottom: 0 }
-  .scroller { height: 40px; overflow: hidden } .hidden { visibility: hidden } ::backdrop { background: #0008 }
+  .scroller { height: 40px; overflow: hidden } .wide { width: 900px } .hidden { visibility: hidden } ::backdrop { background: #0008 }
   @font-face { font-family: Late; src: url(/late.ttf) } @font-face { font-family: Never; src: url(/never.ttf) }
   .late { font-family: Late, sans-serif } .never { font-family: Never }`;
 const CARDS = `<div class="card"><p>Lamp <b class="price">$40</b></p></div><div class="gap"></div>
@@ -215,6 +215,18 @@ describe.each(Object.entries(DRIVERS))('%s', (_, driver) => {
     const { regions } = await compareImages(before.bytes, after.bytes);
     await page.evaluate(() => scrollTo(0, 0));
     expect(await after.elementsAt(regions)).toEqual(['div#desk > p > b.price']);
+  });
+
+  test.each([
+    ['a scrolling box', '<div class="scroller"><div class="gap"></div><p><b>1</b></p></div>', 'p'],
+    ['a wide right-to-left page', '<html dir="rtl"><p><b>1</b></p><div class="wide gap"></div>', null],
+  ])('the changed element is found in %s', async (_, body, selector) => {
+    await open(body);
+    const shoot = () => takeScreenshot(selector ? page.locator(selector) : page, { fullPage: true });
+    const before = await shoot();
+    await setText(page, 'b', '7');
+    const after = await shoot();
+    expect(await after.elementsAt((await compareImages(before.bytes, after.bytes)).regions)).toEqual(['b']);
   });
 
   test('an element in a shadow root is named with its host, and nothing is named once the page is closed', async () => {

@@ -146,6 +146,13 @@ describe('the diff picture', () => {
     ]);
   });
 
+  test('leaves codec noise unmarked', async () => {
+    const { at } = await picture(fixture('base.png'), fixture('digit-q92.webp'));
+    const redIn = (y) => Array.from({ length: 1280 }, (_, x) => at(x, y)).includes('ff0000');
+    const [price, button] = [483, 528];
+    expect([redIn(price), redIn(button)]).toEqual([true, false]);
+  });
+
   test('holds both of two different sizes', async () => {
     const { width, height, at } = await picture(png(60, 30), marked(30, 60, [{ x: 2, y: 3, width: 1, height: 1 }]));
     expect([width, height]).toEqual([60, 60]);

@@ -40,7 +40,7 @@ async function decodeWithPngjs(file: ImageFile & PngContainer): Promise<Raster['
 function decodeWithSharp(sharp: Sharp, file: ImageFile): Promise<Buffer> {
   // Stored samples are compared, as pngjs and ImageMagick do. The size has been checked.
   const image = sharp(file.bytes, { ignoreIcc: true, limitInputPixels: false, failOn: 'warning' });
-  return image.toColourspace('srgb').ensureAlpha().raw().toBuffer();
+  return image.toColourspace('srgb').raw().toBuffer();
 }
 
 function sharpMissing(file: ImageFile, error: unknown): RenderLoopError {
@@ -69,8 +69,9 @@ export async function decode(file: ImageFile): Promise<Raster> {
   const decoder = decoderFor(file);
   try {
     const data = await decoder();
-    if (data.length !== width * height * 4) throw new Error('its pixels do not fit its stated size');
-    return { width, height, data };
+    const channels = data.length / (width * height);
+    if (channels !== 3 && channels !== 4) throw new Error('its pixels do not fit its stated size');
+    return { width, height, channels, data };
   } catch (error) {
     throw damaged(file.label, file.format, error);
   }

@@ -1,7 +1,7 @@
 import pixelmatch from 'pixelmatch';
 import { boxMask, fillBox, type Box, type Size } from './geometry.js';
 import { palettePng, type Rgb } from './palette-png.js';
-import { changedBands, sharedPart, toEightBits, type Raster } from './raster.js';
+import { changedBands, copyWithAlpha, sharedPart, toEightBits, type Raster } from './raster.js';
 
 export interface DiffSubject {
   before: Raster;
@@ -44,16 +44,16 @@ const OUTLINE_GAP = 3;
 const OUTLINE_WIDTH = 2;
 
 /** Draws a part of an image as it looks over white, in the shades of one ramp. */
-function drawFaded(canvas: Canvas, { data, width, height }: Raster, part: Box, firstShade: number): void {
+function drawFaded(canvas: Canvas, { data, width, height, channels }: Raster, part: Box, firstShade: number): void {
   const { indexes } = canvas;
   const left = Math.max(0, Math.floor(part.x));
   const right = Math.min(width, canvas.width, Math.ceil(part.x + part.width));
   const bottom = Math.min(height, canvas.height, Math.ceil(part.y + part.height));
   for (let y = Math.max(0, Math.floor(part.y)); y < bottom; y++) {
-    let at = (y * width + left) * 4;
-    for (let to = y * canvas.width + left, end = to + right - left; to < end; to++, at += 4) {
+    let at = (y * width + left) * channels;
+    for (let to = y * canvas.width + left, end = to + right - left; to < end; to++, at += channels) {
       const ink = 1020 - data[at]! - 2 * data[at + 1]! - data[at + 2]!;
-      indexes[to] = firstShade + SHADES - 1 - ((ink * data[at + 3]!) >> 14);
+      indexes[to] = firstShade + SHADES - 1 - ((ink * (channels === 4 ? data[at + 3]! : 255)) >> 14);
     }
   }
 }
@@ -75,8 +75,9 @@ function drawChanges(canvas: Canvas, [before, after]: [Raster, Raster], subject:
     for (let top = band.top; top < band.bottom; top += STRIP) {
       const rows = Math.min(STRIP, band.bottom - top);
       const [from, to] = [top * width, (top + rows) * width];
-      // Copied, since pixelmatch reads 32-bit words and a decoder's buffer need not be aligned.
-      const strip = ({ data }: Raster): Uint8Array => new Uint8Array(data.subarray(from * 4, to * 4));
+      const strip = ({ data, channels }: Raster): Uint8Array =>
+        copyWithAlpha({ width, height: rows, channels, data: data.subarray(from * channels, to * channels) })
+          .data as Uint8Array;
       const marks = new Uint8Array(rows * width * 4);
       const ignoreMask = ignored?.subarray(from, to);
       pixelmatch(strip(before), strip(after), marks, width, rows, { ...options, ignoreMask });

@@ -27,13 +27,13 @@ function lumaError(red: number, green: number, blue: number): number {
  * counts: a change of alpha shows on at least one of them, and a colour under alpha 0 on neither.
  */
 export function measureRow(before: Raster, after: Raster, y: number, { colour, luma }: RowErrors): void {
-  const { data: a, width } = before;
+  const { data: a, width, channels } = before;
   const b = after.data;
   const unit = isDeep(before) ? 1 : EIGHT_TO_SIXTEEN;
   const opaque = 65535 / unit;
-  for (let x = 0, at = y * width * 4; x < width; x++, at += 4) {
-    const alphaA = a[at + 3]!;
-    const alphaB = b[at + 3]!;
+  for (let x = 0, at = y * width * channels; x < width; x++, at += channels) {
+    const alphaA = channels === 4 ? a[at + 3]! : opaque;
+    const alphaB = channels === 4 ? b[at + 3]! : opaque;
     if (alphaA === opaque && alphaB === opaque) {
       const red = (a[at]! - b[at]!) * unit;
       const green = (a[at + 1]! - b[at + 1]!) * unit;

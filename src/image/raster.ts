@@ -4,6 +4,8 @@ import { asBuffer } from './image-bytes.js';
 /** Decoded pixels: red, green, blue and straight alpha, row by row, at 8 or 16 bits. */
 export interface Raster extends Size {
   data: Uint8Array | Uint16Array;
+  /** Screenshots come without alpha, and adding it would make decoding a quarter slower. */
+  channels: 3 | 4;
 }
 
 /** Rows from `top` up to, but without, `bottom`. */
@@ -19,6 +21,20 @@ export function isDeep(raster: Raster): boolean {
   return raster.data.BYTES_PER_ELEMENT === 2;
 }
 
+function samplesLike(raster: Raster, length: number): Raster['data'] {
+  return isDeep(raster) ? new Uint16Array(length) : new Uint8Array(length);
+}
+
+/** A copy with an alpha channel. */
+export function copyWithAlpha(raster: Raster): Raster {
+  const { data: from, channels } = raster;
+  const data = samplesLike(raster, raster.width * raster.height * 4).fill(isDeep(raster) ? 65535 : 255);
+  for (let at = 0, to = 0; at < from.length; at += channels, to += 4) {
+    for (let channel = 0; channel < channels; channel++) data[to + channel] = from[at + channel]!;
+  }
+  return { ...raster, data, channels: 4 };
+}
+
 function deepen(raster: Raster): Raster {
   if (isDeep(raster)) return raster;
   return { ...raster, data: new Uint16Array(raster.data).map((sample) => sample * EIGHT_TO_SIXTEEN) };
@@ -32,20 +48,23 @@ export function toEightBits(raster: Raster): Raster & { data: Uint8Array } {
 }
 
 function crop(raster: Raster, width: number, height: number): Raster {
-  const row = width * 4;
-  if (width === raster.width) return { width, height, data: raster.data.subarray(0, row * height) };
-  const data = isDeep(raster) ? new Uint16Array(row * height) : new Uint8Array(row * height);
-  for (let y = 0, from = 0; y < height; y++, from += raster.width * 4) {
+  const { channels } = raster;
+  const row = width * channels;
+  if (width === raster.width) return { width, height, channels, data: raster.data.subarray(0, row * height) };
+  const data = samplesLike(raster, row * height);
+  for (let y = 0, from = 0; y < height; y++, from += raster.width * channels) {
     data.set(raster.data.subarray(from, from + row), y * row);
   }
-  return { width, height, data };
+  return { width, height, channels, data };
 }
 
-/** The top left part that both images cover, at one bit depth. Nothing is rescaled. */
+/** The top left part that both images cover, with the same channels and depth. Nothing is rescaled. */
 export function sharedPart(before: Raster, after: Raster): [Raster, Raster] {
   const width = Math.min(before.width, after.width);
   const height = Math.min(before.height, after.height);
-  const [a, b] = [crop(before, width, height), crop(after, width, height)];
+  let [a, b] = [crop(before, width, height), crop(after, width, height)];
+  if (a.channels < b.channels) a = copyWithAlpha(a);
+  if (b.channels < a.channels) b = copyWithAlpha(b);
   return isDeep(a) || isDeep(b) ? [deepen(a), deepen(b)] : [a, b];
 }
 

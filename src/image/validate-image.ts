@@ -1,10 +1,10 @@
 import { checkImageOptions } from './image-options.js';
 import type { Raster } from './raster.js';
 
-function isBlank({ data }: Raster): boolean {
-  const alpha = data[3];
-  for (let at = 4; at < data.length; at += 4) {
-    if (data[at + 3] !== alpha) return false;
+function isBlank({ data, channels }: Raster): boolean {
+  const alpha = channels === 4 ? data[3] : undefined;
+  for (let at = channels; at < data.length; at += channels) {
+    if (channels === 4 && data[at + 3] !== alpha) return false;
     if (alpha !== 0 && (data[at] !== data[0] || data[at + 1] !== data[1] || data[at + 2] !== data[2])) return false;
   }
   return true;

@@ -29,7 +29,8 @@ export function elementNamer(view: PageView): ElementNamer {
     if (element.getAttribute('id')) return `${tag}#${CSS.escape(element.getAttribute('id')!)}`;
     if (testId) return `${tag}[data-testid=${JSON.stringify(testId)}]`;
     const step = [tag, ...Array.from(element.classList, (name) => CSS.escape(name)).slice(0, 2)].join('.');
-    const siblings = Array.from(element.parentNode?.children ?? []);
+    // In a form, `children` can be a field of that name.
+    const siblings = Array.from(element.parentElement?.querySelectorAll(':scope > *') ?? element.parentNode!.children);
     const alone = siblings.filter((sibling) => sibling.matches(step)).length === 1;
     return alone ? step : `${step}:nth-child(${siblings.indexOf(element) + 1})`;
   };

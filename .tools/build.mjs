@@ -1,6 +1,6 @@
 // Builds dist/: an ESM and a CommonJS bundle with their types, the browser client, and the licence notices.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, cpSync, existsSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'rolldown';
 import { licenceNotices } from './licences.mjs';
 
@@ -15,7 +15,6 @@ const BOTH = {
 const ESM_ONLY = { vitest: 'matchers/vitest.ts', cli: 'src/cli/main.ts' };
 const external = [/^(vitest|vite|sharp|expect|@jest\/.*|@playwright\/test)$/];
 const bundled = new Set();
-const present = (entries) => Object.fromEntries(Object.entries(entries).filter(([, file]) => existsSync(file)));
 
 async function bundle(options) {
   const { output } = await build({ platform: 'node', external, ...options });
@@ -37,15 +36,16 @@ const [script] = await bundle({
   write: false,
   output: { format: 'iife', minify: true },
 });
-const define = { RELAY_CLIENT_SCRIPT: JSON.stringify(script.code) };
+const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
+const define = { RELAY_CLIENT_SCRIPT: JSON.stringify(script.code), PACKAGE_VERSION: JSON.stringify(version) };
 
 await bundle({
-  input: present({ ...BOTH, ...ESM_ONLY }),
+  input: { ...BOTH, ...ESM_ONLY },
   output: { ...chunks, dir: 'dist/esm', format: 'esm' },
   transform: { define },
 });
 await bundle({
-  input: present(BOTH),
+  input: BOTH,
   // The Vite plugin has a default and a named export on purpose.
   checks: { mixedExports: false },
   // Jest runs no import(), and its jsdom environment hides or replaces these globals.
@@ -62,7 +62,7 @@ await bundle({
   },
 });
 writeFileSync('dist/cjs/package.json', '{ "type": "commonjs" }\n');
-if (existsSync('dist/esm/cli.js')) chmodSync('dist/esm/cli.js', 0o755);
+chmodSync('dist/esm/cli.js', 0o755);
 
 const tsc = ['--noEmit', 'false', '--declaration', '--emitDeclarationOnly', '--noCheck', '--outDir', 'dist/esm/types'];
 execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', ...tsc], { stdio: 'inherit' });

@@ -57,7 +57,7 @@ export function nextGeneratedName(host: Host, project: Project, kind: 'html' | '
 export function claimantOf(host: Host): Claimant {
   const { id, startedAt } = fileRunOf(host);
   const test = typeof host.test === 'string' ? { id: '', name: 'a check outside a test', attempt: 0 } : host.test;
-  const testFile = `${host.project ?? ''} ${host.file ?? process.argv[1]}`;
+  const testFile = `${host.project ?? ''} ${host.file ?? process.argv[1]} ${host.runsAlone ? test.id : ''}`;
   return {
     runner: host.runner,
     testFile,

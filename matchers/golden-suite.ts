@@ -17,9 +17,9 @@ const TEST_TIMEOUT_MS = 30 * 60 * 1000;
 
 /** The part of a runner that declares tests. */
 export interface TestDeclarer {
-  describe(name: string, body: () => void): unknown;
-  test(name: string, body: () => Promise<void>, timeout: number): unknown;
-  expect(value: unknown): { toMatchGolden(): unknown };
+  describe(this: void, name: string, body: () => void): unknown;
+  test(this: void, name: string, body: () => Promise<void>, timeout: number): unknown;
+  expect(this: void, value: unknown): { toMatchGolden(): unknown };
 }
 
 type Prepared = Map<Case, Calibrated | RenderLoopError>;
@@ -105,7 +105,10 @@ export function declareSuite(
   for (const warning of manifest.warnings) console.warn(logLine(`render-loop: ${warning}`));
   describe(manifest.name, () => {
     for (const entry of manifest.cases) {
-      test(entry.id, async () => void (await expect(new SuiteCase(run, entry)).toMatchGolden()), TEST_TIMEOUT_MS);
+      const body = async (): Promise<void> => {
+        await expect(new SuiteCase(run, entry)).toMatchGolden();
+      };
+      test(entry.id, body, TEST_TIMEOUT_MS);
     }
   });
 }

@@ -23,6 +23,8 @@ export interface Host {
   test: RunningTest | string;
   /** The same object for all calls in one run of one test file. */
   fileRun: object;
+  /** Set where the tests of one file run in several workers: each test then counts as a file of its own. */
+  runsAlone?: boolean;
   /** Equal in all workers of one runner. */
   runner: string;
   update: UpdateMode;

@@ -1,3 +1,4 @@
+/// <reference types="expect" />
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { RenderLoopError, messageOf } from '../src/errors.js';
@@ -8,18 +9,17 @@ import type { GoldenMatchers, GoldenSuiteOptions, MaybeAwaited } from './types.j
 
 export type { GoldenOptions, GoldenSuiteOptions, ScopeOptions, ScreenshotOptions } from './types.js';
 
-type ResultFor<R> = R extends Promise<unknown> ? R : MaybeAwaited;
+type Remote = { searchParams: unknown } | { status: number } | { screenshot: unknown } | { waitHandle: unknown };
+type ResultFor<R, T> = R extends Promise<unknown> ? R : T extends Remote ? Promise<void> : MaybeAwaited;
 
 declare global {
   namespace jest {
-    // oxlint-disable-next-line no-unused-vars -- merged declarations must repeat the parameters
-    interface Matchers<R, T = {}> extends GoldenMatchers<ResultFor<R>> {}
+    interface Matchers<R, T = {}> extends GoldenMatchers<ResultFor<R, T>> {}
   }
 }
 
 declare module 'expect' {
-  // oxlint-disable-next-line no-unused-vars -- merged declarations must repeat the parameters
-  interface Matchers<R extends void | Promise<void>, T = unknown> extends GoldenMatchers<ResultFor<R>> {}
+  interface Matchers<R extends void | Promise<void>, T = unknown> extends GoldenMatchers<ResultFor<R, T>> {}
 }
 
 interface Runner extends TestDeclarer {

@@ -37,13 +37,10 @@ export function playwrightHost({ isNot }: { isNot?: boolean }, info: TestInfo | 
         }
       : 'no test is running',
     fileRun: info ? fileRuns.get(key)! : outsideAnyTest,
+    runsAlone: true,
     runner: runnerId(true),
     update: info?.expectedStatus === 'failed' ? 'none' : updateMode(MODES[info?.config.updateSnapshots ?? '']),
-    modifier: isNot
-      ? 'not'
-      : /\bpollMatcher\b|\binvokePollMatcher\b/.test(new Error().stack ?? '')
-        ? 'poll'
-        : undefined,
+    modifier: isNot ? 'not' : /pollMatcher\b/i.test(new Error().stack ?? '') ? 'poll' : undefined,
     updateCommand: (path) => `npx playwright test ${path} --update-snapshots`,
     report(outcome, root) {
       const posted: Posted = { outcome, root: relative(process.cwd(), root), retry: info?.retry ?? 0 };

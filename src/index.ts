@@ -7,8 +7,10 @@ export {
   type Box,
   type ImageComparison,
   type ImageInput,
+  type ImageInspection,
   type ImageOptions,
   compareImages,
+  inspectImages,
 } from './image/compare-images.js';
 export { type CaptureOptions, type Recheck, type RecheckOptions, capture, recheck } from './io/capture-loop.js';
 export { type CaptureSource, type PageRequest, httpSource, pushedSource } from './io/capture-source.js';

@@ -58,7 +58,8 @@ export class Selectors {
     let index = this.indexes.get(attribute);
     if (!index) {
       this.indexes.set(attribute, (index = new Map()));
-      for (const candidate of (this.all ??= findAll(this.document))) {
+      this.all ??= findAll(this.document);
+      for (const candidate of this.all) {
         const values = attribute === 'class' ? classesOf(candidate) : [attribute && attributeOf(candidate, attribute)];
         for (const value of values) {
           if (value === undefined) continue;

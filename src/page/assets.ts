@@ -91,7 +91,7 @@ export function hideAssetHashes(value: string, attribute: string, element: Eleme
   }
   if (attribute.endsWith('srcset')) return value.replace(/[^\s,]\S*[^\s,]/g, (url) => hideInUrl(url, false));
   if (attribute === 'content')
-    return /image$/.test(attributeOf(element, 'property') ?? attributeOf(element, 'name') ?? '')
+    return (attributeOf(element, 'property') ?? attributeOf(element, 'name'))?.endsWith('image')
       ? hideInUrl(value, false)
       : value;
   if (name === 'link') {

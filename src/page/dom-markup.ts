@@ -9,9 +9,16 @@ export function domMarkup(start: Node = document): string {
   const VOID = /^(area|base|basefont|bgsound|br|col|embed|frame|hr|img|input|keygen|link|meta|param|source|track|wbr)$/;
   const SPECIAL: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
   const escape = (text: string): string => text.replace(/[&<>"]/g, (character) => SPECIAL[character]!);
+  // A field named "childNodes" hides that property of its form, and a named image that of the document.
+  const own = <T extends Node, Key extends keyof T>(node: T, key: Key): T[Key] => {
+    const prototype = Object.getPrototypeOf(node) as object;
+    return key in prototype ? (Reflect.get(prototype, key, node) as T[Key]) : node[key];
+  };
 
   const liveAttributes = (element: Element, name: string): Map<string, string> => {
-    const attributes = new Map(Array.from(element.attributes, (attribute) => [attribute.name, attribute.value]));
+    const attributes = new Map(
+      Array.from(own(element, 'attributes'), (attribute) => [attribute.name, attribute.value]),
+    );
     const flag = (key: string, on: boolean): unknown => (on ? attributes.set(key, '') : attributes.delete(key));
     if (name === 'input') {
       const { type, value, checked } = element as HTMLInputElement;
@@ -31,36 +38,41 @@ export function domMarkup(start: Node = document): string {
   const frameContent = (frame: HTMLIFrameElement): (Node | string)[] => {
     const inner = frame.contentDocument;
     if (!inner) return frame.contentWindow ? ['[cross-origin frame: not compared]'] : [];
-    return inner.documentElement && inner.body?.firstChild ? [inner.documentElement] : [];
+    return own(inner, 'body')?.firstChild ? [own(inner, 'documentElement')] : [];
   };
 
   const content = (element: Element, name: string): (Node | string)[] => {
-    const text = element.textContent as string;
     if (name === 'textarea') return ['\n' + escape((element as HTMLTextAreaElement).value)];
-    if (name === 'script' || name === 'style' || name === 'xmp') return [text.split(`</${name}`).join(`<\\/${name}`)];
+    if (name === 'script' || name === 'style' || name === 'xmp')
+      return [element.textContent.split(`</${name}`).join(`<\\/${name}`)];
     if (name === 'iframe') return frameContent(element as HTMLIFrameElement);
     const parts: (Node | string)[] = name === 'pre' || name === 'listing' ? ['\n'] : [];
-    if (element.shadowRoot) parts.push('<template shadowrootmode="open">', element.shadowRoot, '</template>');
-    const holder = name === 'template' ? (element as HTMLTemplateElement).content : element;
-    return parts.concat(Array.from(holder.childNodes));
+    const shadow = own(element, 'shadowRoot');
+    if (shadow) parts.push('<template shadowrootmode="open">', shadow, '</template>');
+    const holder: Node = name === 'template' ? (element as HTMLTemplateElement).content : element;
+    return parts.concat(Array.from(own(holder, 'childNodes')));
   };
 
   let markup = '<!-- render-loop dom -->';
   const stack: (Node | string)[] = [start];
   const queue = (parts: (Node | string)[]): void => parts.reverse().forEach((part) => stack.push(part));
   for (let node = stack.pop(); node !== undefined; node = stack.pop()) {
-    if (typeof node === 'string') markup += node;
-    else if (node.nodeType === 3 || node.nodeType === 4) markup += escape((node as Text).data);
-    else if (node.nodeType === 8) markup += `<!--${(node as Comment).data.replace(/^(-?)>|(--!?)>/g, '$1$2&gt;')}-->`;
-    else if (node.nodeType === 9 || node.nodeType === 11) queue(Array.from(node.childNodes));
-    else if (node.nodeType === 10) {
+    if (typeof node === 'string') {
+      markup += node;
+      continue;
+    }
+    const type = own(node, 'nodeType');
+    if (type === 3 || type === 4) markup += escape((node as Text).data);
+    else if (type === 8) markup += `<!--${(node as Comment).data.replace(/^(-?)>|(--!?)>/g, '$1$2&gt;')}-->`;
+    else if (type === 9 || type === 11) queue(Array.from(own(node, 'childNodes')));
+    else if (type === 10) {
       const { name, publicId, systemId } = node as DocumentType;
       const ids = (publicId ? ` PUBLIC "${publicId}"` : systemId ? ' SYSTEM' : '') + (systemId ? ` "${systemId}"` : '');
       markup += `<!doctype ${name}${ids}>`;
-    } else if (node.nodeType === 1) {
+    } else if (type === 1) {
       const element = node as Element;
-      const name = element.localName;
-      const htmlName = /svg|MathML/.test(element.namespaceURI as string) ? '' : name;
+      const name = own(element, 'localName');
+      const htmlName = /svg|MathML/.test(own(element, 'namespaceURI') as string) ? '' : name;
       markup += `<${name}`;
       liveAttributes(element, htmlName).forEach((value, key) => (markup += ` ${key}="${escape(value)}"`));
       markup += '>';

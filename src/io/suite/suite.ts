@@ -7,13 +7,10 @@ import { type RenderLoopError, isRenderLoopError } from '../../errors.js';
 import { type Rules, mergeRules } from '../../page/rules.js';
 import { goldenStore } from '../golden-store.js';
 import type { Project } from '../project.js';
-import { sleep } from '../timers.js';
+import { DEFAULT_INTERVAL_MS, sleep } from '../timers.js';
 import type { Case, Manifest } from './manifest.js';
 import { type Sample, type Sampling, orError, sampleCases } from './samples.js';
 import { Session, type SuiteRequest } from './session.js';
-
-/** Just over a second, so that a clock with seconds moves between samples. */
-export const DEFAULT_INTERVAL_MS = 1100;
 
 export interface SuiteOptions extends Omit<Sampling, 'rules'> {
   request?: SuiteRequest;

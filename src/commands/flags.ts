@@ -1,0 +1,64 @@
+export interface Flag {
+  short?: string;
+  /** What its value is called in help. A flag without one is a switch. */
+  value?: string;
+  repeats?: boolean;
+  about: string;
+}
+
+/** Every flag of the command line. Their names are permanent. */
+export const FLAGS = {
+  action: { short: 'a', value: 'NAME', about: 'The command, as a flag. Default: recheck.' },
+  url: { short: 'u', value: 'URL', about: 'The URL of the page.' },
+  tag: { short: 't', value: 'TAG', about: 'A label for the snapshot, such as "before".' },
+  from: { value: 'ID', about: 'The older snapshot.' },
+  to: { value: 'ID', about: 'The newer snapshot.' },
+  suite: { value: 'NAME', about: 'The suite whose manifest is <golden-dir>/NAME.json.' },
+  'golden-dir': { value: 'DIR', about: 'The folder of the goldens. Default: golden.' },
+  dir: { short: 'd', value: 'DIR', about: 'The folder of the snapshots. Default: .render-loop/snapshots.' },
+  config: { short: 'c', value: 'FILE', about: 'A config file to use in place of render-loop.config.json.' },
+  format: { short: 'f', value: 'FORMAT', about: 'table (the default) or json. report also has markdown and html.' },
+  'max-hunks': { value: 'N', about: 'The most diff hunks to show. Default: 40.' },
+  'exit-code': { about: 'Exit with 1 when something differs.' },
+  'expect-selector': { value: 'CSS', repeats: true, about: 'Exit with 1 unless all changes are inside this element.' },
+  'allow-host': { value: 'HOST', repeats: true, about: 'A host that may be fetched besides this machine.' },
+  'cookie-name': { value: 'NAME', about: 'The name of the cookie in RENDERLOOP_COOKIE. Default: PHPSESSID.' },
+  method: { value: 'METHOD', about: 'The HTTP method. Default: GET, or POST with --data.' },
+  header: { value: '"NAME: VALUE"', repeats: true, about: 'A request header.' },
+  data: { value: 'BODY', about: 'The request body.' },
+  ajax: { about: 'Send X-Requested-With: XMLHttpRequest.' },
+  status: { value: 'CODE', about: 'The HTTP status to expect. Default: any below 300.' },
+  timeout: { value: 'SECONDS', about: 'The time limit of each request, body included. Default: 15.' },
+  samples: { value: 'N', about: 'How many samples to take. Default: 2.' },
+  interval: { value: 'SECONDS', about: 'The wait between samples, or between rounds of --watch. Default: 1.1.' },
+  apply: { about: 'Write the masks that were found into the config.' },
+  selector: { value: 'MASK', repeats: true, about: 'A mask to add.' },
+  stdin: { about: 'Read the page from standard input.' },
+  watch: { about: 'Keep checking, and print again whenever the page changes.' },
+  concurrency: { value: 'N', about: 'How many cases are fetched at once. Default: 4.' },
+  relay: { value: 'URL', about: 'The relay through which the open browser tab is reached.' },
+  reload: { about: 'Reload the tab first.' },
+  param: { value: 'NAME=VALUE', repeats: true, about: 'A parameter for the client in the tab.' },
+  port: { value: 'N', about: 'The port to listen on. Default: 7357.' },
+  against: { value: 'FILE', about: 'An image to compare the capture with.' },
+  diff: { value: 'FILE', about: 'Where to write the diff picture, a PNG.' },
+  threshold: { value: 'N', about: 'The highest RMSE of the whole image that passes. Default: 0.01.' },
+  'local-threshold': { value: 'N|off', about: 'The highest RMSE of any 8×8 window that passes.' },
+  all: { about: 'Every pending golden.' },
+  group: { value: 'ID', repeats: true, about: 'The goldens of this group of changes.' },
+  pending: { value: 'DIR', repeats: true, about: 'A .render-loop folder to use, such as one downloaded from CI.' },
+  yes: { about: 'Delete them.' },
+  base: { value: 'REF', about: 'Compare the goldens with this git revision.' },
+  merge: { about: 'Merge the runs in the folders that follow.' },
+  out: { value: 'FILE', about: 'Write to this file, not to standard output.' },
+  help: { short: 'h', about: 'Show help.' },
+  version: { short: 'V', about: 'Show the version.' },
+} satisfies Record<string, Flag>;
+
+export type FlagName = keyof typeof FLAGS;
+
+/** A flag as it is typed: `-u, --url URL`. */
+export function flagUsage(name: FlagName): string {
+  const { short, value }: Flag = FLAGS[name];
+  return `${short ? `-${short}, ` : ''}--${name}${value ? ` ${value}` : ''}`;
+}

@@ -1,0 +1,52 @@
+import { isRenderLoopError } from '../errors.js';
+import { capture } from '../io/capture-loop.js';
+import { type CaptureSource, pushedSource } from '../io/capture-source.js';
+import { RECHECK_TAG } from '../io/snapshot-store.js';
+import { DEFAULT_INTERVAL_MS, sleep } from '../io/timers.js';
+import { guardUrl } from '../io/url-guard.js';
+import { normalize } from '../page/view.js';
+import { differenceAnswer, expectedScope } from './difference.js';
+import { type Answer, type Invocation, usage } from './invocation.js';
+import { requestOf, sourceOf, storeOf } from './page-source.js';
+
+/** Runs until the process is stopped. A server that restarts or shows an error for a while does not end it. */
+async function watch(
+  cli: Invocation,
+  source: CaptureSource,
+  check: (source: CaptureSource) => Promise<Answer>,
+): Promise<never> {
+  const interval = cli.milliseconds('interval', 0.01) ?? DEFAULT_INTERVAL_MS;
+  for (let last = ''; ; await sleep(interval)) {
+    try {
+      const page = await source.read(requestOf(cli));
+      const state = `${storeOf(cli).reference(requestOf(cli)).id}\n${normalize(page, cli.project.rules)}`;
+      if (state !== last) cli.print(await check(pushedSource(page)), true);
+      last = state;
+    } catch (error) {
+      if (!isRenderLoopError(error)) throw error;
+      if (error.message !== last) cli.error(error.message);
+      last = error.message;
+    }
+  }
+}
+
+export async function run(cli: Invocation): Promise<Answer> {
+  if (cli.has('watch') && cli.has('stdin'))
+    throw usage('--watch cannot read standard input again and again. Leave out one of the two.');
+  const [request, store] = [requestOf(cli), storeOf(cli)];
+  // Whatever can be refused is refused before a request goes out or a snapshot is stored.
+  expectedScope(cli);
+  if (!cli.has('stdin')) guardUrl(cli.text('relay') ?? request.url, cli.project.allowHosts);
+  const reference = store.reference(request);
+  const source = await sourceOf(cli);
+  const check = async (from: CaptureSource): Promise<Answer> => {
+    const snapshot = await capture(request, {
+      source: from,
+      store,
+      tag: RECHECK_TAG,
+      limits: cli.project.rules.limits,
+    });
+    return differenceAnswer(cli, cli.has('watch') ? store.reference(request) : reference, snapshot);
+  };
+  return cli.has('watch') ? watch(cli, source, check) : check(source);
+}

@@ -5,6 +5,7 @@ import { markupOf } from '../page/input.js';
 import { parsePage } from '../page/parse.js';
 import { phpViews } from '../page/php-golden.js';
 import { type Rules, mergeRules } from '../page/rules.js';
+import { childElements } from '../page/tree.js';
 import { type View, nonEmpty, viewOfParsed } from '../page/view.js';
 
 /** A page under test, ready to be compared or recorded. */
@@ -26,10 +27,23 @@ const PHP_HINT =
   'This golden has no format line, so it was read as one from RenderLoop (PHP). Some quirks of that format cannot be ' +
   'told from a change: if these are no real changes, one re-record converts it.';
 
+/** A whole document with nothing in its body is a white page, as a fatal error after the head leaves it. */
+function refuseBlankBody({ document }: View): void {
+  const body = childElements(document)
+    .flatMap(childElements)
+    .find(({ name }) => name === 'body');
+  if (body?.children.length !== 0 || document.children[0]?.kind !== 'doctype') return;
+  throw new RenderLoopError(
+    'EMPTY_PAGE',
+    'The page is empty: its body holds nothing once scripts and masks are taken out. To check the head alone, set root: "head".',
+  );
+}
+
 export function subjectOf(page: unknown, given: Rules): Subject {
   const rules = mergeRules({ builtInMasks: true }, given);
   const markup = markupOf(page, rules.limits);
   const view = nonEmpty(viewOfParsed(parsePage(markup, rules.limits), rules));
+  refuseBlankBody(view);
   return { markup, rules, view, content: goldenHeader(rules) + view.text };
 }
 

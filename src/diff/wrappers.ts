@@ -52,7 +52,9 @@ export function findWrappers(side: Side, other: Side, similarity: Similarity): E
     const similar = ownByTag.has(tag) ? undefined : byTag.get(tag)?.slice(0, MAX_RIVALS);
     return (
       byPrint.get(similarity.prints.of(inner).exact)?.[0] ??
-      similar?.find((old) => similarity.score(old, inner) >= ALIKE)
+      similar?.find(
+        (old) => (inner.attributes.length > 0 && similar.length === 1) || similarity.score(old, inner) >= ALIKE,
+      )
     );
   };
   const wrapsElements = (wrapper: Element): boolean => {

@@ -42,6 +42,8 @@ function hideFileHash(path: string, code: boolean): string {
   if (code && /^(?:[\da-f]{16,}\.|(?:css|js)_[\w-]{43}\.)/.test(file))
     return folder + file.replace(/^(css_|js_)?[^.]+/, `$1${HASH}`);
   if (!code && !built) return path;
+  if (code && built && /^[\w-]{8}\.\w+$/.test(file) && looksHashed(file.slice(0, 8)))
+    return folder + HASH + file.slice(8);
   return (
     folder +
     file.replace(/(?<=.)([.-])([\w-]{8})(?=\.[a-z\d]+$)/, (whole, lead: string, hash: string) =>

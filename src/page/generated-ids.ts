@@ -9,7 +9,7 @@ const LIBRARY_IDS: [start: string, rest: string][] = [
   ['(?:headlessui|reka|radix-vue)-(?:[a-z]+-)+?', '(?:v-)?\\d+(?:-\\d+)*'],
   ['(?:mat|cdk)-(?:[a-z]+-)+', '(?:[a-z]{1,3})?\\d+(?:-\\d+)*'],
   ['react-aria', '\\d*-\\d+|\\d+'],
-  ['(?:el-id|v)-', '\\d+-\\d+(?:-\\d+)*'],
+  ['el-id-', '\\d+-\\d+(?:-\\d+)*'],
   ['(?:rc_select|p[nrv]_id)_|__BVID__|ember|ext-gen|j_idt', '\\d+'],
   ['yui_', '\\d[\\d_]+'],
   ['mantine-', '(?=[a-z]*\\d)[a-z\\d]{9}'],
@@ -21,7 +21,7 @@ const LIBRARY = LIBRARY_IDS.map(([start, rest]) => `(${start})(?:${rest})`).join
 const GENERATED = new RegExp(`(${UNMISTAKABLE})|(?<![\\w/.=-])(?:${LIBRARY})(?![A-Za-z\\d])`, 'g');
 /** A cheap test that spares most values the search. */
 const SUSPECT =
-  /[:«_][rR][\w]*[:»_]|\[generated-|mui-|radix-|downshift-|react-|bits-|ui-|tippy-|rc[-_]|ngb-|reka-|mat-|cdk-|el-id-|v-\d|_id[_t]|__BVID|ember\d|ext-gen|yui_|mantine-|phx-|--/;
+  /[:«_][rR][\w]*[:»_]|\[generated-|mui-|radix-|downshift-|react-|bits-|ui-|tippy-|rc[-_]|ngb-|reka-|mat-|cdk-|el-id-|_id[_t]|__BVID|ember\d|ext-gen|yui_|mantine-|phx-|--/;
 const NAMES_IDS =
   /^(?:id|for|name|form|list|headers|popovertarget|commandfor|aria-(?:activedescendant|controls|describedby|details|errormessage|flowto|labelledby|owns))$/;
 

@@ -1,0 +1,163 @@
+import { describe, expect, test } from 'vitest';
+import { explain, viewsOf } from '../../src/diff/compare.ts';
+import { changeLines } from '../../src/format/change-text.ts';
+import { compare } from '../../src/index.ts';
+
+const printed = (before, after, rules) => changeLines(explain(...viewsOf(before, after, rules)).changes, { limit: 10 });
+const list = (...items) => `<ul>${items.map((item) => `<li>${item}</li>`).join('')}</ul>`;
+const form = (...names) =>
+  `<form>${names.map((name, index) => `<p class="${index % 2 ? 'even' : 'odd'}"><label for="f-${index}">${name}</label> <input id="f-${index}"></p>`).join('')}</form>`;
+const long = (word) =>
+  `<p>${'Some words before it. '.repeat(20)}It ships in ${word} days. ${'Some words after it. '.repeat(20)}</p>`;
+
+describe.for([
+  [
+    'a price',
+    '<h1>Oak chair</h1><p class="price">$1295</p>',
+    '<h1>Oak chair</h1><p class="price">$995</p>',
+    ['p.price (Oak chair): "$1295" → "$995"'],
+  ],
+  [
+    'a swap',
+    list('a', 'b', 'c', 'd'),
+    list('a', 'd', 'c', 'b'),
+    ['li:nth-of-type(2): moved "d"', 'li:nth-of-type(4): moved "b"'],
+  ],
+  [
+    'a move with an edit',
+    list('Oak chair in stock 5', 'Desk', 'Lamp'),
+    list('Desk', 'Lamp', 'Oak chair in stock 4'),
+    [
+      'li:nth-of-type(3): moved "Oak chair in stock 4"',
+      'li:nth-of-type(3): "Oak chair in stock 5" → "Oak chair in stock 4"',
+    ],
+  ],
+  [
+    'a move to another parent',
+    '<main><p>a</p><p id="x">b</p></main><footer></footer>',
+    '<main><p>a</p></main><footer><p id="x">b</p></footer>',
+    ['#x: moved "b"'],
+  ],
+  ['one more equal row', list('a', 'a', 'a'), list('a', 'a', 'a', 'a'), ['li:nth-of-type(4): added "a"']],
+  [
+    'a wrapper',
+    '<h2>A</h2><p>b</p>',
+    '<section class="card"><h2>A</h2><p>b</p></section>',
+    ['section.card: added <section class="card">'],
+  ],
+  [
+    'a wrapper of the same tag',
+    '<div class="a"><p>b</p></div>',
+    '<div class="w"><div class="a"><p>b</p></div></div>',
+    ['div.w: added <div class="w">'],
+  ],
+  [
+    'a plain wrapper of a plain div',
+    '<div><p>b</p></div>',
+    '<div><div><p>b</p></div></div>',
+    ['body > div > div: added <div>'],
+  ],
+  [
+    'a wrapper and an edit',
+    '<h2>A</h2><p class="n">5</p>',
+    '<main><h2>A</h2><p class="n">6</p></main>',
+    ['main: added <main>', 'p.n (A): "5" → "6"'],
+  ],
+  [
+    'a wrapper whose only content was edited',
+    '<p class="n">5</p>',
+    '<main><p class="n">6</p></main>',
+    ['main: added <main>', 'p.n: "5" → "6"'],
+  ],
+  [
+    'two wrappers taken away',
+    '<div class="x"><div class="y"><p>b</p></div></div>',
+    '<p>b</p>',
+    ['div.x: removed <div class="x">', 'div.y: removed <div class="y">'],
+  ],
+  ['a word made bold', '<p>Hello big world</p>', '<p>Hello <b>big</b> world</p>', ['b: added <b>']],
+  [
+    'another tag around the same content',
+    '<div><p>a</p><p>b</p></div>',
+    '<section><p>a</p><p>b</p></section>',
+    ['div: removed <div>', 'section: added <section>'],
+  ],
+  [
+    'a class on a container',
+    '<div class="a"><p>x</p></div>',
+    '<div class="b"><p>x</p></div>',
+    ['div.b: class "a" → "b"'],
+  ],
+  [
+    'a value that moves to the next cell',
+    '<table><tr><td>5</td><td>7</td></tr></table>',
+    '<table><tr><td>7</td><td>9</td></tr></table>',
+    ['td:nth-of-type(1): "5" → "7"', 'td:nth-of-type(2) (7): "7" → "9"'],
+  ],
+  [
+    'a field',
+    '<label for="q">Quantity:</label><input id="q" value="1" required>',
+    '<label for="q">Quantity:</label><input id="q" value="2">',
+    ['#q (Quantity): value "1" → "2"', '#q (Quantity): required removed'],
+  ],
+  [
+    'a definition',
+    '<dl><dt>Weight</dt><dd>5</dd><dt>Colour</dt><dd>red</dd></dl>',
+    '<dl><dt>Weight</dt><dd>5</dd><dt>Colour</dt><dd>blue</dd></dl>',
+    ['dd:nth-of-type(2) (Colour): "red" → "blue"'],
+  ],
+  ['an id that needs escaping', '<p id="1a:b">x</p>', '<p id="1a:b">y</p>', ['#\\31 a\\:b: "x" → "y"']],
+  [
+    'a long text',
+    long('two'),
+    long('ten'),
+    ['p: "…it. It ships in two days. Some words…" → "…it. It ships in ten days. Some words…"'],
+  ],
+  ['a space', '<p><b>a</b> <i>b</i></p>', '<p><b>a</b><i>b</i></p>', ['p: "a·b" → "ab"']],
+  ['a no-break space', '<p>5&nbsp;kg</p>', '<p>5 kg</p>', ['p: "5\\u00a0kg" → "5·kg"']],
+  ['indentation in pre', '<pre>if a:\n  b()</pre>', '<pre>if a:\nb()</pre>', ['pre: "if a:\\n··b()" → "if a:\\nb()"']],
+  ['a control character', '<p>a</p>', '<p>a&#27;[2J</p>', ['p: "a" → "a\\u001b[2J"']],
+  ['a lost doctype', '<!doctype html><p>a</p>', '<p>a</p>', ['html: removed <!doctype html>']],
+  [
+    'knock-on changes',
+    form('Name', 'City', 'Phone'),
+    form('Title', 'Name', 'City', 'Phone'),
+    ['form > p:nth-of-type(1): added "Title"', '… and 9 knock-on changes (alternating classes, renumbered ids)'],
+  ],
+])('%s', ([, before, after, lines]) => {
+  test('is told briefly', () => {
+    expect(printed(before, after)).toEqual(lines);
+  });
+});
+
+test('a change has exactly the public fields, with whole values', () => {
+  const [before, after] = [long('two'), long('ten')];
+  expect(compare(before, after).changes).toEqual([
+    { kind: 'text', selector: 'p', context: null, before: before.slice(3, -5), after: after.slice(3, -5) },
+  ]);
+});
+
+test('a selector counts the elements that masks hide', () => {
+  const page = (text) => `<div class="chat">hi</div><div>a</div><div>${text}</div>`;
+  expect(compare(page('b'), page('c'), { mask: ['.chat'] }).changes[0].selector).toBe('div:nth-of-type(3)');
+});
+
+test('a changed link target beside an insertion is not folded away', () => {
+  const links = (...ids) => list(...ids.map(([name, id]) => `<a href="/item/${id}">${name}</a>`));
+  expect(printed(links(['A', 1], ['B', 2]), links(['New', 1], ['A', 2], ['B', 3]))).toHaveLength(3);
+});
+
+test.for([
+  ['<p class="t">At 08:53</p>', '<p class="t">At 08:54</p>', ['p.t::time']],
+  ['<p class="t">Request 9f8e7d6c5b4a3f2e</p>', '<p class="t">Request 1a2b3c4d5e6f7a8b</p>', ['p.t::text']],
+  [
+    '<a class="n" href="/l?since=1798188896">x</a>',
+    '<a class="n" href="/l?since=1798188899">x</a>',
+    ['a.n::param(since)'],
+  ],
+  ['<p class="w" id="w9f8e7d6c5b4">x</p>', '<p class="w" id="w1a2b3c4d5e6">x</p>', ['p.w::attr(id)']],
+  ['<p class="price">$1295</p>', '<p class="price">$995</p>', []],
+])('the masks offered for %s quiet it', ([before, after, masks]) => {
+  expect(explain(...viewsOf(before, after)).suggestedMasks).toEqual(masks);
+  expect(compare(before, after, { mask: masks }).identical).toBe(masks.length > 0);
+});

@@ -1,0 +1,21 @@
+import { readFileSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { subjectOf } from '../../src/check/stored-golden.ts';
+import { checkScope, compare } from '../../src/index.ts';
+
+const pairs = JSON.parse(readFileSync(new URL('../../fixtures/cases/pairs.json', import.meta.url), 'utf8'));
+const page = (side) =>
+  typeof side === 'string' ? side : { body: Buffer.from(side.base64, 'base64'), contentType: side.contentType };
+
+test.for(pairs)('$name', ({ before, after, rules, within, satisfied, same, changes }) => {
+  // Each answer holds between two pages, and between a golden and a page.
+  for (const old of [page(before), subjectOf(page(before), rules ?? {}).content]) {
+    if (within) {
+      expect(checkScope(old, page(after), within, rules).satisfied).toBe(satisfied);
+      continue;
+    }
+    const result = compare(old, page(after), rules);
+    expect([result.identical, result.changes.length === 0, result.diff === '']).toEqual([same, same, same]);
+    if (changes) expect(result.changes).toMatchObject(changes);
+  }
+});

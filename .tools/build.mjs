@@ -14,10 +14,12 @@ const BOTH = {
 };
 const ESM_ONLY = { vitest: 'matchers/vitest.ts', cli: 'src/cli/main.ts' };
 const external = [/^(vitest|vite|sharp|expect|@jest\/.*|@playwright\/test)$/];
+// node-fetch can read blobs from files, which we never ask for. Loading that part fails where a test has mocked fs.
+const treeshake = { moduleSideEffects: [{ test: /fetch-blob.from\.js$|node-domexception/, sideEffects: false }] };
 const bundled = new Set();
 
 async function bundle(options) {
-  const { output } = await build({ platform: 'node', external, ...options });
+  const { output } = await build({ platform: 'node', external, treeshake, ...options });
   for (const chunk of output) for (const id of chunk.moduleIds ?? []) bundled.add(id);
   return output;
 }

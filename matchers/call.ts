@@ -21,6 +21,10 @@ const MISUSE = {
   poll: 'cannot be used with expect.poll, which would record the first value, such as "Loading". Wait for the page, then check it once.',
 };
 
+export function misuse(matcher: string, modifier: keyof typeof MISUSE): RenderLoopError {
+  return new RenderLoopError('USAGE', `${matcher} ${MISUSE[modifier]}`);
+}
+
 const projects = new WeakMap<object, Project>();
 
 /** Read once for each run of a test file, so that watch mode sees an edited config. */
@@ -125,7 +129,7 @@ export function runMatcher(
   body: (call: Call) => MatcherResult | Promise<MatcherResult>,
 ): MatcherResult | Promise<MatcherResult> {
   try {
-    if (host.modifier) throw new RenderLoopError('USAGE', `${matcher} ${MISUSE[host.modifier]}`);
+    if (host.modifier) throw misuse(matcher, host.modifier);
     return body(new Call(host, matcher));
   } catch (error) {
     return failure(error, host.modifier === 'not');

@@ -11,6 +11,7 @@ interface Entry {
   concurrent?: boolean;
   failing?: boolean;
   invocations?: number;
+  errors?: unknown[];
 }
 
 interface Circus {
@@ -80,6 +81,12 @@ export function jestHost(state: JestState, watch: (check: () => void, hasHooks: 
   const entry = typeof found === 'object' ? found : undefined;
   const test = runningTest(found, state);
   const project = (globalThis as { RENDERLOOP_PROJECT?: string }).RENDERLOOP_PROJECT ?? '';
+  const identity = state.currentTestIdentity?.();
+  const count = (tally: Tally): void => {
+    if (snapshotState?._incrementSnapshotCount) snapshotState._incrementSnapshotCount(tally, identity);
+    else if (snapshotState) snapshotState[tally]++;
+  };
+  const atTestEnd = (check: () => void): void => watch(check, entry !== undefined && !entry.concurrent);
   return {
     file: testPath,
     project,
@@ -91,12 +98,12 @@ export function jestHost(state: JestState, watch: (check: () => void, hasHooks: 
     updateCommand: (path) => (inJest && snapshotState ? `npx jest ${path} -u` : 'run again with RENDERLOOP_UPDATE=1'),
     report(outcome, root) {
       const tally = entry?.failing ? undefined : tallyOf(outcome);
-      if (tally && snapshotState?._incrementSnapshotCount)
-        snapshotState._incrementSnapshotCount(tally, state.currentTestIdentity?.());
-      else if (tally && snapshotState) snapshotState[tally]++;
+      // One counted mismatch fails the whole run, also when the test caught it.
+      if (tally === 'unmatched' && entry) atTestEnd(() => (entry.errors?.length === 0 ? undefined : count(tally)));
+      else if (tally) count(tally);
       const [testName, retry] = typeof test === 'string' ? [null, 0] : [test.name, test.attempt - 1];
       if (testPath) postToFile({ outcome, root: relative(process.cwd(), root), retry, testPath, project, testName });
     },
-    atTestEnd: (check) => watch(check, entry !== undefined && !entry.concurrent),
+    atTestEnd,
   };
 }

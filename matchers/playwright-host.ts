@@ -40,7 +40,7 @@ export function playwrightHost({ isNot }: { isNot?: boolean }, info: TestInfo | 
     runsAlone: true,
     runner: runnerId(true),
     update: info?.expectedStatus === 'failed' ? 'none' : updateMode(MODES[info?.config.updateSnapshots ?? '']),
-    modifier: isNot ? 'not' : /pollMatcher\b/i.test(new Error().stack ?? '') ? 'poll' : undefined,
+    modifier: isNot ? 'not' : undefined,
     updateCommand: (path) => `npx playwright test ${path} --update-snapshots`,
     report(outcome, root) {
       const posted: Posted = { outcome, root: relative(process.cwd(), root), retry: info?.retry ?? 0 };

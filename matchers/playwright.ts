@@ -1,4 +1,5 @@
 import { type Expect, type TestInfo, expect as base, test } from '@playwright/test';
+import { misuse } from './call.js';
 import type { MatcherResult } from './host.js';
 import { matchersFor } from './matchers.js';
 import { playwrightHost } from './playwright-host.js';
@@ -33,8 +34,21 @@ function runningTest(): TestInfo | undefined {
 /** For `expect.extend`, when you have an extended `expect` of your own. */
 export const matchers = matchersFor<{ isNot?: boolean }>((state) => playwrightHost(state, runningTest())) as Matchers;
 
+/** Playwright does not tell a matcher that it is being polled, so ours are refused before polling starts. */
+function refusePolling<T extends object>(polled: T): T {
+  return new Proxy(polled, {
+    get: (target, name: string) =>
+      Object.hasOwn(matchers, name) ? () => Promise.reject(misuse(name, 'poll')) : Reflect.get(target, name),
+  });
+}
+
 /**
  * Playwright's `expect` with the three matchers.
  * @example await expect(page).toMatchGolden();
  */
-export const expect: Expect<Matchers> = base.extend(matchers);
+export const expect: Expect<Matchers> = new Proxy(base.extend(matchers), {
+  get: (target, name) =>
+    name === 'poll'
+      ? (...args: Parameters<typeof target.poll>) => refusePolling(target.poll(...args))
+      : Reflect.get(target, name),
+});

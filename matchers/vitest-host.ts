@@ -25,7 +25,7 @@ export interface Task extends Holder, Suite {
   fails?: boolean;
   concurrent?: boolean;
   location?: { line: number };
-  result?: { retryCount?: number; repeatCount?: number };
+  result?: { state?: string; retryCount?: number; repeatCount?: number };
   context: {
     _local?: boolean;
     onTestFinished(check: () => void): void;
@@ -80,6 +80,15 @@ export function vitestHost(
     snapshotState?.snapshotUpdateState ??
     snapshotState?._updateSnapshot ??
     worker?.config?.snapshotOptions?.updateSnapshot;
+  const atTestEnd = (check: () => void): void => {
+    try {
+      if (task) return task.context.onTestFinished(check);
+    } catch {
+      // Vitest takes no new handler while it runs the ones that it has.
+    }
+    atFileEnd(check);
+  };
+  const count = (tally: Tally): void => snapshotState?.[tally]?.increment?.(task?.id ?? '');
   return {
     file: file?.filepath ?? state.testPath,
     project: file?.projectName,
@@ -91,8 +100,10 @@ export function vitestHost(
     // The file goes first: in Vitest 4, -u takes the word after it as its value.
     updateCommand: (path) => `npx vitest run ${path} --update`,
     report(outcome, root) {
-      const tally = tallyOf(outcome);
-      if (tally && !task?.fails) snapshotState?.[tally]?.increment?.(task?.id ?? '');
+      const tally = task?.fails ? undefined : tallyOf(outcome);
+      // A mismatch that the test caught is no failed golden.
+      if (tally === 'unmatched' && task) atTestEnd(() => (task.result?.state === 'pass' ? undefined : count(tally)));
+      else if (tally) count(tally);
       const holder = task ?? file;
       if (holder)
         (holder.meta[CHANNEL] ??= []).push({
@@ -102,13 +113,6 @@ export function vitestHost(
         });
     },
     attach: (label, path) => task?.context.annotate?.(label, { path }).catch(() => {}),
-    atTestEnd(check) {
-      try {
-        if (task) return task.context.onTestFinished(check);
-      } catch {
-        // Vitest takes no new handler while it runs the ones that it has.
-      }
-      atFileEnd(check);
-    },
+    atTestEnd,
   };
 }

@@ -75,7 +75,12 @@ class TreeMatcher {
     const stayed = new Set(unmoved(partners));
     const [gone] = alignment.unpaired();
     const childrenChanged = shells.length + gone.length > 0 || stayed.size < after.length;
-    const text = textEdit(pair, nodes, childrenChanged);
+    // A child that fills or empties brings out or swallows the space beside it.
+    const filled = (now: Element, index: number): boolean => {
+      const old = before[partners[index]!];
+      return old !== undefined && !this.similarity.prints.of(old).content !== !this.similarity.prints.of(now).content;
+    };
+    const text = textEdit(pair, nodes, childrenChanged || after.some(filled));
     const steps: (Edit | Pair)[] = [...attributeEdits(pair), ...shells, ...text];
 
     let nextGone = 0;

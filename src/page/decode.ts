@@ -47,7 +47,7 @@ export function decodeBytes(bytes: Buffer, contentType = ''): string {
   // Node 20 reads windows-1252 as Latin-1, which loses the euro sign and curly quotes.
   return MULTI_BYTE.test(encoding)
     ? new TextDecoder(encoding).decode(bytes)
-    : createSinglebyteDecoder(encoding, true)(bytes);
+    : createSinglebyteDecoder(encoding, true)(new Uint8Array(bytes));
 }
 
 function isJson(text: string): boolean {

@@ -1,0 +1,36 @@
+// A temporary project that has this package and Vitest installed.
+import { spawn } from 'node:child_process';
+import { cpSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+
+const repository = resolve(import.meta.dirname, '..');
+
+export function makeProject(files) {
+  const folder = mkdtempSync(join(tmpdir(), 'render-loop-bench-'));
+  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+  mkdirSync(join(folder, 'node_modules'));
+  // Copied, not linked: Vitest would run a linked package through its own transforms.
+  for (const part of ['package.json', 'dist'])
+    cpSync(join(repository, part), join(folder, 'node_modules/render-loop', part), { recursive: true });
+  for (const name of ['vitest', '@jest'])
+    symlinkSync(join(repository, 'node_modules', name), join(folder, 'node_modules', name));
+  for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
+  /** Runs Node there, and answers what it printed. */
+  return (...args) =>
+    new Promise((done, fail) => {
+      const child = spawn(process.execPath, args, {
+        cwd: folder,
+        env: { ...process.env, CI: '' },
+        stdio: ['ignore', 'pipe', 'inherit'],
+      });
+      let output = '';
+      child.stdout.on('data', (chunk) => (output += chunk));
+      child.on('close', (code) =>
+        code === 0 ? done(output) : fail(new Error(`node ${args.join(' ')} exited with ${code}:\n${output}`)),
+      );
+    });
+}
+
+export const VITEST = ['node_modules/vitest/vitest.mjs', 'run'];
+export const CLI = 'node_modules/render-loop/dist/esm/cli.js';

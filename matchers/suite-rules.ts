@@ -1,16 +1,30 @@
 import { join } from 'node:path';
+import { type RenderLoopError, isRenderLoopError } from '../src/errors.js';
 import { fs } from '../src/io/files.js';
 import type { Project } from '../src/io/project.js';
 import { type Manifest, readManifest } from '../src/io/suite/manifest.js';
+import { orError } from '../src/io/suite/samples.js';
 import type { Rules } from '../src/page/rules.js';
 
-const manifests = new Map<string, { changedAt: number; manifest: Manifest }>();
+const manifests = new Map<string, { changedAt?: number; manifest: Manifest | RenderLoopError }>();
+
+function manifestAt(path: string): Manifest | RenderLoopError {
+  const changedAt = fs.statSync(path, { throwIfNoEntry: false })?.mtimeMs;
+  let known = manifests.get(path);
+  if (!known || known.changedAt !== changedAt)
+    manifests.set(path, (known = { changedAt, manifest: orError(() => readManifest(path)) }));
+  return known.manifest;
+}
 
 /** The rules of the suite case that owns a golden, so that a matcher and the suite agree about that file. */
 export function suiteRules({ goldenDir }: Project, name: string): Rules | undefined {
-  const path = join(goldenDir, `${name.split('/')[0]}.json`);
-  if (!fs.existsSync(path)) return undefined;
-  const changedAt = fs.statSync(path).mtimeMs;
-  if (manifests.get(path)?.changedAt !== changedAt) manifests.set(path, { changedAt, manifest: readManifest(path) });
-  return manifests.get(path)!.manifest.cases.find((entry) => entry.name === name)?.rules;
+  if (!name.includes('/') || !fs.statSync(goldenDir, { throwIfNoEntry: false })?.isDirectory()) return undefined;
+  // A manifest's "name" may differ from its file's, so all are asked. Only a broken namesake is this golden's concern.
+  for (const file of fs.readdirSync(goldenDir).filter((entry) => entry.endsWith('.json'))) {
+    const manifest = manifestAt(join(goldenDir, file));
+    if (isRenderLoopError(manifest) && file === `${name.split('/')[0]}.json`) throw manifest;
+    const owner = isRenderLoopError(manifest) ? undefined : manifest.cases.find((entry) => entry.name === name);
+    if (owner) return owner.rules;
+  }
+  return undefined;
 }

@@ -15,8 +15,10 @@ function readFlags(argv: string[]): { values: Values; positionals: string[] } {
       { type: value ? 'string' : 'boolean', multiple: repeats, ...(short && { short }) } as const,
     ]),
   );
+  const wantsValue = (word: string | undefined): boolean =>
+    flags.some(([name, { short, value }]) => value && (word === `--${name}` || word === `-${short}`));
   const { values, positionals, tokens } = parseArgs({
-    args: argv.filter((word) => !IGNORED.test(word)),
+    args: argv.filter((word, index) => !IGNORED.test(word) || wantsValue(argv[index - 1])),
     options,
     strict: false,
     tokens: true,
@@ -33,7 +35,7 @@ function readFlags(argv: string[]): { values: Values; positionals: string[] } {
       );
     const takesValue = options[name]!.type === 'string';
     if (takesValue && (value === undefined || (!inlineValue && /^--?[a-z]/.test(value))))
-      throw usage(`Option --${name} needs a value.`);
+      throw usage(`Option --${name} needs a value. Write one that starts with a dash as --${name}=VALUE.`);
     if (!takesValue && value !== undefined) throw usage(`Option --${name} takes no value.`);
   }
   return { values, positionals };
@@ -83,7 +85,7 @@ export function readArguments(argv: string[]): Request {
   if (positionals[0] === 'help') values.help = Boolean(positionals.shift());
   // A bare URL is for the default command.
   const name =
-    (values.action as string | undefined) ?? (positionals[0]?.includes('://') ? undefined : positionals.shift());
+    (values.action as string | undefined) || (/[:/]/.test(positionals[0] ?? '') ? undefined : positionals.shift());
   if (values.help) return { kind: 'help', command: name === undefined ? undefined : findCommand(name) };
   const command = findCommand(name ?? 'recheck');
   bindPositionals(command, values, positionals);

@@ -51,6 +51,7 @@ export const FLAGS = {
   base: { value: 'REF', about: 'Compare the goldens with this git revision.' },
   merge: { about: 'Merge the runs in the folders that follow.' },
   out: { value: 'FILE', about: 'Write to this file, not to standard output.' },
+  quiet: { short: 'q', about: 'Print only errors and warnings.' },
   help: { short: 'h', about: 'Show help.' },
   version: { short: 'V', about: 'Show the version.' },
 } satisfies Record<string, Flag>;

@@ -22,13 +22,16 @@ interface Row {
   error?: string;
 }
 
-function rowOf(id: string, result: Outcome | RenderLoopError, maxHunks: number): Row {
+function rowOf(
+  id: string,
+  result: Outcome | RenderLoopError,
+  difference: (failed: Outcome) => Pick<Row, 'summary' | 'diff'>,
+): Row {
   const error = isRenderLoopError(result) ? result.message : result.reason;
   if (isRenderLoopError(result) || error) return { id, status: 'error', summary: null, diff: null, error };
   if (result.status !== 'failed')
     return { id, status: result.status === 'missing' ? 'missing' : 'ok', summary: null, diff: null };
-  const { summary, diff } = summarize(result, maxHunks);
-  return { id, status: 'changed', summary: { ...summary, truncated: summary.truncated || result.diffCut > 0 }, diff };
+  return { id, status: 'changed', ...difference(result) };
 }
 
 function rowLines({ id, status, summary, diff }: Row, withDiff: boolean, hints: string[]): string[] {
@@ -55,7 +58,11 @@ export async function run(cli: Invocation): Promise<Answer> {
     cli.warn(messageOf(error));
   }
 
-  const rows = results.map((result, index) => rowOf(cases[index]!.id, result, maxHunks));
+  const rows = cases.map((entry, index) =>
+    rowOf(entry.id, results[index]!, (failed) =>
+      summarize(suite.explain(entry, samples.get(entry) as string, failed), maxHunks),
+    ),
+  );
   for (const { id, error } of rows) if (error) cli.error(`ERROR ${id} — ${error}`);
   const [changed, missing, errors] = (['changed', 'missing', 'error'] as const).map(
     (wanted) => rows.filter(({ status }) => status === wanted).length,

@@ -79,7 +79,7 @@ export class Invocation {
 
   get project(): Project {
     if (this.loaded) return this.loaded;
-    const project = loadProject(process.cwd(), this.text('config'));
+    const project = loadProject(process.cwd(), this.text('config'), { mayBeNew: this.has('apply') });
     for (const warning of project.warnings) this.warn(warning);
     const goldenDir = resolve(this.text('golden-dir') ?? project.goldenDir);
     return (this.loaded = { ...project, goldenDir, allowHosts: [...project.allowHosts, ...this.list('allow-host')] });
@@ -106,6 +106,6 @@ export class Invocation {
       : typeof text === 'string'
         ? text
         : logLines(text);
-    if (output !== '') process.stdout.write(`${output}\n`);
+    if (output !== '' && !this.has('quiet')) process.stdout.write(`${output}\n`);
   }
 }

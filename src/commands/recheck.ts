@@ -9,14 +9,16 @@ import { differenceAnswer, expectedScope } from './difference.js';
 import { type Answer, type Invocation, usage } from './invocation.js';
 import { requestOf, sourceOf, storeOf } from './page-source.js';
 
-/** Runs until the process is stopped. A server that restarts or shows an error for a while does not end it. */
+/** Runs until the process is stopped or its reader leaves. A server that restarts or shows an error for a while does not end it. */
 async function watch(
   cli: Invocation,
   source: CaptureSource,
   check: (source: CaptureSource) => Promise<Answer>,
-): Promise<never> {
+): Promise<Answer> {
   const interval = cli.milliseconds('interval', 0.01) ?? DEFAULT_INTERVAL_MS;
-  for (let last = ''; ; await sleep(interval)) {
+  let heard = true;
+  process.stdout.once('error', () => (heard = false));
+  for (let last = ''; heard; await sleep(interval)) {
     try {
       const page = await source.read(requestOf(cli));
       const state = `${storeOf(cli).reference(requestOf(cli)).id}\n${normalize(page, cli.project.rules)}`;
@@ -28,6 +30,7 @@ async function watch(
       last = error.message;
     }
   }
+  return { json: null, text: '' };
 }
 
 export async function run(cli: Invocation): Promise<Answer> {

@@ -31,7 +31,7 @@ const DIFFERS = 'the pages differ under --exit-code, or --expect-selector is not
 const SCORES = 'pass, rmse, localRmse, regions, sizeChanged, exceeded, diff';
 
 /** Flags that every command takes. */
-export const COMMON: FlagName[] = ['config', 'format'];
+export const COMMON: FlagName[] = ['config', 'format', 'quiet'];
 export const PHP_FLAGS: FlagName[] = [
   ...REQUEST,
   ...DIFF,
@@ -47,7 +47,7 @@ export const PHP_FLAGS: FlagName[] = [
 ];
 export const EXIT_CODES = '0: done, and no check failed. 1: a check failed. 2: an error, told on standard error.';
 
-/** The one table behind parsing, help, `capabilities` and docs/cli.md. */
+/** The one table behind parsing, help, `capabilities` and docs/cli-reference.md. */
 export const COMMANDS: Command[] = [
   {
     name: 'capture',
@@ -63,7 +63,7 @@ export const COMMANDS: Command[] = [
     name: 'store',
     summary: 'Store HTML from standard input as the reference for a URL.',
     required: ['url'],
-    optional: ['tag', 'dir'],
+    optional: ['tag', 'dir', 'method', 'data'],
     positional: ['url'],
     output: SNAPSHOT,
     php: true,
@@ -137,7 +137,7 @@ export const COMMANDS: Command[] = [
     required: ['suite'],
     optional: ['golden-dir', 'max-hunks', 'concurrency', ...REQUEST],
     positional: ['suite'],
-    output: '{status, changed, missing, errors, cases: [{id, status, summary, diff}]}',
+    output: '{status, changed, missing, errors, cases: [{id, status, summary, diff, error?}]}',
     fails: 'a case changed, or its golden is missing',
     php: true,
     load: () => import('./golden-verify.js'),

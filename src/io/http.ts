@@ -1,5 +1,6 @@
 import { RenderLoopError, codeOf, isRenderLoopError, messageOf } from '../errors.js';
 import { DEFAULT_MAX_BYTES, tooLarge } from '../page/rules.js';
+import { ACCEPTED_ENCODINGS, decompress } from './decompress.js';
 import { after } from './timers.js';
 import { guardUrl, withoutCredentials } from './url-guard.js';
 
@@ -50,9 +51,13 @@ export function methodOf({ method, body }: Pick<HttpRequest, 'method' | 'body'>)
 }
 
 function headersFor(request: HttpRequest, url: URL): Record<string, string> {
-  const headers: Record<string, string> = { accept: 'text/html,*/*;q=0.8', 'user-agent': 'render-loop' };
+  const headers: Record<string, string> = {
+    accept: 'text/html,*/*;q=0.8',
+    'accept-encoding': ACCEPTED_ENCODINGS,
+    'user-agent': 'render-loop',
+  };
   if (request.body) headers['content-type'] = 'application/x-www-form-urlencoded';
-  if (url.username) {
+  if (url.username || url.password) {
     const unescape = (part: string): string =>
       new URLSearchParams(`_=${part.replaceAll('+', '%2B').replaceAll('&', '%26')}`).get('_')!;
     headers.authorization = `Basic ${Buffer.from(`${unescape(url.username)}:${unescape(url.password)}`).toString('base64')}`;
@@ -74,7 +79,7 @@ function headersFor(request: HttpRequest, url: URL): Record<string, string> {
 
 /** One request behind the URL guard. No redirect is followed, and any status is an answer. */
 export async function send(request: HttpRequest): Promise<HttpResponse> {
-  const url = guardUrl(request.url, request.allowHosts);
+  const url = guardUrl(request.url, request.allowHosts, request.label);
   const {
     timeout = DEFAULT_TIMEOUT_MS,
     maxBytes = DEFAULT_MAX_BYTES,
@@ -96,6 +101,7 @@ export async function send(request: HttpRequest): Promise<HttpResponse> {
       headers,
       body: request.body || undefined,
       redirect: 'manual',
+      compress: false,
       signal: controller.signal,
     } as const;
     const response = await fetch(withoutCredentials(url), init);
@@ -106,19 +112,22 @@ export async function send(request: HttpRequest): Promise<HttpResponse> {
       if (size > maxBytes) throw tooLarge(maxBytes, `The page at ${label}`);
       chunks.push(chunk as Buffer);
     }
+    const body = await decompress(Buffer.concat(chunks), response.headers.get('content-encoding') ?? '', maxBytes);
+    if (!body) throw tooLarge(maxBytes, `The page at ${label}`);
     return {
       status: response.status,
       location: response.headers.get('location'),
       contentType: response.headers.get('content-type'),
       setCookies: response.headers.raw()['set-cookie'] ?? [],
-      body: Buffer.concat(chunks),
+      body,
     };
   } catch (error) {
+    const timedOut = controller.signal.aborted;
+    controller.abort();
     if (isRenderLoopError(error)) throw error;
-    const cause = controller.signal.aborted
+    const cause = timedOut
       ? `timed out after ${timeout / 1000} s. Check the server, or raise the timeout`
       : (CAUSES[codeOf(error) ?? ''] ?? messageOf(error).replace(/^request to \S+ failed, reason: /, ''));
-    controller.abort();
     throw new RenderLoopError('HTTP', `Cannot fetch ${label}: ${cause}.`);
   } finally {
     cancel();

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { RenderLoopError, messageOf } from '../errors.js';
 import { decodeBytes } from '../page/decode.js';
-import { displayPath, readIfPresent, readRequired, writeAtomic } from './files.js';
+import { displayPath, fs, readIfPresent, readRequired, writeAtomic } from './files.js';
 import { withLock } from './lock.js';
 import { isRecord } from './shape.js';
 
@@ -55,7 +55,9 @@ export function readJsonObject(path: string): JsonObject {
 
 /** Lets `edit` change a file's object, and writes it back in its own style if anything changed. Makes a missing file. */
 export function editJsonObject<T>(path: string, edit: (object: JsonObject) => T): T {
-  return withLock(path, () => {
+  // A config that several packages link to stays one file.
+  const target = fs.existsSync(path) ? fs.realpathSync(path) : path;
+  return withLock(target, () => {
     const bytes = readIfPresent(path);
     const text = bytes ? textOf(bytes) : '{}';
     const object = parseObject(text, path);
@@ -63,7 +65,7 @@ export function editJsonObject<T>(path: string, edit: (object: JsonObject) => T)
     const result = edit(object);
     if (bytes && JSON.stringify(object) === before) return result;
     const written = `${JSON.stringify(object, null, /^[ \t]+(?=")/m.exec(text)?.[0] ?? 2)}\n`;
-    writeAtomic(path, text.includes('\r\n') ? written.replaceAll('\n', '\r\n') : written);
+    writeAtomic(target, text.includes('\r\n') ? written.replaceAll('\n', '\r\n') : written);
     return result;
   });
 }

@@ -73,12 +73,15 @@ function readConfig(json: JsonObject, path: string): Omit<Project, 'root' | 'con
   return { rules, allowHosts: [config.allowHosts ?? []].flat(), screenshot, warnings };
 }
 
-/** The project that `start` lies in. `chosenConfig` replaces its settings, but does not move its root. */
-export function loadProject(start: string = process.cwd(), chosenConfig?: string): Project {
+/**
+ * The project that `start` lies in. `chosenConfig` replaces its settings, but does not move its root.
+ * That file must exist, unless the caller is about to write it and says `mayBeNew`.
+ */
+export function loadProject(start: string = process.cwd(), chosenConfig?: string, { mayBeNew = false } = {}): Project {
   const found = findConfig(start);
   const root = found ? dirname(found) : process.cwd();
   const configPath = chosenConfig ? resolve(chosenConfig) : (found ?? join(root, CONFIG_FILE));
-  const json = found || chosenConfig ? readJsonObject(configPath) : {};
+  const json = (chosenConfig && !mayBeNew) || fs.existsSync(configPath) ? readJsonObject(configPath) : {};
   const settings = readConfig(json, configPath);
   const { goldenDir } = json as Config;
   return {

@@ -8,7 +8,7 @@ import { checkVersion } from './stored-outcome.js';
 import { withoutCredentials } from './url-guard.js';
 
 const VERSION = 1;
-const MAX_FOLDER_LENGTH = 120;
+export const MAX_FOLDER_LENGTH = 120;
 
 /** The request of a capture. The body is kept only as a digest, since it may hold a password. */
 export interface Identity {
@@ -82,13 +82,14 @@ export function snapshotJson(snapshot: Omit<Snapshot, 'id'>, folder: string): st
 
 function fromJson(json: Record<string, unknown>, id: string): Snapshot {
   const text = (key: string): string | null => (typeof json[key] === 'string' ? json[key] : null);
+  const time = [json.captured_at, json.timestamp].find((value) => typeof value === 'number' && value > 0);
   return {
     id,
     url: text('url') ?? '',
     method: text('method') ?? 'GET',
     bodyDigest: text('body_digest'),
     tag: text('tag'),
-    capturedAt: Number(json.captured_at ?? json.timestamp) || Number(id.slice(id.lastIndexOf('_') + 1)),
+    capturedAt: (time as number | undefined) ?? Number(id.slice(id.lastIndexOf('_') + 1)),
     gitCommit: text('git_commit'),
     html: text('html') ?? '',
   };
@@ -99,7 +100,7 @@ export function snapshotHead(bytes: Buffer, id: string): Snapshot | null {
   const end = bytes.indexOf(',"html":');
   try {
     const json = JSON.parse(`${bytes.toString('utf8', 0, Math.max(0, end))}}`) as Record<string, unknown>;
-    return 'version' in json ? fromJson(json, id) : null;
+    return 'version' in json && typeof json.url === 'string' ? fromJson(json, id) : null;
   } catch {
     return null;
   }
@@ -115,12 +116,18 @@ export function readSnapshot(path: string, id: string): Snapshot {
   } catch {
     // Reported below, like any other file without a page.
   }
-  if (typeof json?.html !== 'string') {
+  const version = json?.version ?? VERSION;
+  if (typeof version === 'number') checkVersion(version, VERSION, path);
+  if (
+    typeof version !== 'number' ||
+    typeof json?.html !== 'string' ||
+    json.html.trim() === '' ||
+    typeof json.url !== 'string'
+  ) {
     throw new RenderLoopError(
       'BAD_FILE',
       `The snapshot ${displayPath(path)} is corrupt. Delete it, or capture the page again.`,
     );
   }
-  checkVersion(json.version ?? VERSION, VERSION, path);
   return fromJson(json, id);
 }

@@ -1,11 +1,21 @@
 import { basename, dirname, join, resolve } from 'node:path';
-import { RenderLoopError, isRenderLoopError } from '../errors.js';
+import { RenderLoopError, codeOf, isRenderLoopError } from '../errors.js';
 import type { PageRequest } from './capture-source.js';
-import { createAtomic, displayPath, ensureLocalFolder, fs, listFiles, readIfPresent, remove } from './files.js';
+import {
+  createAtomic,
+  displayPath,
+  ensureLocalFolder,
+  fileError,
+  fs,
+  listFiles,
+  readIfPresent,
+  remove,
+} from './files.js';
 import { gitCommit } from './git.js';
 import { LOCAL_FOLDER, loadProject } from './project.js';
 import {
   type Identity,
+  MAX_FOLDER_LENGTH,
   type Snapshot,
   folderBase,
   folderOf,
@@ -21,7 +31,8 @@ import { withoutCredentials } from './url-guard.js';
 export const RECHECK_TAG = 'recheck';
 const KEPT_RECHECKS = 20;
 const TICKS_PER_SECOND = 10_000;
-const KEY = /^\d+(?:\.\d+)?(?=\.json$)/;
+/** A longer number is no time, and could not be counted up in ticks. */
+const KEY = /^\d{1,11}(?:\.\d+)?(?=\.json$)/;
 
 /**
  * Captures on disk, one JSON file each.
@@ -64,10 +75,10 @@ export class SnapshotStore {
   /** Newest first, without their pages. `onCorrupt` hears of each file that is skipped. */
   list({ url, onCorrupt }: { url?: string; onCorrupt?: (message: string) => void } = {}): Omit<Snapshot, 'html'>[] {
     const snapshots = listFiles(this.dir).flatMap((file) => {
-      const [folder, name = ''] = file.split('/');
+      const [folder, name = '', ...deeper] = file.split('/');
       const key = KEY.exec(name)?.[0];
       try {
-        if (!key) return [];
+        if (!key || deeper.length > 0) return [];
         const { html: _html, ...snapshot } = readSnapshot(this.path(folder!, key), `${folder}_${key}`);
         return !url || sameUrl(snapshot.url, withoutCredentials(url)) ? snapshot : [];
       } catch (error) {
@@ -83,10 +94,9 @@ export class SnapshotStore {
   reference(request: PageRequest): Snapshot {
     const identity = identityOf(request);
     const base = folderBase(identity.url);
-    // Releases of the PHP tool put different hashes after the same base.
-    const folders = this.entries('').filter(
-      (name) => name.startsWith(base) && /^(?:_[\da-f]{10})*$/.test(name.slice(base.length)),
-    );
+    // Releases of the PHP tool put different hashes after the same base, and none of them cuts a long one.
+    const rest = base.length < MAX_FOLDER_LENGTH ? /^(?:_[\da-f]{10})*$/ : /^/;
+    const folders = this.entries('').filter((name) => name.startsWith(base) && rest.test(name.slice(base.length)));
     const baseline = folders
       .map((folder) => this.baseline(folder))
       .map((id) => (id ? this.get(id) : undefined))
@@ -106,9 +116,12 @@ export class SnapshotStore {
   }
 
   private entries(folder: string): string[] {
-    return fs.statSync(join(this.dir, folder), { throwIfNoEntry: false })?.isDirectory()
-      ? fs.readdirSync(join(this.dir, folder))
-      : [];
+    try {
+      return fs.readdirSync(join(this.dir, folder));
+    } catch (error) {
+      if (codeOf(error) === 'ENOENT' || (folder !== '' && codeOf(error) === 'ENOTDIR')) return [];
+      throw fileError('list', join(this.dir, folder), error);
+    }
   }
 
   /** Newest first. */
@@ -130,6 +143,7 @@ export class SnapshotStore {
   /** Falling back past a corrupt reference would compare with an older page and say nothing, so that is an error. */
   private newestIn(folder: string, identity: Identity): Snapshot | undefined {
     let corrupt: unknown;
+    let namesPage = false;
     for (const key of this.keys(folder)) {
       const [path, id] = [this.path(folder, key), `${folder}_${key}`];
       const bytes = readIfPresent(path);
@@ -140,13 +154,14 @@ export class SnapshotStore {
         snapshot = readSnapshot(path, id);
       } catch (error) {
         corrupt ??= error;
+        namesPage ||= bytes.includes(`"url":${JSON.stringify(identity.url)}`);
         continue;
       }
       if (snapshot.tag === RECHECK_TAG || !samePage(snapshot, identity)) continue;
       if (corrupt) throw corrupt;
       return snapshot;
     }
-    if (corrupt && folder === folderOf(identity)) throw corrupt;
+    if (corrupt && (folder === folderOf(identity) || namesPage)) throw corrupt;
     return undefined;
   }
 

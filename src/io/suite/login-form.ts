@@ -47,6 +47,10 @@ function readForm(form: Element): LoginForm {
   return { action: attributeOf(form, 'action') ?? '', method: attributeOf(form, 'method') ?? 'GET', names, defaults };
 }
 
+export function sameControls(a: LoginForm, b: LoginForm): boolean {
+  return a.names.every((name) => b.names.includes(name)) && b.names.every((name) => a.names.includes(name));
+}
+
 /** The form that `selector` names, or else the one that has the most of these fields. */
 export function findLoginForm(markup: string, fields: string[], selector?: string): LoginForm | undefined {
   // Read loosely: a browser's tree takes the fields out of a form that stands inside a table.

@@ -25,7 +25,7 @@ export function orError<T>(work: () => T): T | RenderLoopError {
   }
 }
 
-/** Fetches each case once, a few at a time. */
+/** Fetches each case once, a few at a time. Throws when a page shows that the login failed. */
 export async function sampleCases(
   session: Session,
   cases: Case[],
@@ -37,7 +37,7 @@ export async function sampleCases(
     try {
       samples.set(entry, markupOf(await session.fetch(entry), mergeRules(rules, entry.rules).limits));
     } catch (error) {
-      if (!isRenderLoopError(error)) throw error;
+      if (!isRenderLoopError(error) || error.code === 'LOGIN') throw error;
       samples.set(entry, error);
     }
     onProgress?.(samples.size, cases.length);

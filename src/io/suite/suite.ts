@@ -1,8 +1,9 @@
 import { checkGolden } from '../../check/golden.js';
 import type { Outcome } from '../../check/outcome.js';
 import type { GoldenStore, UpdateMode } from '../../check/policy.js';
-import { type Subject, subjectOf } from '../../check/stored-golden.js';
+import { type Subject, readGolden, subjectOf } from '../../check/stored-golden.js';
 import { calibrate } from '../../diff/calibrate.js';
+import { type Explanation, explain } from '../../diff/compare.js';
 import { type RenderLoopError, isRenderLoopError } from '../../errors.js';
 import { type Rules, mergeRules } from '../../page/rules.js';
 import { goldenStore } from '../golden-store.js';
@@ -48,6 +49,14 @@ export class Suite {
 
   check(entry: Case, subject: Subject, update: UpdateMode): Outcome {
     return checkGolden(subject, { store: this.store, name: entry.name, update });
+  }
+
+  /** The whole difference behind a failed outcome, which itself carries only the start of a huge one. */
+  explain(entry: Case, page: string, outcome: Outcome): Pick<Explanation, 'changes' | 'diff'> {
+    const whole = outcome.diffCut === 0 && outcome.changes.length === outcome.changeCount;
+    const bytes = whole ? null : this.store.read(`${entry.name}.html`);
+    const stored = bytes && readGolden(bytes, this.subject(entry, page), { path: outcome.golden! });
+    return stored?.state === 'read' ? explain(...stored.views) : outcome;
   }
 
   /**

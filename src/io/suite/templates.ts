@@ -13,7 +13,7 @@ export function fill(template: string | number | boolean, { path }: Manifest): s
     if (value) return value;
     throw new RenderLoopError(
       'USAGE',
-      `${displayPath(path)} uses \${${name}}, and that environment variable is not set. Set it and run again.`,
+      `${displayPath(path)} uses \${${name}}, and that environment variable is not set or empty. Set it and run again.`,
     );
   });
 }
@@ -24,7 +24,32 @@ export function fillAll(pairs: Record<string, string | number | boolean>, manife
 
 /** A relative URL goes below `baseUrl`, with or without a leading slash. */
 function join(url: string, base: string | undefined): string {
-  return !base || /^[a-z][a-z\d+.-]*:/i.test(url) ? url : `${base.replace(/\/+$/, '')}/${url.replace(/^\/+/, '')}`;
+  if (!base || /^[a-z][a-z\d+.-]*:/i.test(url)) return url;
+  return url.startsWith('?') ? base + url : `${base.replace(/\/+$/, '')}/${url.replace(/^\/+/, '')}`;
+}
+
+/** Whether the variable at this place in a URL is kept out of messages. */
+function isSecret(template: string, name: string, at: number): boolean {
+  return SECRET.test(name) || template.slice(0, at).includes('?');
+}
+
+function fillPublic(template: string, manifest: Manifest): string {
+  return template.replace(VARIABLE, (whole, name: string, at: number) =>
+    isSecret(template, name, at) ? whole : fill(whole, manifest),
+  );
+}
+
+/** A redirect often repeats the URL that was asked for, so its target gets the template's secrets taken out. */
+export function withoutSecrets(target: string, template: string): string {
+  let shown = target;
+  for (const { 0: whole, 1: name, index } of template.matchAll(VARIABLE)) {
+    const value = process.env[name!];
+    if (!value || !isSecret(template, name!, index)) continue;
+    const spellings = [encodeURIComponent(encodeURI(value)), encodeURIComponent(value), encodeURI(value), value];
+    const spelling = spellings.find((candidate) => shown.includes(candidate));
+    if (spelling) shown = shown.split(spelling).join(whole);
+  }
+  return shown;
 }
 
 /** The URL to fetch, and a label for messages in which secrets stay unfilled. */
@@ -37,8 +62,6 @@ export function locate(template: string, manifest: Manifest): { url: string; lab
       `${displayPath(manifest.path)}: the URL ${JSON.stringify(template)} is relative. Add a "baseUrl", such as "http://localhost:8000".`,
     );
   }
-  const shown = template.replace(VARIABLE, (whole, name: string, at: number) =>
-    SECRET.test(name) || template.slice(0, at).includes('?') ? whole : fill(whole, manifest),
-  );
-  return { url, label: withoutCredentials(join(shown, base)) };
+  const shown = join(fillPublic(template, manifest), manifest.baseUrl && fillPublic(manifest.baseUrl, manifest));
+  return { url, label: withoutCredentials(shown) };
 }

@@ -69,7 +69,9 @@ export async function run(cli: Invocation): Promise<Answer> {
   ) as [number, number, number];
   const failures = outcomes.filter(isFailure);
   // A cause gets its diff once, on the first page that shows it.
-  const examples = new Set<unknown>(groupsOf(failures).map((group) => group.outcomes[0]));
+  const examples = new Set<unknown>(
+    groupsOf(failures).map((group) => failures.find((outcome) => group.outcomes.includes(outcome))),
+  );
   const lines = rows.flatMap((row, index) =>
     rowLines(row, examples.has(results[index]), (results[index] as Outcome).hints ?? []),
   );

@@ -1,0 +1,13 @@
+import { expect, test } from 'vitest';
+import { FLAGS } from '../../src/commands/flags.ts';
+import { referencePage } from '../../src/commands/help.ts';
+import { COMMANDS, COMMON } from '../../src/commands/table.ts';
+
+test('the reference page is the command table', async () => {
+  await expect(referencePage()).toMatchFileSnapshot('../../docs/cli-reference.md');
+});
+
+test('every flag belongs to a command', () => {
+  const used = new Set([...COMMON, ...COMMANDS.flatMap(({ required, optional }) => [...required, ...optional])]);
+  expect(Object.keys(FLAGS).filter((name) => !used.has(name))).toEqual(['action', 'help', 'version']);
+});

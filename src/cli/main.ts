@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { VERSION, helpLines } from '../commands/help.js';
-import { codeOf, isRenderLoopError, messageOf } from '../errors.js';
+import { RenderLoopError, codeOf, isRenderLoopError, messageOf } from '../errors.js';
 import { logLine } from '../format/safe-text.js';
 import { readArguments } from './arguments.js';
 
@@ -23,5 +23,9 @@ function fail(error: unknown): number {
 }
 
 // A reader such as `head` may close the pipe early, which is no fault and leaves the verdict as it is.
-process.stdout.on('error', (error) => codeOf(error) === 'EPIPE' || (process.exitCode = fail(error)));
-process.exitCode = await main().catch(fail);
+process.stdout.on('error', (error) => {
+  if (codeOf(error) === 'EPIPE') return;
+  process.exitCode = fail(new RenderLoopError('FILE_ACCESS', `Cannot write to standard output: ${messageOf(error)}.`));
+});
+const code = await main().catch(fail);
+process.exitCode ||= code;

@@ -40,12 +40,15 @@ export function run(cli: Invocation): Answer {
   if (written.length > 0) editJsonObject(configPath, (config) => (config.mask = []));
   const folder = projectPath(project, project.goldenDir);
   const pattern = folder.replaceAll(' ', '[[:space:]]');
+  const attributes = ['html text eol=lf', 'png binary', 'webp binary', 'jpg binary'].map(
+    (rule) => `${pattern}/**/*.${rule}`,
+  );
+  // These files reach only downward, and a pattern for the root itself would cover the whole project.
+  const below = !/^(?:$|\.\.(?:\/|$))/.test(folder);
+  if (!below) cli.warn('"goldenDir" is not below the project root. Keep git and Prettier from rewriting it yourself.');
   const settings = {
-    '.gitattributes': [
-      `${pattern}/**/*.html text eol=lf`,
-      ...['png', 'webp', 'jpg'].map((extension) => `${pattern}/**/*.${extension} binary`),
-    ],
-    '.prettierignore': [`${folder}/`, '.render-loop/'],
+    '.gitattributes': below ? attributes : [],
+    '.prettierignore': [...(below ? [`${folder}/`] : []), '.render-loop/'],
     '.gitignore': ['.render-loop/', '.screenshots/'],
   };
   for (const [file, lines] of Object.entries(settings))

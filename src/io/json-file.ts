@@ -16,13 +16,20 @@ function textOf(bytes: Buffer): string {
   return (isUtf8(bytes) ? bytes.toString() : decodeBytes(bytes)).replace(/^\ufeff/, '');
 }
 
+/** Where the first trailing comma or unquoted word is, for the faults to which the parser gives no position. */
+function strayPosition(text: string): number | undefined {
+  const tokens = /"(?:[^"\\]|\\.)*"|true|false|null|-?\d[\d.eE+-]*|(,\s*[\]},]|[^\s{}[\]:,])/g;
+  for (const { 1: stray, index } of text.matchAll(tokens)) if (stray) return index;
+  return undefined;
+}
+
 /** The parser's own message may quote the file, and a manifest may hold a password. */
 function syntaxProblem(text: string, error: unknown): string {
   if (text.trim() === '') return 'the file is empty. Write {} in it, or delete it.';
   if (/^<{7}/m.test(text)) return 'it has merge-conflict markers. Resolve them.';
-  const position = /position (\d+)/.exec(messageOf(error))?.[1] ?? /,\s*[\]}]|^\s*\/[/*]/m.exec(text)?.index;
+  const position = /position (\d+)/.exec(messageOf(error))?.[1] ?? strayPosition(text);
   const where = position === undefined ? '' : ` at line ${text.slice(0, Number(position)).split('\n').length}`;
-  return `it is not valid JSON${where}. Look for a missing or trailing comma, a comment, or quotes other than ".`;
+  return `it is not valid JSON${where}. Look for a missing or trailing comma, a comment, or text that is not in "double quotes".`;
 }
 
 /** JSON.parse keeps the last of two equal keys, which would silently drop a list of masks or cases. */

@@ -5,7 +5,18 @@ import { checkImageOptions } from '../image/image-options.js';
 import type { Rules } from '../page/rules.js';
 import { displayPath, fs } from './files.js';
 import { type JsonObject, addMasks, badFile, editJsonObject, readJsonObject } from './json-file.js';
-import { ANY, RECORD, RULES, SCREENSHOT, type Shape, TEXT, TEXTS, unknownKeys, wrongValue } from './shape.js';
+import {
+  ANY,
+  RECORD,
+  RULES,
+  SCREENSHOT,
+  type Shape,
+  TEXT,
+  TEXTS,
+  unknownKeys,
+  withoutNulls,
+  wrongValue,
+} from './shape.js';
 import { storedRules } from './stored-rules.js';
 
 export const CONFIG_FILE = 'render-loop.config.json';
@@ -58,7 +69,7 @@ function findConfig(start: string): string | undefined {
 
 function readConfig(json: JsonObject, path: string): Omit<Project, 'root' | 'configPath' | 'goldenDir'> {
   const config = json as Config;
-  const screenshot = config.screenshot ?? {};
+  const screenshot = withoutNulls(config.screenshot ?? {});
   const wrong = wrongValue(config, CONFIG) ?? wrongValue(screenshot, SCREENSHOT);
   if (wrong) throw badFile(path, wrong);
   try {

@@ -22,7 +22,10 @@ export const PAIRS: Kind = [
   (value) => isRecord(value) && Object.values(value).every(isScalar),
   'an object of names and values',
 ];
-export const STATUS: Kind = [(value) => [value].flat().every(isStatus), 'an HTTP status, or a list of them'];
+export const STATUS: Kind = [
+  (value) => [value].flat().every(isStatus),
+  'an HTTP status such as 404, without quotes, or a list of them',
+];
 
 const LIMITS: Shape = { maxBytes: POSITIVE, maxDepth: POSITIVE, maxPixels: POSITIVE };
 
@@ -47,6 +50,11 @@ export const SCREENSHOT: Shape = {
   allowBlank: FLAG,
   timeout: POSITIVE,
 };
+
+/** In a JSON file, null says the same as leaving the key out. */
+export function withoutNulls<T extends object>(object: T): T {
+  return Object.fromEntries(Object.entries(object).filter(([, value]) => value !== null)) as T;
+}
 
 /** ` Did you mean "mask"?`, or nothing when there is no word to offer. */
 export function didYouMean(word: string, known: string[], always = false): string {

@@ -118,12 +118,7 @@ export function readSnapshot(path: string, id: string): Snapshot {
   }
   const version = json?.version ?? VERSION;
   if (typeof version === 'number') checkVersion(version, VERSION, path);
-  if (
-    typeof version !== 'number' ||
-    typeof json?.html !== 'string' ||
-    json.html.trim() === '' ||
-    typeof json.url !== 'string'
-  ) {
+  if (typeof version !== 'number' || typeof json?.html !== 'string' || json.html.trim() === '') {
     throw new RenderLoopError(
       'BAD_FILE',
       `The snapshot ${displayPath(path)} is corrupt. Delete it, or capture the page again.`,

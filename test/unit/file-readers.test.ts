@@ -82,6 +82,12 @@ describe('a config', () => {
     expect(warnings).toEqual([expect.stringContaining('never matched in RenderLoop (PHP)')]);
   });
 
+  test('may hold null for a setting that is not set', () => {
+    const nulls = { root: null, builtInMasks: null, limits: { maxBytes: null }, screenshot: { threshold: null } };
+    const { rules, screenshot } = loadProject(new Folder({ [CONFIG]: nulls }).path);
+    expect({ rules, screenshot }).toEqual({ rules: { mask: [], keep: [], limits: {} }, screenshot: {} });
+  });
+
   test('that is a link stays one', () => {
     const folder = new Folder({ 'shared.json': {} });
     const link = join(folder.path, CONFIG);

@@ -30,12 +30,13 @@ describe('a manifest', () => {
     [{}, 'it has no cases, so it would check nothing.'],
     [{ cases: [{ id: 'a' }] }, 'case 1: it has no "url". Add one.'],
     [{ cases: ['a'] }, 'case 1: it must be an object with id and url.'],
-    [{ cases: casesOf('a', 'A') }, 'case 2: duplicate id "A".'],
+    [{ cases: casesOf('a', ' A ') }, 'case 2: duplicate id "A".'],
     [{ cases: casesOf('../a') }, 'case 1: "../a.html" is not a valid golden name'],
     [{ cases: [{ id: 'a', url: '/', status: '200' }] }, 'case 1: "status" must be an HTTP status'],
     [{ cases: casesOf('a'), login: { url: '/' } }, 'login: it has no "fields". Add one.'],
     ['{"cases": [], "cases": []}', 'the key "cases" stands twice in one object.'],
-    ['{\n"pass": SECRET}', 'it is not valid JSON'],
+    ['{\n"pass": SECRET}', 'it is not valid JSON at line 2.'],
+    ['{"a": ",]",\n"b": [1,\n2,]}', 'it is not valid JSON at line 3.'],
     ['<<<<<<< HEAD\n{}', 'it has merge-conflict markers.'],
   ])('%j is refused', (manifest, message) => {
     expect(() => suiteOf(manifest)).toThrow(`golden/shop.json: ${message}`);

@@ -15,6 +15,7 @@ import {
   TEXT,
   didYouMean,
   isRecord,
+  withoutNulls,
   wrongValue,
 } from '../shape.js';
 import { storedRules } from '../stored-rules.js';
@@ -64,6 +65,8 @@ const CASE: Shape = {
   ...RULES,
 };
 
+const nameOf = (value: unknown): string => ((value as string | number | null) ?? '').toString().trim();
+
 /** Reads one manifest. Every problem names the file and the place in it. */
 class ManifestReader {
   readonly warnings: Set<string> = new Set();
@@ -75,7 +78,9 @@ class ManifestReader {
 
   check(value: unknown, shape: Shape, place: string, required: string[] = []): JsonObject {
     if (!isRecord(value)) throw badFile(this.path, `${place}it must be an object with ${required.join(' and ')}.`);
-    const absent = required.find((key) => value[key] == null || value[key] === '');
+    const absent = required.find(
+      (key) => value[key] == null || (typeof value[key] === 'string' && value[key].trim() === ''),
+    );
     const wrong = absent ? `it has no "${absent}". Add one.` : wrongValue(value, shape);
     if (wrong) throw badFile(this.path, place + wrong);
     // Other keys are the user's to keep, unless one looks like a slip.
@@ -106,17 +111,16 @@ class ManifestReader {
     return entries.map((entry, index) => {
       const place = `case ${index + 1}: `;
       const json = this.check(entry, CASE, place, ['id', 'url']);
-      const id = (json.id as string | number).toString();
+      const id = nameOf(json.id);
       const golden = `${name}/${this.attempt(place, () => chosenName(`${id}.html`))}`;
       if (taken.size === taken.add(golden.toLowerCase()).size)
         throw badFile(
           this.path,
-          `${place}duplicate id ${JSON.stringify(id)}. Give each case its own, in more than case.`,
+          `${place}duplicate id ${JSON.stringify(id)}. Give each case its own; capitals do not set ids apart.`,
         );
-      const present = Object.fromEntries(Object.entries(json).filter(([, value]) => value !== null));
-      const { url, method, headers, data, status } = present as Partial<Case>;
+      const { url, method, headers, data, status } = withoutNulls(json) as Partial<Case>;
       const rules = storedRules([suite, json], this.path, (problem) => this.warn(problem));
-      return { id, name: golden, url: url!, method, headers, data, status, rules };
+      return { id, name: golden, url: url!.trim(), method, headers, data, status, rules };
     });
   }
 
@@ -135,7 +139,7 @@ export function readManifest(file: string): Manifest {
   }
   const reader = new ManifestReader(path);
   const suite = reader.check(readJsonObject(path), SUITE, '');
-  const name = reader.attempt('', () => chosenName(`${(suite.name as string) || basename(path, '.json')}.html`));
+  const name = reader.attempt('', () => chosenName(`${nameOf(suite.name) || basename(path, '.json')}.html`));
   const login = suite.login
     ? (reader.check(suite.login, LOGIN, 'login: ', ['url', 'fields']) as unknown as Login)
     : undefined;
@@ -145,7 +149,7 @@ export function readManifest(file: string): Manifest {
     path,
     goldenDir: dirname(path),
     name,
-    baseUrl: (suite.baseUrl as string | null) ?? undefined,
+    baseUrl: (suite.baseUrl as string | null)?.trim(),
     login,
     cases,
     warnings: [...reader.warnings],
@@ -157,7 +161,7 @@ export function addCaseMasks({ path }: Manifest, recorded: Case, masks: string[]
   if (masks.length === 0) return;
   const { id } = recorded;
   editJsonObject(path, (suite) => {
-    const entry = (suite.cases as JsonObject[] | undefined)?.find((candidate) => String(candidate.id as string) === id);
+    const entry = (suite.cases as (JsonObject | null)[] | undefined)?.find((candidate) => nameOf(candidate?.id) === id);
     if (!entry)
       throw badFile(path, `the case ${JSON.stringify(id)} went away while it was being recorded. Record again.`);
     addMasks(entry, 'mask', masks);

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { RenderLoopError, messageOf } from '../errors.js';
 import { decodeBytes } from '../page/decode.js';
-import { displayPath, readIfPresent, readRequired, writeAtomic } from './files.js';
+import { displayPath, fs, readIfPresent, readRequired, writeAtomic } from './files.js';
 import { withLock } from './lock.js';
 import { isRecord } from './shape.js';
 
@@ -16,13 +16,20 @@ function textOf(bytes: Buffer): string {
   return (isUtf8(bytes) ? bytes.toString() : decodeBytes(bytes)).replace(/^\ufeff/, '');
 }
 
+/** Where the first trailing comma or unquoted word is, for the faults to which the parser gives no position. */
+function strayPosition(text: string): number | undefined {
+  const tokens = /"(?:[^"\\]|\\.)*"|true|false|null|-?\d[\d.eE+-]*|(,\s*[\]},]|[^\s{}[\]:,])/g;
+  for (const { 1: stray, index } of text.matchAll(tokens)) if (stray) return index;
+  return undefined;
+}
+
 /** The parser's own message may quote the file, and a manifest may hold a password. */
 function syntaxProblem(text: string, error: unknown): string {
   if (text.trim() === '') return 'the file is empty. Write {} in it, or delete it.';
   if (/^<{7}/m.test(text)) return 'it has merge-conflict markers. Resolve them.';
-  const position = /position (\d+)/.exec(messageOf(error))?.[1] ?? /,\s*[\]}]|^\s*\/[/*]/m.exec(text)?.index;
+  const position = /position (\d+)/.exec(messageOf(error))?.[1] ?? strayPosition(text);
   const where = position === undefined ? '' : ` at line ${text.slice(0, Number(position)).split('\n').length}`;
-  return `it is not valid JSON${where}. Look for a missing or trailing comma, a comment, or quotes other than ".`;
+  return `it is not valid JSON${where}. Look for a missing or trailing comma, a comment, or text that is not in "double quotes".`;
 }
 
 /** JSON.parse keeps the last of two equal keys, which would silently drop a list of masks or cases. */
@@ -55,7 +62,9 @@ export function readJsonObject(path: string): JsonObject {
 
 /** Lets `edit` change a file's object, and writes it back in its own style if anything changed. Makes a missing file. */
 export function editJsonObject<T>(path: string, edit: (object: JsonObject) => T): T {
-  return withLock(path, () => {
+  // A config that several packages link to stays one file.
+  const target = fs.existsSync(path) ? fs.realpathSync(path) : path;
+  return withLock(target, () => {
     const bytes = readIfPresent(path);
     const text = bytes ? textOf(bytes) : '{}';
     const object = parseObject(text, path);
@@ -63,7 +72,7 @@ export function editJsonObject<T>(path: string, edit: (object: JsonObject) => T)
     const result = edit(object);
     if (bytes && JSON.stringify(object) === before) return result;
     const written = `${JSON.stringify(object, null, /^[ \t]+(?=")/m.exec(text)?.[0] ?? 2)}\n`;
-    writeAtomic(path, text.includes('\r\n') ? written.replaceAll('\n', '\r\n') : written);
+    writeAtomic(target, text.includes('\r\n') ? written.replaceAll('\n', '\r\n') : written);
     return result;
   });
 }

@@ -5,7 +5,18 @@ import { checkImageOptions } from '../image/image-options.js';
 import type { Rules } from '../page/rules.js';
 import { displayPath, fs } from './files.js';
 import { type JsonObject, addMasks, badFile, editJsonObject, readJsonObject } from './json-file.js';
-import { ANY, RECORD, RULES, SCREENSHOT, type Shape, TEXT, TEXTS, unknownKeys, wrongValue } from './shape.js';
+import {
+  ANY,
+  RECORD,
+  RULES,
+  SCREENSHOT,
+  type Shape,
+  TEXT,
+  TEXTS,
+  unknownKeys,
+  withoutNulls,
+  wrongValue,
+} from './shape.js';
 import { storedRules } from './stored-rules.js';
 
 export const CONFIG_FILE = 'render-loop.config.json';
@@ -58,7 +69,7 @@ function findConfig(start: string): string | undefined {
 
 function readConfig(json: JsonObject, path: string): Omit<Project, 'root' | 'configPath' | 'goldenDir'> {
   const config = json as Config;
-  const screenshot = config.screenshot ?? {};
+  const screenshot = withoutNulls(config.screenshot ?? {});
   const wrong = wrongValue(config, CONFIG) ?? wrongValue(screenshot, SCREENSHOT);
   if (wrong) throw badFile(path, wrong);
   try {
@@ -73,12 +84,15 @@ function readConfig(json: JsonObject, path: string): Omit<Project, 'root' | 'con
   return { rules, allowHosts: [config.allowHosts ?? []].flat(), screenshot, warnings };
 }
 
-/** The project that `start` lies in. `chosenConfig` replaces its settings, but does not move its root. */
-export function loadProject(start: string = process.cwd(), chosenConfig?: string): Project {
+/**
+ * The project that `start` lies in. `chosenConfig` replaces its settings, but does not move its root.
+ * That file must exist, unless the caller is about to write it and says `mayBeNew`.
+ */
+export function loadProject(start: string = process.cwd(), chosenConfig?: string, { mayBeNew = false } = {}): Project {
   const found = findConfig(start);
   const root = found ? dirname(found) : process.cwd();
   const configPath = chosenConfig ? resolve(chosenConfig) : (found ?? join(root, CONFIG_FILE));
-  const json = found || chosenConfig ? readJsonObject(configPath) : {};
+  const json = (chosenConfig && !mayBeNew) || fs.existsSync(configPath) ? readJsonObject(configPath) : {};
   const settings = readConfig(json, configPath);
   const { goldenDir } = json as Config;
   return {

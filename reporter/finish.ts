@@ -1,4 +1,5 @@
 import { relative, resolve, sep } from 'node:path';
+import { type Outcome, isFailure } from '../src/check/outcome.js';
 import { isRenderLoopError } from '../src/errors.js';
 import { annotations } from '../src/format/annotations.js';
 import { markdownReport } from '../src/format/markdown.js';
@@ -6,16 +7,19 @@ import type { Report } from '../src/format/report.js';
 import { logLine } from '../src/format/safe-text.js';
 import { terminalReport } from '../src/format/terminal.js';
 import { fileError, fs } from '../src/io/files.js';
-import { orphanedGoldens, unclaimedGoldens } from '../src/io/obsolete.js';
-import { loadProject } from '../src/io/project.js';
-import { type RunRecord, recordOf, reportOf, writeRunRecord } from '../src/io/run-record.js';
+import { obsoleteAfterRun } from '../src/io/obsolete.js';
+import { discard, listPending } from '../src/io/pending.js';
+import { LOCAL_FOLDER, loadProject } from '../src/io/project.js';
+import type { Posted } from '../src/io/run-channel.js';
+import { type RunRecord, findingOf, recordOf, writeRunRecord } from '../src/io/run-record.js';
+import { reportOf } from '../src/io/run-report.js';
 import { currentScreen } from '../src/io/screen.js';
 import type { Run } from './run.js';
 
-const print = (text: string): boolean => process.stdout.write(`${text}\n`);
+type Print = (text: string) => void;
 
 /** A report that cannot be saved is still worth printing, and must not fail the run. */
-function orWarn<T>(work: () => T): T | undefined {
+function orWarn<T>(print: Print, work: () => T): T | undefined {
   try {
     return work();
   } catch (error) {
@@ -25,23 +29,29 @@ function orWarn<T>(work: () => T): T | undefined {
   }
 }
 
-function recordProject(root: string, { posted, complete }: Run): RunRecord {
-  const outcomes = posted.filter((entry) => resolve(entry.root) === root).map(({ outcome }) => outcome);
-  const unclaimed = orWarn(() => {
-    const project = loadProject(root);
-    const claimed = new Set(outcomes.map(({ golden }) => golden));
-    return [
-      ...unclaimedGoldens(project, complete, outcomes),
-      ...orphanedGoldens(project).filter(({ golden }) => !claimed.has(golden)),
-    ];
-  });
-  const record = recordOf(outcomes, unclaimed);
-  if (outcomes.length + record.unclaimed.length > 0 || fs.existsSync(resolve(root, '.render-loop')))
-    orWarn(() => writeRunRecord(root, record));
+/** What a test was meant to fail on, or got past on a later try, must not wait to be accepted. */
+function discardSetAside(root: string, setAside: Outcome[], counted: Outcome[]): void {
+  const unwanted = new Set(setAside.filter(({ pending }) => pending).map(findingOf));
+  if (unwanted.size === 0) return;
+  for (const outcome of counted.filter(isFailure)) unwanted.delete(findingOf(outcome));
+  for (const pending of listPending(resolve(root, LOCAL_FOLDER)))
+    if (unwanted.has(findingOf(pending.outcome))) discard(pending);
+}
+
+function recordProject(root: string, run: Run, print: Print): RunRecord {
+  const own = (entries: Posted[]): Outcome[] =>
+    entries.filter((entry) => resolve(entry.root) === root).map(({ outcome }) => outcome);
+  const [outcomes, setAside] = [own(run.posted), own(run.setAside)];
+  orWarn(print, () => discardSetAside(root, setAside, outcomes));
+  const unclaimed = orWarn(print, () => obsoleteAfterRun(loadProject(root), run.complete, [...outcomes, ...setAside]));
+  const record = { ...recordOf(outcomes, unclaimed), shard: run.shard };
+  // A shard with no checks leaves a record too, or a merge would miss it.
+  if (outcomes.length + record.unclaimed.length > 0 || run.shard || fs.existsSync(resolve(root, LOCAL_FOLDER)))
+    orWarn(print, () => writeRunRecord(root, record));
   return record;
 }
 
-function tellGitHub(report: Report, root: string): void {
+function tellGitHub(report: Report, root: string, print: Print): void {
   const { GITHUB_WORKSPACE = process.cwd(), GITHUB_STEP_SUMMARY } = process.env;
   for (const line of annotations(report, (file) =>
     relative(GITHUB_WORKSPACE, resolve(root, file)).split(sep).join('/'),
@@ -55,15 +65,16 @@ function tellGitHub(report: Report, root: string): void {
 }
 
 /** Saves a run for the command line, and prints it. */
-export function finishRun(run: Run): void {
-  const roots = new Set(run.posted.map(({ root }) => resolve(root)));
-  if (roots.size === 0) roots.add(orWarn(() => loadProject().root) ?? process.cwd());
+export function finishRun(run: Run, output: NodeJS.WriteStream): void {
+  const print: Print = (text) => void output.write(`${text}\n`);
+  const roots = new Set([...run.posted, ...run.setAside].map(({ root }) => resolve(root)));
+  if (roots.size === 0) roots.add(orWarn(print, () => loadProject().root) ?? process.cwd());
   for (const root of roots) {
-    const report = reportOf([recordProject(root, run)]);
+    const report = reportOf([recordProject(root, run, print)]);
     if (report.outcomes.length + report.passed + report.obsolete.length === 0) continue;
     const where = roots.size > 1 ? logLine(`In ${relative(process.cwd(), root) || '.'}:`) : '';
-    const text = terminalReport(report, currentScreen());
+    const text = terminalReport(report, currentScreen(output));
     print(text.includes('\n') || where ? `${where}\n${text}\n` : text);
-    if (process.env.GITHUB_ACTIONS === 'true') orWarn(() => tellGitHub(report, root));
+    if (process.env.GITHUB_ACTIONS === 'true') orWarn(print, () => tellGitHub(report, root, print));
   }
 }

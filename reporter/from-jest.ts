@@ -1,7 +1,10 @@
-import { type PostedInFile, collectFromFiles } from '../src/io/run-channel.js';
-import { type Run, lastTry } from './run.js';
+import { readIfPresent } from '../src/io/files.js';
+import { collectFromFiles } from '../src/io/run-channel.js';
+import { groupBy } from '../src/format/group-by.js';
+import { type Run, addTest, emptyRun } from './run.js';
 
 export interface JestResults {
+  numTotalTestSuites: number;
   testResults: {
     testFilePath: string;
     testExecError?: unknown;
@@ -9,27 +12,37 @@ export interface JestResults {
   }[];
 }
 
-export function fromJest(results: JestResults, folder: string): Run {
-  const byFile = new Map<string, PostedInFile[]>();
-  for (const entry of collectFromFiles(folder))
-    if (!byFile.get(entry.testPath)?.push(entry)) byFile.set(entry.testPath, [entry]);
-  const run: Run = { posted: [], complete: [] };
-  // Projects may share a test file, and their results do not say which is whose.
-  for (const path of new Set(results.testResults.map(({ testFilePath }) => testFilePath))) {
-    const files = results.testResults.filter(({ testFilePath }) => testFilePath === path);
+export interface JestConfig {
+  shard?: { shardIndex: number; shardCount: number };
+  json?: boolean;
+  useStderr?: boolean;
+}
+
+/** Projects share the goldens of a test file unless each names itself, and the one left out may need them. */
+const PROJECT_FLAG = /^--(?:(?:select|ignore)-?projects|projects)(?:=|$)/i;
+
+export function fromJest(results: JestResults, folder: string, { shard }: JestConfig): Run {
+  const byFile = groupBy(collectFromFiles(folder), ({ testPath }) => testPath);
+  const run: Run = { ...emptyRun(), shard: shard && { index: shard.shardIndex, count: shard.shardCount } };
+  // Shards and bail may also part the projects of one file, so that only some of them ran it.
+  const allProjects = !shard && !process.argv.some((argument) => PROJECT_FLAG.test(argument));
+  const stoppedEarly = results.testResults.length < results.numTotalTestSuites;
+  for (const [path, files] of groupBy(results.testResults, ({ testFilePath }) => testFilePath)) {
     const tests = files.flatMap(({ testResults }) => testResults);
-    const tries = new Map<string | null, { retry: number; passed: boolean }>();
-    for (const { fullName, status, invocations = 1 } of tests) {
-      const earlier = tries.get(fullName);
-      if (!earlier || earlier.passed)
-        tries.set(fullName, { retry: Math.max(0, invocations - 1), passed: status === 'passed' });
-    }
+    const byName = groupBy(tests, ({ fullName }): string | null => fullName);
     const posted = byFile.get(path) ?? [];
-    for (const entry of posted)
-      run.posted.push(...lastTry([entry], tries.get(entry.testName) ?? { retry: entry.retry, passed: false }));
+    for (const entries of groupBy(posted, ({ project, testName }) => JSON.stringify([project, testName])).values()) {
+      // Results name neither their project nor which of two equal titles they have, so then the entries must tell.
+      const named = byName.get(entries[0]!.testName) ?? [];
+      const tries = new Set(named.map(({ invocations = 1 }) => Math.max(0, invocations - 1)));
+      const retry = tries.size === 1 ? [...tries][0]! : entries.reduce((most, entry) => Math.max(most, entry.retry), 0);
+      addTest(run, entries, { retry, passed: named.length > 0 && named.every(({ status }) => status === 'passed') });
+    }
 
     const allRan = tests.length > 0 && tests.every(({ status, failing }) => status === 'passed' && !failing);
-    if (!allRan || files.some(({ testExecError }) => testExecError)) continue;
+    if (!allProjects || stoppedEarly || !allRan || files.some(({ testExecError }) => testExecError)) continue;
+    // Jest 29 does not say that a test was meant to fail, and such a test may stop before its matcher.
+    if (readIfPresent(path)?.includes('.failing')) continue;
     for (const project of new Set(posted.length > 0 ? posted.map((entry) => entry.project) : ['']))
       run.complete.push({ path, project });
   }

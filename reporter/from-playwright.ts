@@ -1,21 +1,28 @@
 import { readIfPresent } from '../src/io/files.js';
 import { CHANNEL, type Posted } from '../src/io/run-channel.js';
-import { type Run, lastTry } from './run.js';
+import { type Run, addTest, emptyRun } from './run.js';
 
 interface Filters {
   grep?: RegExp | RegExp[];
   grepInvert?: RegExp | RegExp[] | null;
 }
 
+interface Suite {
+  type: string;
+  location?: { file: string };
+  parent?: Suite;
+  project(): (Filters & { name: string }) | undefined;
+}
+
 interface TestCase {
   expectedStatus: string;
   location: { file: string };
-  parent: { project(): (Filters & { name: string }) | undefined };
+  parent: Suite;
   results: { retry: number; status: string; attachments: { name: string; body?: Buffer }[] }[];
 }
 
 export interface PlaywrightPlan {
-  config: Filters & { shard: unknown };
+  config: Filters & { shard: { current: number; total: number } | null };
   suite: { allTests(): TestCase[] };
 }
 
@@ -27,26 +34,40 @@ function filters({ grep = /.*/, grepInvert }: Filters): boolean {
   return String(grep) !== '/.*/' || Boolean(grepInvert);
 }
 
+/** Tests declared in a shared module keep their goldens under its name, whichever spec files of many have run. */
+function inOwnFile({ parent, location }: TestCase): boolean {
+  let suite: Suite | undefined = parent;
+  while (suite && suite.type !== 'file') suite = suite.parent;
+  return suite?.location?.file === location.file;
+}
+
 export function fromPlaywright({ config, suite }: PlaywrightPlan): Run {
   const [command, ...args] = process.argv.slice(2);
   const plain =
-    command === 'test' && args.every((arg) => (arg.startsWith('-') ? HARMLESS_FLAG.test(arg) : !/:\d+$/.test(arg)));
-  const posted: Posted[] = [];
+    command === 'test' &&
+    !process.env.PWTEST_WATCH &&
+    args.every((arg) => (arg.startsWith('-') ? HARMLESS_FLAG.test(arg) : !/:\d+$/.test(arg)));
+  const run = emptyRun();
   const files = new Map<string, { path: string; project: string; whole: boolean }>();
   for (const test of suite.allTests()) {
     const last = test.results.at(-1);
-    const entries = (last?.attachments ?? []).flatMap(({ name, body }) =>
-      name === CHANNEL && body ? (JSON.parse(body.toString()) as Posted) : [],
-    );
-    if (last) posted.push(...lastTry(entries, { retry: last.retry, passed: last.status === test.expectedStatus }));
+    const entries = test.results
+      .flatMap(({ attachments }) => attachments)
+      .flatMap(({ name, body }) => (name === CHANNEL && body ? (JSON.parse(body.toString()) as Posted) : []));
+    if (last) addTest(run, entries, { retry: last.retry, passed: last.status === test.expectedStatus });
     const project = test.parent.project();
     const key = `${project?.name} ${test.location.file}`;
-    const whole = (files.get(key)?.whole ?? true) && last?.status === 'passed' && !filters(project ?? {});
+    const whole =
+      (files.get(key)?.whole ?? true) && last?.status === 'passed' && inOwnFile(test) && !filters(project ?? {});
     files.set(key, { path: test.location.file, project: project?.name ?? '', whole });
   }
   const unfiltered = plain && !config.shard && !filters(config);
   const complete = [...files.values()].filter(
     ({ path, whole }) => unfiltered && whole && !readIfPresent(path)?.includes('.only'),
   );
-  return { posted, complete };
+  return {
+    ...run,
+    complete,
+    shard: config.shard ? { index: config.shard.current, count: config.shard.total } : undefined,
+  };
 }

@@ -1,5 +1,5 @@
 import { CHANNEL, type Posted } from '../src/io/run-channel.js';
-import { type Run, lastTry } from './run.js';
+import { type Run, addTest, emptyRun } from './run.js';
 
 type Meta = { [CHANNEL]?: Posted[] } | undefined;
 
@@ -20,13 +20,13 @@ export interface TestModule {
 }
 
 export function fromVitest(modules: readonly TestModule[], sound: boolean): Run {
-  const run: Run = { posted: [], complete: [] };
+  const run = emptyRun();
   for (const module of modules) {
     const tests = [...module.children.allTests()];
     for (const entry of (module.meta?.() as Meta)?.[CHANNEL] ?? []) run.posted.push(entry);
     for (const test of tests) {
       const attempt = { retry: test.diagnostic()?.retryCount ?? 0, passed: test.result().state === 'passed' };
-      for (const entry of lastTry((test.meta() as Meta)?.[CHANNEL] ?? [], attempt)) run.posted.push(entry);
+      addTest(run, (test.meta() as Meta)?.[CHANNEL] ?? [], attempt);
     }
     // A test that is meant to fail may stop before its matcher.
     const allRan = tests.every((test) => test.result().state === 'passed' && !test.options.fails);

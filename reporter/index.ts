@@ -2,8 +2,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fs, remove } from '../src/io/files.js';
 import { RUN_FOLDER_VARIABLE } from '../src/io/run-channel.js';
+import type { Shard } from '../src/io/run-record.js';
 import { finishRun } from './finish.js';
-import { type JestResults, fromJest } from './from-jest.js';
+import { type JestConfig, type JestResults, fromJest } from './from-jest.js';
 import { type PlaywrightPlan, fromPlaywright } from './from-playwright.js';
 import { type TestModule, fromVitest } from './from-vitest.js';
 
@@ -13,16 +14,25 @@ import { type TestModule, fromVitest } from './from-vitest.js';
  */
 export default class RenderLoopReporter {
   private readonly folder: string = join(tmpdir(), `render-loop-${process.pid}-${Math.random().toString(36).slice(2)}`);
+  private readonly jestConfig: JestConfig;
+  private vitestShard: Shard | undefined;
   private plan: PlaywrightPlan | undefined;
 
   /** Workers inherit the variable, which also tells them to keep their own messages short. */
-  constructor() {
+  constructor(jestConfig?: unknown) {
+    this.jestConfig = jestConfig ?? {};
     process.env[RUN_FOLDER_VARIABLE] = this.folder;
   }
 
   /** Vitest. */
+  onInit(vitest: unknown): void {
+    this.vitestShard = (vitest as { config: { shard?: Shard } }).config.shard;
+  }
+
+  /** Vitest. */
   onTestRunEnd(modules: readonly unknown[], errors: readonly unknown[], reason: string): void {
-    finishRun(fromVitest(modules as TestModule[], errors.length === 0 && reason !== 'interrupted'));
+    const run = fromVitest(modules as TestModule[], errors.length === 0 && reason !== 'interrupted');
+    finishRun({ ...run, shard: this.vitestShard }, process.stdout);
   }
 
   /** Jest. */
@@ -32,9 +42,10 @@ export default class RenderLoopReporter {
 
   /** Jest. */
   onRunComplete(_contexts: unknown, results: unknown): void {
-    const run = fromJest(results as JestResults, this.folder);
+    const run = fromJest(results as JestResults, this.folder, this.jestConfig);
     remove(this.folder);
-    finishRun(run);
+    // Under --json, stdout is Jest's alone.
+    finishRun(run, this.jestConfig.json || this.jestConfig.useStderr ? process.stderr : process.stdout);
   }
 
   /** Playwright Test. */
@@ -44,7 +55,8 @@ export default class RenderLoopReporter {
 
   /** Playwright Test. */
   onEnd(): void {
-    if (this.plan) finishRun(fromPlaywright(this.plan));
+    // A listing is no run, and must not replace the last one.
+    if (this.plan && !process.argv.includes('--list')) finishRun(fromPlaywright(this.plan), process.stdout);
   }
 
   /** Playwright Test keeps its own progress output when no other reporter prints any. */

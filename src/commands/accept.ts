@@ -1,6 +1,8 @@
+import { isRenderLoopError } from '../errors.js';
 import { namesText } from '../format/report.js';
 import { count } from '../format/safe-text.js';
 import { type Pending, promote } from '../io/pending.js';
+import { amendRunRecord } from '../io/run-record.js';
 import { choosePending } from './choose-pending.js';
 import type { Answer, Invocation, LinesAnswer } from './invocation.js';
 
@@ -13,6 +15,15 @@ export function acceptPending(
   held: Pending[],
 ): LinesAnswer & { refused: boolean } {
   const results = covered.map((pending) => ({ name: pending.outcome.name, reason: promote(pending, cli.project) }));
+  const promoted = covered.filter((_, index) => !results[index]!.reason);
+  try {
+    for (const folder of new Set([cli.localFolder, ...promoted.map((pending) => pending.folder)]))
+      amendRunRecord(folder, { accepted: promoted.map(({ outcome }) => outcome) });
+  } catch (error) {
+    // The goldens are written by now, and the user must hear which.
+    if (!isRenderLoopError(error)) throw error;
+    cli.warn(error.message);
+  }
   const accepted = results.flatMap(({ name, reason }) => (reason ? [] : name));
   const refused = results.filter(({ reason }) => reason);
   const heldNames = held.map(({ outcome }) => outcome.name);

@@ -3,31 +3,43 @@ import { baseName } from '../check/names.js';
 import { type Group, coveredBy, groupsOf } from '../format/groups.js';
 import { fs } from '../io/files.js';
 import { type Pending, listPending } from '../io/pending.js';
-import { localFolderIn } from '../io/run-record.js';
+import { localFoldersIn } from '../io/run-report.js';
 import { didYouMean } from '../io/shape.js';
 import { type Invocation, usage } from './invocation.js';
 
 export function pendingIn(cli: Invocation, folders: string[] = cli.list('pending')): Pending[] {
-  const all = (folders.length > 0 ? folders.map(localFolderIn) : [cli.localFolder]).flatMap(listPending);
+  const all = (folders.length > 0 ? localFoldersIn(folders) : [cli.localFolder]).flatMap(listPending);
   // Shards that ran in one folder each hold what the earlier ones left.
   return [...new Map(all.sort((a, b) => a.at - b.at).map((pending) => [pending.target, pending])).values()].sort(
     (a, b) => a.target.localeCompare(b.target),
   );
 }
 
+const isFolder = (path: string): boolean => fs.existsSync(path) && fs.statSync(path).isDirectory();
+
 function namesOf({ outcome, target }: Pending): string[] {
-  return [outcome.name, target, outcome.name + target.slice(target.lastIndexOf('.')), baseName(`${outcome.name}.png`)];
+  return [
+    outcome.name,
+    target,
+    outcome.golden ?? target,
+    outcome.name + target.slice(target.lastIndexOf('.')),
+    baseName(`${outcome.name}.png`),
+  ];
 }
 
 /** `chosen` is all that was named. `covered` leaves out the goldens that have changes beyond the named groups. */
 export function choosePending(cli: Invocation): { chosen: Pending[]; covered: Pending[] } {
   const ids = cli.list('group');
   const selects = cli.has('all') || ids.length > 0;
-  // Beside --all or --group, a plain argument can only be a folder.
-  const folders = selects ? cli.arguments.filter((argument) => fs.existsSync(argument)) : [];
+  // Beside --all a plain argument can only be a folder, and beside --group it may be one.
+  const folders = cli.arguments.filter((argument) => cli.has('all') || (selects && isFolder(argument)));
   const names = cli.arguments.filter((argument) => !folders.includes(argument));
   if (!selects && names.length === 0)
     throw usage('Say which goldens: by name, with --group ID, or with --all. "render-loop report" lists them.');
+  if (cli.has('all') && (ids.length > 0 || !folders.every(isFolder)))
+    throw usage(
+      '--all takes every pending golden, so only a downloaded folder may stand beside it. Leave it out to choose by name or group.',
+    );
   const pending = pendingIn(cli, [...cli.list('pending'), ...folders]);
   const groups = groupsOf(pending.map(({ outcome }) => outcome));
 

@@ -1,8 +1,10 @@
-import { dirname, join, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { count } from '../format/safe-text.js';
 import { fs, remove } from '../io/files.js';
-import { isOurs, orphanedGoldens, testDigest } from '../io/obsolete.js';
-import { readRunRecord } from '../io/run-record.js';
+import { orphanedGoldens, stillUnclaimed, testDigest } from '../io/obsolete.js';
+import { clearPending } from '../io/pending.js';
+import { loadProject } from '../io/project.js';
+import { amendRunRecord, readRunRecord } from '../io/run-record.js';
 import type { Answer, Invocation } from './invocation.js';
 
 function removeWithEmptyFolders(path: string, top: string): void {
@@ -19,14 +21,15 @@ export function run(cli: Invocation): Answer {
     const changedAt = fs.statSync(resolve(project.root, golden), { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
     return testDigest(project.root, testFile) === then && changedAt <= record!.endedAt;
   });
-  const obsolete = [...new Set([...unclaimed, ...orphanedGoldens(project)].map(({ golden }) => golden))]
-    .filter(
-      (golden) =>
-        resolve(project.root, golden).startsWith(join(project.goldenDir, '/')) && isOurs(resolve(project.root, golden)),
-    )
-    .sort();
+  // The tests write to the configured folder. Any other belongs to tests that are not below this root.
+  const orphans = project.goldenDir === loadProject().goldenDir ? orphanedGoldens(project) : [];
+  const obsolete = [...new Set(stillUnclaimed(project, [...unclaimed, ...orphans]).map(({ golden }) => golden))].sort();
   const deleted = cli.has('yes') ? obsolete : [];
-  for (const golden of deleted) removeWithEmptyFolders(resolve(project.root, golden), project.goldenDir);
+  for (const golden of deleted) {
+    removeWithEmptyFolders(resolve(project.root, golden), project.goldenDir);
+    clearPending(project.root, golden);
+  }
+  amendRunRecord(cli.localFolder, { deleted });
 
   const none = record
     ? 'No obsolete goldens.'

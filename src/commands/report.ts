@@ -7,7 +7,7 @@ import { terminalReport } from '../format/terminal.js';
 import { displayPath, readIfPresent, writeAtomic } from '../io/files.js';
 import { gitReport } from '../io/git-report.js';
 import { pendingFile } from '../io/pending.js';
-import { localFolderIn, mergeRuns } from '../io/run-record.js';
+import { localFoldersIn, mergeRuns } from '../io/run-report.js';
 import { currentScreen } from '../io/screen.js';
 import { type Answer, type Invocation, usage } from './invocation.js';
 
@@ -18,8 +18,9 @@ interface Gathered {
 
 const FORMAT_BY_EXTENSION: Record<string, string> = { html: 'html', md: 'markdown', json: 'json' };
 
-function fromRuns(folders: string[]): Gathered {
-  const { report, folderOf } = mergeRuns(folders);
+function fromRuns(cli: Invocation): Gathered {
+  const folders = cli.arguments.length > 0 ? localFoldersIn(cli.arguments) : [cli.localFolder];
+  const { report, folderOf } = mergeRuns(folders, cli.has('merge') || folders.length > 1);
   const picturesOf = (outcome: Outcome): Pictures => {
     const read = (path?: string): Buffer | null => {
       const file = path && outcome.kind === 'screenshot' ? pendingFile(folderOf.get(outcome)!, path) : null;
@@ -39,7 +40,7 @@ async function gather(cli: Invocation, format: string): Promise<Gathered> {
   if (base && cli.arguments.length > 0) throw usage('--base reports from git alone, so it takes no folders.');
   if (cli.has('merge') && cli.arguments.length === 0)
     throw usage('--merge needs the .render-loop folder of each shard: report --merge shard-1 shard-2');
-  if (!base) return fromRuns(cli.arguments.length > 0 ? cli.arguments.map(localFolderIn) : [cli.localFolder]);
+  if (!base) return fromRuns(cli);
   const { report, pictures } = await gitReport(cli.project, base, format === 'html');
   return { report, picturesOf: (outcome) => pictures.get(outcome) ?? {} };
 }
@@ -52,17 +53,19 @@ async function render({ report, picturesOf }: Gathered, format: string, toFile: 
   return terminalReport(report, toFile ? { width: Infinity, colour: false } : currentScreen());
 }
 
+/** A run that checked nothing, or lacks a shard, proves nothing. */
+function isClean({ base, outcomes, passed, removed, renamed, masksAdded, missingShards }: Report): boolean {
+  if (base !== undefined) return outcomes.length + removed.length + renamed.length + masksAdded.length === 0;
+  return !outcomes.some(isFailure) && outcomes.length + passed > 0 && missingShards.length === 0;
+}
+
 export async function run(cli: Invocation): Promise<Answer> {
   const out = cli.text('out');
   const format = cli.text('format') ?? FORMAT_BY_EXTENSION[/\.(html|md|json)$/.exec(out ?? '')?.[1] ?? ''] ?? 'table';
   const gathered = await gather(cli, format);
   const { report } = gathered;
   const text = await render(gathered, format, out !== undefined);
-  const differs =
-    report.base === undefined
-      ? report.outcomes.some(isFailure)
-      : report.outcomes.length + report.removed.length + report.renamed.length > 0;
-  const failed = differs && cli.has('exit-code');
+  const failed = cli.has('exit-code') && !isClean(report);
   if (!out) return { json: cli.json ? jsonReport(report) : null, text, failed };
   writeAtomic(out, `${text}\n`);
   return { json: { out: displayPath(out) }, text: [`Report written to ${displayPath(out)}`], failed };

@@ -20,10 +20,11 @@ const CHOICES = [
 ];
 
 function diffOf({ outcome, path }: Pending): string[] {
-  const { name, image, diff, diffCut, pending } = outcome;
+  const { name, reason, image, diff, diffCut, pending } = outcome;
   const details = image ? imageLines(image) : diffLines(diff, MAX_DIFF_LINES, diffCut);
   return [
     name,
+    ...(reason ? [reason] : []),
     ...details,
     `Received: ${displayPath(path)}`,
     ...(pending?.diff ? [`Diff: ${displayPath(path)}.diff.png`] : []),
@@ -52,7 +53,7 @@ async function decide(
 export async function run(cli: Invocation): Promise<Answer> {
   const pending = pendingIn(cli);
   if (pending.length === 0) return { json: { accepted: [], held: [], refused: [] }, text: ['Nothing is pending.'] };
-  if (!process.stdin.isTTY || cli.json)
+  if (!process.stdin.isTTY || !process.stdout.isTTY || cli.json)
     throw usage('review needs a terminal. From a script, use "render-loop report", then accept or reject.');
   const byOutcome = new Map(pending.map((entry) => [entry.outcome, entry]));
   const groups = groupsOf([...byOutcome.keys()]);

@@ -1,8 +1,11 @@
 import { digest } from '../check/digest.js';
-import type { Outcome } from '../check/outcome.js';
+import type { ImageDifference, Outcome } from '../check/outcome.js';
 import type { PlacedChange } from '../diff/change.js';
-import { effectText, placeText } from './change-text.js';
+import { effectText } from './change-text.js';
+import { groupBy } from './group-by.js';
+import { groupPlace } from './group-place.js';
 import { regionText, scoreText } from './image-text.js';
+import { inNameOrder } from './report.js';
 import { count } from './safe-text.js';
 import { changedSpans } from './words.js';
 
@@ -23,6 +26,7 @@ export interface Group {
 
 interface Cause {
   key: string;
+  outcome: Outcome;
   change?: PlacedChange;
   words?: [place: string, effect: string];
 }
@@ -35,71 +39,86 @@ function changedWords({ before, after }: PlacedChange): (string | null)[] {
   );
 }
 
+/** A cause that is no single HTML change. `more` tells it from others that read the same. */
+function otherCause(outcome: Outcome, words: [place: string, effect: string], ...more: unknown[]): Cause {
+  return { key: JSON.stringify([...words, ...more]), outcome, words };
+}
+
+function imageCause(outcome: Outcome, { sizes, regions, elements, rmse, localRmse }: ImageDifference): Cause {
+  const others = regions.length > 1 ? ` and ${count(regions.length - 1, 'more region')}` : '';
+  const effect = [
+    ...(sizes[0] === sizes[1] ? [] : [sizes.join(' → ')]),
+    ...(regions[0] ? [regionText(regions[0]) + others] : []),
+    `local RMSE ${scoreText(localRmse)}`,
+  ];
+  // The total error does not depend on the size of the page, and tells apart two changes in the same region.
+  const pixels = sizes[1].split('×').reduce((product, side) => product * Number(side), 1);
+  const totalError = (rmse ** 2 * pixels).toPrecision(3);
+  return otherCause(outcome, [`screenshot ${elements[0] ?? ''}`.trim(), effect.join(', ')], regions, totalError);
+}
+
 function causesOf(outcome: Outcome): Cause[] {
   const { changes, changeCount, image, status, reason, name } = outcome;
-  const other = (place: string, effect: string, ...more: unknown[]): Cause => ({
-    key: JSON.stringify([place, effect, ...more]),
-    words: [place, effect],
-  });
-  if (status === 'missing') return [other('golden missing', '')];
-  if (image) {
-    const size = image.sizes[0] === image.sizes[1] ? '' : `${image.sizes.join(' → ')}, `;
-    const [first] = image.regions;
-    const where = first
-      ? `${regionText(first)}${image.regions.length > 1 ? ` and ${count(image.regions.length - 1, 'more region')}` : ''}, `
-      : '';
-    return [
-      other(
-        `screenshot ${image.elements[0] ?? ''}`.trim(),
-        `${size}${where}local RMSE ${scoreText(image.localRmse)}`,
-        image.regions,
-      ),
-    ];
-  }
+  if (status === 'missing') return [otherCause(outcome, ['golden missing', ''])];
+  if (image) return [imageCause(outcome, image)];
   const causes: Cause[] = changes.flatMap((change) =>
     change.knockOn
       ? []
-      : { key: JSON.stringify([change.kind, change.attribute, change.place, changedWords(change)]), change },
+      : { key: JSON.stringify([change.kind, change.attribute, change.place, changedWords(change)]), outcome, change },
   );
   // What was cut from a long list is unseen, so it keeps this golden from being accepted with a group.
-  if (changeCount > changes.length && !changes.at(-1)!.knockOn)
-    causes.push(other(count(changeCount - changes.length, 'further change'), '', name));
-  return causes.length > 0 ? causes : [other(reason ?? 'recorded again with no visible change', '')];
+  if (changeCount > changes.length && !changes.at(-1)?.knockOn)
+    causes.push(otherCause(outcome, [count(changeCount - changes.length, 'further change'), ''], name));
+  // A reason that ends in a colon only introduces the changes.
+  if (causes.length === 0 || (reason && !reason.endsWith(':')))
+    causes.push(otherCause(outcome, [reason ?? 'recorded again with no visible change', '']));
+  return causes;
+}
+
+/**
+ * Knock-on changes go with the insertion, removal or move that has them on all its pages.
+ * A banner added to 200 pages does not explain the renumbered fields on one of them, so those are a cause of their own.
+ */
+function unexplainedKnockOn(outcomes: Outcome[], byKey: Map<string, Cause[]>): Cause[] {
+  const shifted = new Set(outcomes.filter(({ changes }) => changes.some(({ knockOn }) => knockOn)));
+  const explaining = [...byKey.values()].filter((causes) =>
+    causes.every(
+      ({ change, outcome }) => change && !['text', 'attribute'].includes(change.kind) && shifted.has(outcome),
+    ),
+  );
+  for (const { outcome } of explaining.flat()) shifted.delete(outcome);
+  return [...shifted].map((outcome) => otherCause(outcome, ['alternating classes or numbered ids', 'shifted']));
 }
 
 function wordsFor(changes: PlacedChange[]): [place: string, effect: string] {
   const first = changes[0]!;
-  const same = (key: keyof PlacedChange): boolean => changes.every((change) => change[key] === first[key]);
-  const shortest = changes.reduce(
-    (best, { selector }) => (selector.length < best.length ? selector : best),
-    first.selector,
-  );
-  const [before, after] =
-    same('before') && same('after') ? [first.before, first.after] : changedWords(first).map((words) => `…${words}…`);
-  return [
-    placeText({ selector: shortest, context: same('context') ? first.context : null }),
-    effectText({ ...first, before: before!, after: after! }),
+  const same = changes.every(({ before, after }) => before === first.before && after === first.after);
+  const [before, after] = same
+    ? [first.before, first.after]
+    : changedWords(first).map((words) => `…${words}…`.replace(/…+/g, '…'));
+  return [groupPlace(changes), effectText({ ...first, before: before!, after: after! })];
+}
+
+function groupOf(key: string, causes: Cause[]): Group {
+  const { change, words } = causes[0]!;
+  const [place, effect] = words ?? wordsFor(causes.map((cause) => cause.change!));
+  const outcomes = [...new Set(causes.map(({ outcome }) => outcome))];
+  const notes = [
+    ...(causes.length > outcomes.length ? [`${causes.length} times`] : []),
+    ...(change && outcomes.every(({ kind }) => kind === 'scope') ? ['out of scope'] : []),
   ];
+  const noted = notes.length > 0 ? `${effect} (${notes.join(', ')})` : effect;
+  return { id: digest(key, ID_LENGTH), place, effect: noted, change, outcomes };
 }
 
 /** Groups equal changes, the rarest first. The order of the outcomes does not matter. */
 export function groupsOf(outcomes: Outcome[]): Group[] {
-  const found = new Map<string, { causes: Cause[]; outcomes: Set<Outcome> }>();
-  for (const outcome of outcomes.toSorted((a, b) => (a.name < b.name ? -1 : Number(a.name > b.name)))) {
-    for (const cause of causesOf(outcome)) {
-      const entry = found.get(cause.key) ?? { causes: [], outcomes: new Set() };
-      found.set(cause.key, entry);
-      entry.causes.push(cause);
-      entry.outcomes.add(outcome);
-    }
-  }
-  const groups = [...found].map(([key, entry]): Group => {
-    const { change, words } = entry.causes[0]!;
-    const [place, effect] = words ?? wordsFor(entry.causes.map((cause) => cause.change!));
-    const times = entry.causes.length > entry.outcomes.size ? ` (${entry.causes.length} times)` : '';
-    return { id: digest(key, ID_LENGTH), place, effect: effect + times, change, outcomes: [...entry.outcomes] };
-  });
-  return groups.sort((a, b) => a.outcomes.length - b.outcomes.length);
+  const ordered = inNameOrder(outcomes);
+  const byKey = groupBy(ordered.flatMap(causesOf), ({ key }) => key);
+  const knockOn = groupBy(unexplainedKnockOn(ordered, byKey), ({ key }) => key);
+  return [...byKey, ...knockOn]
+    .map(([key, causes]) => groupOf(key, causes))
+    .sort((a, b) => a.outcomes.length - b.outcomes.length);
 }
 
 /** The outcomes that have no change outside the chosen groups. */

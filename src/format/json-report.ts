@@ -4,7 +4,7 @@ import { type Report, statusWord, totalsOf, withStatus } from './report.js';
 
 /** A report for programs. Its keys are permanent. */
 export function jsonReport(report: Report): object {
-  const { base = null, removed, renamed, masksAdded, obsolete } = report;
+  const { base = null, removed, renamed, masksAdded, obsolete, missingShards } = report;
   const groups = groupsOf(withStatus(report, 'failed', 'missing', 'updated')).map(
     ({ id, place, effect, change, outcomes }) => ({
       id,
@@ -27,5 +27,5 @@ export function jsonReport(report: Report): object {
       test: test ?? null,
     }),
   );
-  return { base, totals: totalsOf(report), groups, goldens, removed, renamed, masksAdded, obsolete };
+  return { base, totals: totalsOf(report), groups, goldens, removed, renamed, masksAdded, obsolete, missingShards };
 }

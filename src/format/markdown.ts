@@ -4,7 +4,7 @@ import { diffLines } from './diff-text.js';
 import { type Group, groupsOf } from './groups.js';
 import { imageLines } from './image-text.js';
 import { type Report, sideLists, statusWord, totalsText, withStatus } from './report.js';
-import { clip, count, plain } from './safe-text.js';
+import { clip, count, logLine } from './safe-text.js';
 
 /** The most that GitHub takes in one comment. */
 const MAX_LENGTH = 65_536;
@@ -12,14 +12,19 @@ const MAX_LENGTH = 65_536;
 const RESERVED = 2000;
 const MAX_ITEM = 400;
 const MAX_NAMES = 3;
+const ROWS_FOR_COMMON = 5;
 const MAX_LISTED = 50;
+
+function codeElement(line: string): string {
+  return `<code>${line.replace(/[&<>`|*_[\]\\~!@$]|:(?=\/)|(?<=www)\./g, (character) => `&#${character.charCodeAt(0)};`)}</code>`;
+}
 
 /** Page text as code, where no markup, link, mention or table bar in it can act. */
 function code(text: string): string {
-  const line = clip(plain(text), MAX_ITEM);
+  const line = clip(logLine(text), MAX_ITEM);
   if (line === '') return '';
   if (!/[`<|]|^ | $/.test(line)) return `\`${line}\``;
-  return `<code>${line.replace(/[&<>`|*_[\]\\~!@$]|:(?=\/)/g, (character) => `&#${character.charCodeAt(0)};`)}</code>`;
+  return codeElement(line);
 }
 
 function groupRow({ id, place, effect, outcomes }: Group): string {
@@ -34,11 +39,10 @@ function details(outcome: Outcome, report: Report): string {
     ...(reason ? [reason] : []),
     ...(image ? imageLines(image) : changeLines(changes, { total: changeCount, limit: 10 })),
   ];
-  const lines = diffLines(diff, 40, diffCut).map(plain);
-  const fence = '`'.repeat(Math.max(2, ...(lines.join('').match(/`+/g) ?? []).map((run) => run.length)) + 1);
-  const title = plain(name).replace(/[&<>@]/g, (character) => `&#${character.charCodeAt(0)};`);
+  const lines = diffLines(diff, 40, diffCut).map(logLine);
+  const fence = '`'.repeat(Math.max(2, ...(lines.join(' ').match(/`+/g) ?? []).map((run) => run.length)) + 1);
   return [
-    `<details><summary><code>${title}</code> ${statusWord(report, status)}</summary>\n`,
+    `<details><summary>${codeElement(logLine(name))} ${statusWord(report, status)}</summary>\n`,
     ...findings.map((line) => `- ${code(line)}`),
     ...(lines.length > 0 ? ['', `${fence}diff`, ...lines, fence] : []),
     '\n</details>\n',
@@ -54,7 +58,7 @@ export function markdownReport(report: Report): string {
   const add = <T>(
     items: T[],
     render: (item: T) => string,
-    { share, noun, most = Infinity }: { share: number; noun: string; most?: number },
+    { share, noun, most = Infinity, last = [] }: { share: number; noun: string; most?: number; last?: string[] },
   ): void => {
     const floor = room * (1 - share);
     const cutAt = items.findIndex((item, index) => {
@@ -65,6 +69,7 @@ export function markdownReport(report: Report): string {
       parts.push(text);
       return false;
     });
+    parts.push(...last);
     if (cutAt >= 0)
       parts.push(
         `\n_${count(items.length - cutAt, `more ${noun}`)} cut to fit. \`render-loop report -f html\` has them all._`,
@@ -74,7 +79,11 @@ export function markdownReport(report: Report): string {
 
   if (groups.length > 0) {
     parts.push('| Where | Change | Pages | Group |', '|---|---|---|---|');
-    add(groups, groupRow, { share: 0.6, noun: 'group' });
+    // The widest causes keep their rows, however many rare ones there are.
+    const common = groups.filter(({ outcomes }) => outcomes.length > MAX_NAMES).slice(-ROWS_FOR_COMMON);
+    const last = common.map(groupRow);
+    room -= Buffer.byteLength(last.join('\n'));
+    add(groups.slice(0, groups.length - common.length), groupRow, { share: 0.6, noun: 'group', last });
   }
   for (const { title, items } of sideLists(report)) {
     parts.push(`**${title}**\n`);

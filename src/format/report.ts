@@ -13,12 +13,18 @@ export interface Report {
   renamed: { from: string; to: string }[];
   /** Rules that now hide more than before, each with the goldens or files that gained it. */
   masksAdded: { mask: string; in: string[] }[];
-  /** Advice from checks that passed, such as a mask that matched nothing. */
-  hints: string[];
+  /** The shards that a merge lacks, such as `2/3`. */
+  missingShards: string[];
 }
 
 export function emptyReport(): Report {
-  return { outcomes: [], passed: 0, obsolete: [], removed: [], renamed: [], masksAdded: [], hints: [] };
+  return { outcomes: [], passed: 0, obsolete: [], removed: [], renamed: [], masksAdded: [], missingShards: [] };
+}
+
+/** By code unit, so that every machine has the same order. */
+export function inNameOrder(outcomes: Outcome[]): Outcome[] {
+  const key = ({ name, golden }: Outcome): string => `${name}\0${golden}`;
+  return outcomes.toSorted((a, b) => (key(a) < key(b) ? -1 : Number(key(a) > key(b))));
 }
 
 export function withStatus({ outcomes }: Report, ...statuses: Status[]): Outcome[] {
@@ -47,6 +53,7 @@ export function totalsText(report: Report): string {
     amount > 0 ? count(amount, word, word) : [],
   );
   if (report.masksAdded.length > 0) parts.push(`${count(report.masksAdded.length, 'mask')} added`);
+  if (report.missingShards.length > 0) parts.push(`${count(report.missingShards.length, 'shard')} missing`);
   if (report.base !== undefined) return `${parts.join(', ') || 'no golden changed'} since ${report.base}`;
   return parts.join(', ') || 'no checks ran';
 }
@@ -59,6 +66,7 @@ export function namesText(names: string[], most: number): string {
 /** The lists that stand beside the groups, as a title and its lines. Empty ones are left out. */
 export function sideLists(report: Report): { title: string; items: string[] }[] {
   return [
+    { title: 'Shards missing from this report', items: report.missingShards },
     { title: 'Masks added', items: report.masksAdded.map((entry) => `${entry.mask} in ${namesText(entry.in, 3)}`) },
     {
       title: report.base === undefined ? 'Written' : 'Added',
@@ -67,6 +75,5 @@ export function sideLists(report: Report): { title: string; items: string[] }[] 
     { title: 'Removed', items: report.removed },
     { title: 'Renamed', items: report.renamed.map(({ from, to }) => `${from} → ${to}`) },
     { title: 'Obsolete (npx render-loop prune)', items: report.obsolete },
-    { title: 'Hints', items: report.hints },
   ].filter(({ items }) => items.length > 0);
 }

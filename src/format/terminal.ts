@@ -1,8 +1,9 @@
 import picocolors from 'picocolors';
 import type { Outcome } from '../check/outcome.js';
+import { groupBy } from './group-by.js';
 import { type Group, groupsOf } from './groups.js';
 import { type Report, sideLists, totalsText, withStatus } from './report.js';
-import { clip, count, logLine } from './safe-text.js';
+import { count, logLine } from './safe-text.js';
 
 export interface Screen {
   width: number;
@@ -30,7 +31,8 @@ function wrap(text: string, width: number, indent: string): string[] {
     const lead = lines.length === 0 ? indent : `${indent}  `;
     const room = Math.max(8, width - lead.length);
     const space = rest.length <= room ? rest.length : rest.lastIndexOf(' ', room);
-    const end = space > room / 3 || rest.length <= room ? space : room;
+    const splitsPair = /[\ud800-\udbff]/.test(rest.charAt(room - 1));
+    const end = space > room / 3 || rest.length <= room ? space : room - Number(splitsPair);
     lines.push(logLine(lead + rest.slice(0, end).trimEnd()));
     rest = rest.slice(end).trimStart();
   }
@@ -38,11 +40,7 @@ function wrap(text: string, width: number, indent: string): string[] {
 }
 
 function rowsOf(groups: Group[]): Row[] {
-  const sets = new Map<string, Group[]>();
-  for (const group of groups) {
-    const key = group.outcomes.map(({ name }) => name).join('\n');
-    if (!sets.get(key)?.push(group)) sets.set(key, [group]);
-  }
+  const sets = groupBy(groups, ({ outcomes }) => outcomes.map(({ name }) => name).join('\n'));
   const rows = [...sets.values()].flatMap((set) => {
     const { outcomes } = set[0]!;
     const where = logLine(
@@ -83,19 +81,22 @@ export function groupLines(outcomes: Outcome[], { width, colour }: Screen): stri
 export function terminalReport(report: Report, screen: Screen): string {
   const { red, green, yellow } = picocolors.createColors(screen.colour);
   const [failed, updated] = [withStatus(report, 'failed', 'missing'), withStatus(report, 'updated')];
-  const lines = wrap(`render-loop: ${totalsText(report)}`, screen.width, '').map(failed.length > 0 ? red : green);
+  const lists = sideLists(report).filter(({ title }) => title !== 'Written');
+  const totals = logLine(`render-loop: ${totalsText(report)}`);
+  // A first run that only writes goldens is all well too.
+  if (failed.length + updated.length + lists.length === 0) return green(totals);
+  const lines = wrap(totals, screen.width, '').map(failed.length + report.missingShards.length > 0 ? red : yellow);
   if (failed.length > 0) lines.push('', ...groupLines(failed, screen));
   if (updated.length > 0)
     lines.push(
       '',
-      ...(report.base === undefined ? [yellow('Accepted by this update:')] : []),
+      ...(report.base === undefined ? wrap('Accepted by this update:', screen.width, '').map(yellow) : []),
       ...groupLines(updated, screen),
     );
-  // A first run that only writes goldens is all well too.
-  for (const { title, items } of sideLists(report).filter((list) => list.title !== 'Written')) {
+  for (const { title, items } of lists) {
     lines.push(
       '',
-      yellow(clip(`${title}:`, screen.width)),
+      ...wrap(`${title}:`, screen.width, '').map(yellow),
       ...items.slice(0, MAX_LISTED).flatMap((item) => wrap(logLine(item), screen.width, '  ')),
     );
     if (items.length > MAX_LISTED) lines.push(`  … and ${items.length - MAX_LISTED} more`);

@@ -3,7 +3,7 @@ import { type Outcome, differenceOf, plainOutcome } from '../check/outcome.js';
 import { imageDifference } from '../check/screenshot.js';
 import { goldenText } from '../check/stored-golden.js';
 import { explain } from '../diff/compare.js';
-import { isRenderLoopError } from '../errors.js';
+import { RenderLoopError, isRenderLoopError } from '../errors.js';
 import type { Pictures } from '../format/html/html-report.js';
 import { type Report, emptyReport } from '../format/report.js';
 import { inspectImages } from '../image/compare-images.js';
@@ -11,30 +11,10 @@ import { splitGolden } from '../page/golden-header.js';
 import { phpViews } from '../page/php-golden.js';
 import { viewOf } from '../page/view.js';
 import { type Versions, changedSince } from './git-goldens.js';
+import { git } from './git.js';
+import { addedRules } from './hiding-rules.js';
 import { type Project, projectPath } from './project.js';
 import { findRenames } from './renames.js';
-
-const MASK_KEYS = ['mask', 'noise_selectors'];
-const OTHER_HIDING_KEYS = ['root', 'root_selector', 'ignore', 'threshold', 'localThreshold'];
-
-/** Every rule that can hide a change, in a golden's first line, a config or a manifest. */
-function hidingRules(path: string, bytes: Buffer | null): Set<string> {
-  const found = new Set<string>();
-  const note = (key: string, value: unknown): unknown => {
-    for (const rule of [value ?? []].flat()) {
-      if (MASK_KEYS.includes(key)) found.add(rule as string);
-      else if (OTHER_HIDING_KEYS.includes(key)) found.add(`${key}: ${JSON.stringify(rule)}`);
-    }
-    return value;
-  };
-  try {
-    if (bytes && path.endsWith('.json')) JSON.parse(bytes.toString().replace(/^\ufeff/, ''), note);
-    if (bytes && path.endsWith('.html')) JSON.stringify(splitGolden(goldenText(bytes))?.rules, note);
-  } catch {
-    // The tests that use a damaged file say what is wrong with it.
-  }
-  return found;
-}
 
 /** Both versions as they are stored, so that what a new mask hides shows as a change. */
 function htmlDifference(before: Buffer, after: Buffer, { rules: { limits } }: Project): Partial<Outcome> {
@@ -47,6 +27,15 @@ function htmlDifference(before: Buffer, after: Buffer, { rules: { limits } }: Pr
   return differenceOf(explain(views[0], views[1]));
 }
 
+/** "No golden changed" must not come from looking in the wrong place. */
+function refuseUnseenFolder({ root, goldenDir }: Project, folder: string): void {
+  if (git(root, ['--literal-pathspecs', 'ls-files', '--', folder])?.length) return;
+  throw new RenderLoopError(
+    'NO_REFERENCE',
+    `git sees no goldens in ${goldenDir}. Run this in the project's folder or use --golden-dir, and check that .gitignore lets them in.`,
+  );
+}
+
 /** What the goldens say changed since a git revision. No server and no test is needed. */
 export async function gitReport(
   project: Project,
@@ -55,6 +44,7 @@ export async function gitReport(
 ): Promise<{ report: Report; pictures: Map<Outcome, Pictures> }> {
   const folder = projectPath(project, project.goldenDir) || '.';
   const files = changedSince(project.root, base, [folder, projectPath(project, project.configPath)]);
+  if (!files.some(({ path }) => path.startsWith(`${folder}/`))) refuseUnseenFolder(project, folder);
   const goldens = files.filter(({ path }) => baseName(path) !== path);
   const nameOf = ({ path }: Versions): string => path.replace(`${folder}/`, '').replace(/\.\w+$/, '');
   const removed = goldens.filter(({ before, after }) => before && !after);
@@ -75,11 +65,9 @@ export async function gitReport(
   for (const file of files) {
     const { path, after } = file;
     const before = renames.get(file)?.before ?? file.before;
-    const known = hidingRules(path, before);
-    for (const rule of hidingRules(path, after)) {
-      const where = path.endsWith('.json') ? path : nameOf(file);
-      if (!known.has(rule) && !masks.get(rule)?.push(where)) masks.set(rule, [where]);
-    }
+    const where = path.endsWith('.json') ? path : nameOf(file);
+    for (const rule of addedRules({ path, before, after }, project.rules))
+      if (!masks.get(rule)?.push(where)) masks.set(rule, [where]);
     if (!after || baseName(path) === path || before?.equals(after)) continue;
     const kind = path.endsWith('.html') ? 'html' : 'screenshot';
     const outcome = plainOutcome({ kind, name: nameOf(file), golden: path }, before ? 'updated' : 'written');

@@ -1,16 +1,24 @@
 /** What failing checks received, kept under .render-loop/pending until it is accepted, rejected or outdated by a pass. */
-import { dirname, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { digest } from '../check/digest.js';
 import { baseName } from '../check/names.js';
 import type { Outcome } from '../check/outcome.js';
 import type { Received } from '../check/policy.js';
 import { imageFormat } from '../image/image-bytes.js';
 import { ensureLocalFolder, fs, listFiles, readIfPresent, readRequired, remove, writeAtomic } from './files.js';
-import { badFile } from './json-file.js';
 import { LOCAL_FOLDER } from './project.js';
-import { checkOutcome, checkVersion } from './stored-outcome.js';
+import { checkStored, having, isNumber, isOutcome, isText, orNull, parseStored } from './stored-outcome.js';
 
-const VERSION = 1;
+const FORMAT = {
+  version: 1,
+  test: having({
+    at: isNumber,
+    target: isText,
+    goldenDigest: orNull(isText),
+    receivedDigest: isText,
+    outcome: isOutcome,
+  }),
+};
 /** Not `.json`: writing one would make Jest's watch mode run again. */
 const NOTE = '.outcome';
 
@@ -23,12 +31,16 @@ export interface PendingNote {
   target: string;
   /** The digest of the golden that the check read, or null if there was none. */
   goldenDigest: string | null;
+  /** The digest of the received file, so that only what the outcome describes can be accepted. */
+  receivedDigest: string;
   outcome: Outcome;
 }
 
 export interface Pending extends PendingNote {
   /** The absolute path of the received file. */
   path: string;
+  /** The local folder that it waits in. */
+  folder: string;
 }
 
 /** Line endings do not count: a checkout on Windows holds the same golden. */
@@ -71,11 +83,12 @@ export function keepPending(
     writeAtomic(resolve(root, (pending.diff = `${received}.diff.png`)), diffPicture);
   }
   const note: PendingNote = {
-    version: VERSION,
+    version: FORMAT.version,
     // The test may have faked the clock, but not the disk's.
     at: fs.statSync(resolve(root, received)).mtimeMs,
     target,
     goldenDigest: goldenDigest(target, before),
+    receivedDigest: goldenDigest(target, Buffer.from(content))!,
     outcome: { ...outcome, pending },
   };
   writeAtomic(resolve(root, received + NOTE), `${JSON.stringify(note)}\n`);
@@ -89,16 +102,9 @@ export function pendingFile(folder: string, path: string): string | null {
 }
 
 function readNote(path: string): PendingNote {
-  let note: PendingNote;
-  try {
-    note = JSON.parse(readRequired(path).toString()) as PendingNote;
-  } catch {
-    throw badFile(path, 'it is damaged. Delete it and run the test again.');
-  }
-  checkVersion(note?.version, VERSION, path);
-  if (typeof note.target !== 'string') throw badFile(path, 'it is damaged. Delete it and run the test again.');
-  checkOutcome(note.outcome, path);
-  return note;
+  const note = parseStored(readRequired(path).toString(), path);
+  checkStored(note, path, FORMAT);
+  return note as PendingNote;
 }
 
 /** All that waits in a local folder: the project's own, or one downloaded from CI. */
@@ -106,17 +112,17 @@ export function listPending(folder: string): Pending[] {
   const notes = listFiles(join(folder, 'pending')).filter((file) => file.endsWith(NOTE));
   return notes.map((file) => {
     const path = join(folder, 'pending', file);
-    return { ...readNote(path), path: path.slice(0, -NOTE.length) };
+    return { ...readNote(path), path: path.slice(0, -NOTE.length), folder };
   });
 }
 
-/** Whether a downloaded note may write there: inside the project or its golden folder, and over nothing but a golden. */
+/** Whether a note may write there: inside one of the folders, and only what can be a golden. */
 function isGoldenPath(path: string, folders: string[]): boolean {
-  const inside = folders.some((folder) => path.startsWith(join(folder, '/')));
+  const folder = folders.find((candidate) => path.startsWith(join(candidate, '/')));
   return (
-    inside &&
+    folder !== undefined &&
     baseName(path) !== path &&
-    !/[/\\](?:\.git|node_modules)[/\\]/.test(path.slice(dirname(folders[0]!).length))
+    !/[/\\](?:\.git|node_modules)[/\\]/i.test(path.slice(folder.length))
   );
 }
 
@@ -124,12 +130,16 @@ function isGoldenPath(path: string, folders: string[]): boolean {
 export function promote(pending: Pending, project: { root: string; goldenDir: string }): string | undefined {
   const target = resolve(project.root, pending.target);
   const golden = resolve(project.root, pending.outcome.golden ?? pending.target);
-  if (![target, golden].every((path) => isGoldenPath(path, [project.root, project.goldenDir]))) {
-    return `${pending.target} is no golden of this project`;
-  }
-  const content = readRequired(pending.path);
+  // A download may come from anyone's pull request, so it gets no further than the golden folder.
+  const own = pending.folder === join(project.root, LOCAL_FOLDER);
+  const folders = own ? [project.goldenDir, project.root] : [project.goldenDir];
+  if (baseName(target) !== baseName(golden) || ![target, golden].every((path) => isGoldenPath(path, folders)))
+    return `${pending.target} is not in the golden folder. If goldens are kept there, name it with --golden-dir`;
+  const content = readIfPresent(pending.path);
+  if (!content || goldenDigest(target, content) !== pending.receivedDigest)
+    return 'the received file is missing, or is not what the check saw. Run it again';
   const current = goldenDigest(target, readIfPresent(golden));
-  if (current !== pending.goldenDigest && current !== goldenDigest(target, content)) {
+  if (current !== pending.goldenDigest && current !== pending.receivedDigest) {
     return 'the golden has changed since the check ran. Run it again';
   }
   writeAtomic(target, content);

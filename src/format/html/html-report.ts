@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto';
+import { baseName } from '../../check/names.js';
 import type { Outcome } from '../../check/outcome.js';
 import { imageFormat } from '../../image/image-bytes.js';
 import { changeLines } from '../change-text.js';
 import { acceptCommand } from '../failure.js';
+import { groupBy } from '../group-by.js';
 import { type Group, groupsOf } from '../groups.js';
 import { imageLines } from '../image-text.js';
 import { type Report, sideLists, statusWord, totalsText, withStatus } from '../report.js';
@@ -47,17 +49,24 @@ function picturesHtml(pictures: Pictures): string {
   });
   if (figures.length === 0) return '';
   const modes = Object.entries({ side: 'Side by side', slider: 'Slider', changes: 'Diff picture' })
+    .filter(([mode]) => mode !== 'changes' || pictures.changes)
     .map(([mode, label]) => `<button data-show="${mode}" aria-pressed="${mode === 'side'}">${label}</button>`)
     .join(' ');
-  const controls =
-    figures.length > 1 ? `${modes}<input type="range" aria-label="From before to after" value="50">` : '';
-  return `<div class="pictures" data-mode="side">${controls}<div class="stage">${figures.join('')}</div></div>`;
+  const [buttons, slider] =
+    figures.length > 1 ? [modes, '<input type="range" aria-label="From before to after" value="50">'] : ['', ''];
+  return `<div class="pictures" data-mode="side">${buttons}<div class="stage">${slider}${figures.join('')}</div></div>`;
 }
 
-function goldenHtml(
-  outcome: Outcome,
-  { status, groups, open, pictures }: { status: string; groups: Group[]; open: boolean; pictures: Pictures },
-): string {
+interface Entry {
+  status: string;
+  groups: Group[];
+  open: boolean;
+  pictures: Pictures;
+  /** What to call the golden so that `accept` takes no other. */
+  acceptAs: string;
+}
+
+function goldenHtml(outcome: Outcome, { status, groups, open, pictures, acceptAs }: Entry): string {
   const { name, golden, reason, image, changes, changeCount, hints, pending } = outcome;
   const findings = image ? imageLines(image) : changeLines(changes, { total: changeCount, limit: MAX_CHANGES });
   const search = [name, status, ...groups.slice(0, MAX_CHANGES).flatMap(({ id, place, effect }) => [id, place, effect])]
@@ -69,7 +78,7 @@ function goldenHtml(
     sideBySide(outcome.diff, outcome.diffCut),
     picturesHtml(pictures),
     ...hints.map((hint) => `<p class="muted">${text(hint)}</p>`),
-    `<p><code class="muted">${text(golden ?? '')}</code> ${pending ? copyButton(acceptCommand(name)) : ''}</p>`,
+    `<p><code class="muted">${text(golden ?? '')}</code> ${pending ? copyButton(acceptCommand(acceptAs)) : ''}</p>`,
   ];
   return (
     `<details data-search="${text(search)}"${open ? ' open' : ''}><summary><code>${text(name)}</code>` +
@@ -88,12 +97,16 @@ export function htmlReport(report: Report, picturesOf: (outcome: Outcome) => Pic
   }
   for (const outcome of withStatus(report, 'written'))
     if (outcome.kind === 'screenshot') groupsByOutcome.set(outcome, []);
+  // A page and its screenshots may share a name.
+  const stemOf = ({ golden }: Outcome): string => baseName(golden ?? '');
+  const namesakes = groupBy(report.outcomes, stemOf);
   const goldens = [...groupsByOutcome].map(([outcome, own], index) =>
     goldenHtml(outcome, {
       status: statusWord(report, outcome.status),
       groups: own,
       open: index < OPEN_AT_START,
       pictures: picturesOf(outcome),
+      acceptAs: (namesakes.get(stemOf(outcome))!.length > 1 && outcome.golden) || outcome.name,
     }),
   );
   const cut =
@@ -108,13 +121,14 @@ export function htmlReport(report: Report, picturesOf: (outcome: Outcome) => Pic
 <html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="${policy}">
 <title>${title}</title><style>${STYLE}</style>
-<header><h1>${title}</h1><span class="muted"><kbd>j</kbd> <kbd>k</kbd> move · <kbd>c</kbd> copy · <kbd>/</kbd> filter · <kbd>t</kbd> theme</span>
+<header><h1>${title}</h1><span class="muted keys"><kbd>j</kbd> <kbd>k</kbd> move · <kbd>c</kbd> copy · <kbd>/</kbd> filter · <kbd>t</kbd> theme</span>
 <input id="filter" type="search" placeholder="Filter" aria-label="Filter"><button id="theme">Light / dark</button></header>
 <main>${groups.length > 0 ? `<h2>Causes, rarest first</h2>${table}` : ''}
 ${sideLists(report)
   .map((side) => `<h2>${side.title}</h2>${list(side.items)}`)
   .join('\n')}
-${goldens.length > 0 ? '<h2>Goldens</h2>' : ''}${goldens.join('\n')}</main>
+${goldens.length > 0 ? '<h2>Goldens</h2>' : ''}${goldens.join('\n')}
+<p id="no-match" class="muted" hidden>Nothing matches the filter.</p></main>
 <script>${script}</script></html>
 `;
 }

@@ -15,6 +15,7 @@ export function reportScript(): void {
   const applyFilter = (): void => {
     const words = filter.value.toLowerCase().split(/\s+/);
     for (const item of filtered) item.hidden = !words.every((word) => item.dataset.search!.includes(word));
+    document.querySelector<HTMLElement>('#no-match')!.hidden = filtered.some((item) => !item.hidden);
   };
   const step = (by: number): void => {
     const shown = goldens.filter((details) => !details.hidden);
@@ -35,9 +36,12 @@ export function reportScript(): void {
     if (!button) return;
     // Where the clipboard is closed to the page, the command is shown for copying by hand.
     const show = (label: string): string => (button.textContent = label);
+    const label = (button.dataset.label ??= button.textContent);
+    button.addEventListener('blur', () => show(label), { once: true });
+    button.focus({ preventScroll: true });
     (navigator.clipboard?.writeText(button.dataset.copy!) ?? Promise.reject(new Error('no clipboard'))).then(
       () => show('Copied'),
-      () => show(button.dataset.copy!),
+      () => button.replaceWith(Object.assign(document.createElement('code'), { textContent: button.dataset.copy })),
     );
   };
 

@@ -5,7 +5,8 @@ import { type Span, changedSpans } from '../words.js';
 const MAX_ROWS = 300;
 const MAX_LINE = 2000;
 
-export const text = (value: string): string => escapeHtml(plain(value));
+/** Page text as HTML. The report may be printed into a CI log, where `##[` starts a command. */
+export const text = (value: string): string => escapeHtml(plain(value)).replaceAll('##', '#&#35;');
 
 function marked(spans: Span[]): string {
   return spans

@@ -17,6 +17,8 @@ button, input[type=search] { padding: 3px 10px; border: 1px solid var(--line); b
 button[aria-pressed=true] { border-color: var(--accent); color: var(--accent) }
 table { width: 100%; border-collapse: collapse } th { text-align: left }
 .groups :is(td, th) { padding: 6px 16px 6px 0; border-bottom: 1px solid var(--line); vertical-align: baseline }
+.groups [data-group] { white-space: normal; overflow-wrap: anywhere; text-align: left; min-width: 7em }
+.groups td:first-child { font-weight: 600 } .groups td:first-child code { font-weight: inherit }
 .groups th { color: var(--muted); font-size: 13px; font-weight: 400 } .groups td:last-child { padding-right: 0; text-align: right }
 details { margin: 6px 0; border: 1px solid var(--line); border-radius: 6px; scroll-margin-top: 64px }
 summary { padding: 6px 12px; cursor: pointer; background: var(--panel); border-radius: 6px; scroll-margin-top: 64px }
@@ -28,9 +30,18 @@ details > div { padding: 4px 12px 12px }
 mark { color: inherit; border-radius: 2px } .old mark { background: var(--old-mark) } .new mark { background: var(--new-mark) }
 .stage { display: grid; gap: 12px; margin-top: 8px } figure { margin: 0; min-width: 0 }
 figcaption { color: var(--muted); font-size: 13px } img { display: block; max-width: 100%; outline: 1px solid var(--line) }
-.pictures input { display: none; width: 100%; margin: 8px 0 0 } .pictures .changes { display: none }
+.pictures input { display: none; width: 100%; margin: 0 } .pictures .changes { display: none }
 [data-mode=side] .stage { grid-template-columns: 1fr 1fr }
-[data-mode=slider] input { display: block } [data-mode=slider] figure { grid-area: 1 / 1 } [data-mode=slider] figcaption { display: none }
-[data-mode=slider] .after { clip-path: inset(0 0 0 var(--split, 50%)) }
+[data-mode=slider] .stage { width: fit-content; gap: 4px }
+[data-mode=slider] input { display: block } [data-mode=slider] figure { grid-area: 2 / 1 } [data-mode=slider] figcaption { display: none }
+[data-mode=slider] .after { position: relative; clip-path: inset(0 0 0 var(--split, 50%)); background: var(--page) }
+[data-mode=slider] .after::after { content: ''; position: absolute; inset: 0 auto 0 var(--split, 50%); border-left: 2px solid var(--accent) }
 [data-mode=changes] :is(.before, .after) { display: none } .pictures[data-mode=changes] .changes { display: block }
+kbd { padding: 0 5px; border: 1px solid var(--line); border-radius: 4px; background: var(--page) } .keys { font-size: 13px }
+@media (max-width: 700px) {
+  header { position: static; padding: 10px 12px } h1 { width: 100% } #filter { flex: 1; min-width: 0 } main { padding: 0 12px 32px }
+  .keys, .groups tr:first-child { display: none } [data-mode=side] .stage { grid-template-columns: 1fr }
+  .groups tr { display: flex; flex-wrap: wrap; gap: 2px 8px; padding: 8px 0; border-bottom: 1px solid var(--line) }
+  .groups td { padding: 0; border: 0; min-width: 0 } .groups td:nth-child(-n+2) { width: 100% }
+}
 `;

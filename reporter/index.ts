@@ -7,6 +7,7 @@ import { finishRun } from './finish.js';
 import { type JestConfig, type JestResults, fromJest } from './from-jest.js';
 import { type PlaywrightPlan, fromPlaywright } from './from-playwright.js';
 import { type TestModule, fromVitest } from './from-vitest.js';
+import type { Run } from './run.js';
 
 /**
  * Prints each cause of change once at the end of a run. One class serves Vitest, Jest and Playwright Test.
@@ -15,7 +16,8 @@ import { type TestModule, fromVitest } from './from-vitest.js';
 export default class RenderLoopReporter {
   private readonly folder: string = join(tmpdir(), `render-loop-${process.pid}-${Math.random().toString(36).slice(2)}`);
   private readonly jestConfig: JestConfig;
-  private vitestShard: Shard | undefined;
+  private vitestConfig: { shard?: Shard; mergeReports?: string } = {};
+  private startedAt: number = Date.now();
   private plan: PlaywrightPlan | undefined;
 
   /** Workers inherit the variable, which also tells them to keep their own messages short. */
@@ -26,13 +28,20 @@ export default class RenderLoopReporter {
 
   /** Vitest. */
   onInit(vitest: unknown): void {
-    this.vitestShard = (vitest as { config: { shard?: Shard } }).config.shard;
+    this.vitestConfig = (vitest as { config: object }).config;
+  }
+
+  /** Vitest, which keeps one reporter for all the runs of watch mode. */
+  onTestRunStart(): void {
+    this.startedAt = Date.now();
   }
 
   /** Vitest. */
   onTestRunEnd(modules: readonly unknown[], errors: readonly unknown[], reason: string): void {
-    const run = fromVitest(modules as TestModule[], errors.length === 0 && reason !== 'interrupted');
-    finishRun({ ...run, shard: this.vitestShard }, process.stdout);
+    const { shard, mergeReports } = this.vitestConfig;
+    // Merged results may come from another commit, so they prove nothing about the test files of this one.
+    const sound = errors.length === 0 && reason !== 'interrupted' && !mergeReports;
+    this.finish({ ...fromVitest(modules as TestModule[], sound), shard }, process.stdout);
   }
 
   /** Jest. */
@@ -45,7 +54,7 @@ export default class RenderLoopReporter {
     const run = fromJest(results as JestResults, this.folder, this.jestConfig);
     remove(this.folder);
     // Under --json, stdout is Jest's alone.
-    finishRun(run, this.jestConfig.json || this.jestConfig.useStderr ? process.stderr : process.stdout);
+    this.finish(run, this.jestConfig.json || this.jestConfig.useStderr ? process.stderr : process.stdout);
   }
 
   /** Playwright Test. */
@@ -56,11 +65,17 @@ export default class RenderLoopReporter {
   /** Playwright Test. */
   onEnd(): void {
     // A listing is no run, and must not replace the last one.
-    if (this.plan && !process.argv.includes('--list')) finishRun(fromPlaywright(this.plan), process.stdout);
+    if (this.plan && !process.argv.includes('--list')) this.finish(fromPlaywright(this.plan), process.stdout);
   }
 
   /** Playwright Test keeps its own progress output when no other reporter prints any. */
   printsToStdio(): boolean {
     return false;
+  }
+
+  /** A test file that was saved during the run may have tests that the run never saw. */
+  private finish(run: Run, output: NodeJS.WriteStream): void {
+    const savedAt = (path: string): number => fs.statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
+    finishRun({ ...run, complete: run.complete.filter(({ path }) => savedAt(path) <= this.startedAt) }, output);
   }
 }

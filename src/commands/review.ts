@@ -52,7 +52,11 @@ async function decide(
 
 export async function run(cli: Invocation): Promise<Answer> {
   const pending = pendingIn(cli);
-  if (pending.length === 0) return { json: { accepted: [], held: [], refused: [] }, text: ['Nothing is pending.'] };
+  if (pending.length === 0)
+    return {
+      json: { accepted: [], held: [], refused: [] },
+      text: ['Nothing is pending. For a folder downloaded from CI, use --pending DIR.'],
+    };
   if (!process.stdin.isTTY || !process.stdout.isTTY || cli.json)
     throw usage('review needs a terminal. From a script, use "render-loop report", then accept or reject.');
   const byOutcome = new Map(pending.map((entry) => [entry.outcome, entry]));

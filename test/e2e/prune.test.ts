@@ -17,6 +17,7 @@ function suite(failing, extension = 'js', head = '') {
     failed: `test('a', ${CHECK}); test('b', () => { throw new Error('before the matcher'); });`,
     expected: `test('a', ${CHECK}); test.${failing}('b', () => { throw new Error('before the matcher'); });`,
     ...(!head && {
+      edited: `test('a', () => { (${CHECK})(); require('fs').appendFileSync(expect.getState().testPath, '// saved'); });`,
       only: `test.only('a', ${CHECK}); test('b', ${CHECK});`,
       crashed: "throw new Error('while loading');",
     }),

@@ -2,6 +2,8 @@ import { cpSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Consumer } from '../support/consumer.ts';
+import { Folder } from '../support/folder.ts';
+import { serve } from '../support/server.ts';
 import { check, commitAll, image, ourLines, pageName, site, sitePage } from '../support/review-project.ts';
 
 const REPORTERS = { reporters: ['default', 'render-loop/reporter'], maxWorkers: 2 };
@@ -92,6 +94,7 @@ describe('a header edit on 200 pages, and one price', () => {
       /1 shard missing\n[^]*report:\n {2}2\/3\n/,
     );
 
+    app.write({ 'golden/part0.test.js/added since.html': app.read('golden/orders/1.html') });
     const blobs = await app.test(['--merge-reports=blobs']);
     expect(ourLines(blobs.stdout)).toEqual(ourLines(merged.stdout));
     // The blobs hold no received files. The failures stand without them.
@@ -104,9 +107,23 @@ describe('a header edit on 200 pages, and one price', () => {
     expect(await images()).toHaveLength(3);
 
     app.remove('.render-loop');
+    app.remove('golden/part0.test.js');
     expect((await app.cli(['accept', '--all', 'shards'])).stdout).toMatch(/^Accepted 201 goldens/);
     expect(ourLines((await app.test()).stdout)).toEqual(['render-loop: 201 passed']);
   });
+});
+
+test('golden-verify ends with the same groups', async () => {
+  let edited = false;
+  const { url } = await serve((request) => sitePage(Number(request.url.slice(1)), edited));
+  const cases = ['catalog', 'a', 'b', 'c'].map((id, index) => ({ id, url: `${url}/${index}` }));
+  const app = new Folder({ 'golden/shop.json': { cases } });
+  expect(await app.cli(['golden-record', '--suite', 'shop'])).toMatchObject({ code: 0 });
+  edited = true;
+  const { stdout } = await app.cli(['golden-verify', '--suite', 'shop']);
+  expect(stdout.replace(/\[[\da-f]{8}\]/g, '[ID]')).toContain(
+    `${TWO_GROUPS[2]}\n${TWO_GROUPS[3].replace('200', '4')}\n`,
+  );
 });
 
 describe('retries, scopes, expected failures and updates', () => {

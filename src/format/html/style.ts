@@ -33,7 +33,7 @@ figcaption { color: var(--muted); font-size: 13px } img { display: block; max-wi
 .pictures input { display: none; width: 100%; margin: 0 } .pictures .changes { display: none }
 [data-mode=side] .stage { grid-template-columns: 1fr 1fr }
 [data-mode=slider] .stage { width: fit-content; gap: 4px }
-[data-mode=slider] input { display: block } [data-mode=slider] figure { grid-area: 2 / 1 } [data-mode=slider] figcaption { display: none }
+[data-mode=slider] input { display: block } [data-mode=slider] figure { grid-area: 2 / 1 } [data-mode=slider] .after figcaption { text-align: right }
 [data-mode=slider] .after { position: relative; clip-path: inset(0 0 0 var(--split, 50%)); background: var(--page) }
 [data-mode=slider] .after::after { content: ''; position: absolute; inset: 0 auto 0 var(--split, 50%); border-left: 2px solid var(--accent) }
 [data-mode=changes] :is(.before, .after) { display: none } .pictures[data-mode=changes] .changes { display: block }
@@ -41,6 +41,7 @@ kbd { padding: 0 5px; border: 1px solid var(--line); border-radius: 4px; backgro
 @media (max-width: 700px) {
   header { position: static; padding: 10px 12px } h1 { width: 100% } #filter { flex: 1; min-width: 0 } main { padding: 0 12px 32px }
   .keys, .groups tr:first-child { display: none } [data-mode=side] .stage { grid-template-columns: 1fr }
+  .diff tr > * { display: block } .diff :is(.none, td + td:not(.new)) { display: none }
   .groups tr { display: flex; flex-wrap: wrap; gap: 2px 8px; padding: 8px 0; border-bottom: 1px solid var(--line) }
   .groups td { padding: 0; border: 0; min-width: 0 } .groups td:nth-child(-n+2) { width: 100% }
 }

@@ -12,7 +12,7 @@ export async function time(work) {
   return performance.now() - start;
 }
 
-/** The median milliseconds of each. After long work the garbage is collected, so that neither pays for the other's. */
+/** The median milliseconds of each. */
 export async function inTurns(works, minRounds = MIN_ROUNDS) {
   for (const work of works) for (let spent = 0; spent < WARM_UP_MS;) spent += await time(work);
   const times = works.map(() => []);
@@ -20,7 +20,6 @@ export async function inTurns(works, minRounds = MIN_ROUNDS) {
   for (let round = 0; round < minRounds || (round < MAX_ROUNDS && performance.now() - start < BUDGET_MS); round++) {
     for (const [index, work] of works.entries()) {
       times[index].push(await time(work));
-      if (times[index].at(-1) > 50) globalThis.gc?.();
     }
   }
   return times.map(median);

@@ -1,8 +1,8 @@
 import { dirname, resolve } from 'node:path';
-import { chosenName } from '../src/check/names.js';
-import { type Outcome, isFailure } from '../src/check/outcome.js';
-import type { GoldenStore, Target } from '../src/check/policy.js';
-import { RenderLoopError, isRenderLoopError } from '../src/errors.js';
+import { TEST_FOLDER, chosenName } from '../src/check/names.js';
+import { type Outcome, isFailure, plainOutcome } from '../src/check/outcome.js';
+import type { Target } from '../src/check/policy.js';
+import { RenderLoopError, isRenderLoopError, messageOf } from '../src/errors.js';
 import { failureMessage } from '../src/format/failure.js';
 import { logLine, shellWord } from '../src/format/safe-text.js';
 import { displayPath } from '../src/io/files.js';
@@ -16,6 +16,7 @@ import { claimantOf, nextGeneratedName } from './golden-names.js';
 import type { Host, MatcherResult } from './host.js';
 
 const PASSED: MatcherResult = { pass: true, message: () => '' };
+const KINDS: Record<string, Outcome['kind']> = { toChangeOnlyWithin: 'scope', toMatchGoldenScreenshot: 'screenshot' };
 const MISUSE = {
   not: 'cannot be used with .not: that a page differs from its golden in some way proves nothing. Assert what it should be.',
   poll: 'cannot be used with expect.poll, which would record the first value, such as "Loading". Wait for the page, then check it once.',
@@ -43,6 +44,7 @@ export class Call {
   readonly project: Project;
   private readonly matcher: string;
   private abandoned = false;
+  private named: string | undefined;
 
   constructor(host: Host, matcher: string) {
     this.host = host;
@@ -61,13 +63,21 @@ export class Call {
   }
 
   /** Call it before the first await: later, another test may be the running one. */
-  target(name: unknown, kind: 'html' | 'image', store: GoldenStore = goldenStore(this.project)): Target {
+  target(name: unknown, kind: 'html' | 'image', { readOnly = false } = {}): Target {
     const { host, project } = this;
+    const store = goldenStore(project);
     if (name === undefined) return { store, name: nextGeneratedName(host, project, kind), update: host.update };
     const claimant = claimantOf(host);
+    this.named = chosenName(name);
+    if (!readOnly && TEST_FOLDER.test(this.named)) {
+      throw new RenderLoopError(
+        'USAGE',
+        `The name "${this.named}" lies in the folder of a test file, where prune would take it for obsolete. Choose another.`,
+      );
+    }
     return {
       store,
-      name: chosenName(name),
+      name: this.named,
       update: host.update,
       claim: (file, content) => claimContent(project.root, store.locate(file), content, claimant),
     };
@@ -78,12 +88,9 @@ export class Call {
     if (this.abandoned) throw new RenderLoopError('USAGE', `${this.matcher} was not awaited.`);
   }
 
-  conclude(checked: Outcome): MatcherResult {
+  conclude(outcome: Outcome): MatcherResult {
     const { host, project } = this;
-    const test = typeof host.test === 'string' ? undefined : host.test;
-    const file = host.file && projectPath(project, host.file);
-    const outcome = file ? { ...checked, test: { file, name: test?.name ?? '', line: test?.line } } : checked;
-    host.report(outcome, project.root);
+    this.report(outcome);
     if (!isFailure(outcome)) return PASSED;
     const message = failureMessage(outcome, {
       updateCommand: host.updateCommand(host.file ? shellWord(displayPath(host.file)) : ''),
@@ -112,12 +119,34 @@ export class Call {
     ]);
     settled = true;
     if (this.abandoned) return PASSED;
-    return result.status === 'fulfilled' ? result.value : failure(result.reason);
+    return result.status === 'fulfilled' ? result.value : this.refuse(result.reason);
+  }
+
+  /** A check that could not be made is a failure for the reporter too. */
+  refuse(error: unknown): MatcherResult {
+    const result = failure(error, this.host.modifier === 'not');
+    const { test } = this.host;
+    const name = this.named ?? (typeof test === 'string' ? this.matcher : test.name);
+    this.report({
+      ...plainOutcome({ kind: KINDS[this.matcher] ?? 'html', name, golden: null }, 'failed'),
+      reason: messageOf(error),
+    });
+    return result;
+  }
+
+  private report(outcome: Outcome): void {
+    const { host, project } = this;
+    const test = typeof host.test === 'string' ? undefined : host.test;
+    const file = host.file && projectPath(project, host.file);
+    host.report(
+      file ? { ...outcome, test: { file, name: test?.name ?? '', line: test?.line } } : outcome,
+      project.root,
+    );
   }
 }
 
 /** Bad input fails the test at the user's own line, with our message and none of our stack. */
-function failure(error: unknown, pass = false): MatcherResult {
+function failure(error: unknown, pass: boolean): MatcherResult {
   if (!isRenderLoopError(error)) throw error;
   return { pass, message: () => logLine(error.message) };
 }
@@ -128,11 +157,13 @@ export function runMatcher(
   matcher: string,
   body: (call: Call) => MatcherResult | Promise<MatcherResult>,
 ): MatcherResult | Promise<MatcherResult> {
+  let call: Call | undefined;
   try {
+    call = new Call(host, matcher);
     if (host.modifier) throw misuse(matcher, host.modifier);
-    return body(new Call(host, matcher));
+    return body(call);
   } catch (error) {
-    return failure(error, host.modifier === 'not');
+    return call ? call.refuse(error) : failure(error, host.modifier === 'not');
   }
 }
 

@@ -37,8 +37,8 @@ class SuiteRun {
   }
 
   suite(project: Project): Suite {
-    const { timeout, ...rest } = this.options;
-    return new Suite(this.manifest, project, { ...rest, request: { timeout } });
+    const { timeout, cookieName, ...rest } = this.options;
+    return new Suite(this.manifest, project, { ...rest, request: { timeout, cookieName } });
   }
 
   async page(suite: Suite, entry: Case, update: UpdateMode): Promise<Calibrated> {

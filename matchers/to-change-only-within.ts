@@ -33,7 +33,7 @@ export function toChangeOnlyWithin(
     );
   }
   const owned = options.golden === undefined;
-  const target = { ...call.target(options.golden, 'html'), owned };
+  const target = { ...call.target(options.golden, 'html', { readOnly: true }), owned };
   const inherited = owned ? undefined : suiteRules(call.project, target.name);
   return withPages(call, { pages: [received], options, inherited }, ([page], rules) =>
     call.conclude(checkScopeOfGolden(subjectOf(page, rules), scope, target)),

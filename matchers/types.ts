@@ -59,6 +59,8 @@ export interface GoldenSuiteOptions {
   concurrency?: number;
   /** Milliseconds between calibration samples. Default: 1,100. */
   interval?: number;
+  /** The name of the cookie whose value is in RENDERLOOP_COOKIE. Default: PHPSESSID. */
+  cookieName?: string;
   /** Milliseconds for each request. Default: 15,000. */
   timeout?: number;
 }

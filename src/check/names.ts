@@ -7,6 +7,9 @@ const MAX_SEGMENT_BYTES = 100;
 const UNSAFE = /[<>:"/\\|?*\p{Cc}\p{Cf}\p{Cs}]+|^[. ]+|[. ]+$/gu;
 const RESERVED = /^(?:con|prn|aux|nul|com\d|lpt\d)(?=$|\.)/i;
 
+/** A folder is taken for a test file's only when its name leaves no doubt. */
+export const TEST_FOLDER: RegExp = /^(?:.*[./_-](?:test|spec|e2e)|(?:.*\/)?__tests__\/.*?)\.[cm]?[jt]sx?(?=\/)/;
+
 /** One file or folder name. Where something is lost, a hash of the whole keeps different names apart. */
 export function portableSegment(text: string): string {
   const whole = text.normalize('NFC');

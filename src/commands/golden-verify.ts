@@ -1,4 +1,4 @@
-import { type Outcome, isFailure } from '../check/outcome.js';
+import { type Outcome, isFailure, plainOutcome } from '../check/outcome.js';
 import { type RenderLoopError, isRenderLoopError, messageOf } from '../errors.js';
 import { DEFAULT_MAX_HUNKS, type DiffSummary, summarize } from '../format/diff-summary.js';
 import { diffLines } from '../format/diff-text.js';
@@ -52,8 +52,13 @@ export async function run(cli: Invocation): Promise<Answer> {
     return typeof page === 'string' ? orError(() => suite.check(entry, suite.subject(entry, page), 'none')) : page;
   });
   const outcomes = results.filter((result): result is Outcome => !isRenderLoopError(result));
+  const unchecked = results.flatMap((result, index) =>
+    isRenderLoopError(result)
+      ? { ...plainOutcome({ kind: 'html', name: cases[index]!.name, golden: null }, 'failed'), reason: result.message }
+      : [],
+  );
   try {
-    writeRunRecord(cli.project.root, recordOf(outcomes));
+    writeRunRecord(cli.project.root, recordOf([...outcomes, ...unchecked]));
   } catch (error) {
     cli.warn(messageOf(error));
   }

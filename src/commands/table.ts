@@ -239,8 +239,8 @@ export const COMMANDS: Command[] = [
     required: [],
     optional: ['base', 'merge', 'out', 'exit-code', 'golden-dir'],
     arguments: '[DIR…]',
-    output: '{base, totals, groups, goldens, removed, renamed, masksAdded, obsolete}',
-    fails: 'under --exit-code, a check failed or a golden changed',
+    output: '{base, totals, groups, goldens, removed, renamed, masksAdded, obsolete, missingShards}',
+    fails: 'under --exit-code, a check failed, none ran or a shard is missing; with --base, a golden or a mask changed',
     load: () => import('./report.js'),
   },
 ];

@@ -49,7 +49,8 @@ function publish(path: string, content: string | Uint8Array, place: (temporary: 
   const temporary = join(dirname(path), `.${process.pid}-${process.hrtime.bigint()}-${Math.random()}.tmp`);
   try {
     fs.mkdirSync(dirname(path), { recursive: true });
-    fs.writeFileSync(temporary, content);
+    // A manifest that only its owner may read stays that way.
+    fs.writeFileSync(temporary, content, { mode: fs.statSync(path, { throwIfNoEntry: false })?.mode });
     return place(temporary);
   } catch (error) {
     throw fileError('write', path, error);

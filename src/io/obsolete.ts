@@ -1,7 +1,7 @@
 /** Finds goldens that nothing uses. Each needs positive proof: a golden is never obsolete for want of having run. */
 import { dirname, join, resolve } from 'node:path';
 import { digest } from '../check/digest.js';
-import { baseName, testFolder } from '../check/names.js';
+import { TEST_FOLDER, baseName, testFolder } from '../check/names.js';
 import type { Outcome } from '../check/outcome.js';
 import { imageFormat } from '../image/image-bytes.js';
 import { noteBorrowed, readBorrowed } from './borrowed.js';
@@ -9,9 +9,6 @@ import { fs, listFiles, readIfPresent } from './files.js';
 import { git } from './git.js';
 import { CONFIG_FILE, type Project, projectPath } from './project.js';
 import type { Unclaimed } from './run-record.js';
-
-/** A folder is taken for a test file's only when its name leaves no doubt. */
-const TEST_FOLDER = /^(?:.*[./_-](?:test|spec|e2e)|(?:.*\/)?__tests__\/.*?)\.[cm]?[jt]sx?(?=\/)/;
 
 /** A test file in which every test ran and passed. */
 export interface CompleteFile {

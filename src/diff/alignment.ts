@@ -23,6 +23,8 @@ export class Alignment {
   readonly after: Element[];
   /** For each new child, the position of its old self, or -1. */
   readonly partners: Int32Array;
+  /** Set for the new children that are known to equal their old selves. */
+  readonly equal: Uint8Array;
   private readonly taken: Uint8Array;
   private readonly similarity: Similarity;
 
@@ -33,8 +35,10 @@ export class Alignment {
     this.similarity = similarity;
     this.partners = new Int32Array(after.length).fill(-1);
     this.taken = new Uint8Array(before.length);
-    if (this.pairCellsByColumn()) return;
-    this.pairEqualEnds([...before.keys()], [...after.keys()]);
+    this.equal = new Uint8Array(after.length);
+    const [olds, news] = this.pairEqualEnds(this.unpaired());
+    // One old and one new in the same place need no anchor.
+    if (olds.length * news.length <= 1 || this.pairCellsByColumn(olds)) return;
     this.pairUnique((element) => similarity.prints.of(element).exact);
     // Text comes before keys: inserting a row renumbers the ids below it.
     this.pairUnique((element) => similarity.prints.of(element).content || null);
@@ -46,10 +50,11 @@ export class Alignment {
 
   /** The positions that have no partner yet. */
   unpaired(): [before: number[], after: number[]] {
-    return [
-      [...this.before.keys()].filter((index) => !this.taken[index]),
-      [...this.after.keys()].filter((index) => this.partners[index]! < 0),
-    ];
+    const olds: number[] = [];
+    const news: number[] = [];
+    for (let index = 0; index < this.taken.length; index++) if (!this.taken[index]) olds.push(index);
+    for (let index = 0; index < this.partners.length; index++) if (this.partners[index]! < 0) news.push(index);
+    return [olds, news];
   }
 
   /** Pairs by likeness between the anchors that kept their order, then what moved out of its gap. */
@@ -61,7 +66,8 @@ export class Alignment {
       const [oldStart, newStart] = [oldAt, newAt];
       while (olds[oldAt]! < (this.partners[anchor] ?? Infinity)) oldAt++;
       while (news[newAt]! < anchor) newAt++;
-      const [oldGap, newGap] = this.pairEqualEnds(olds.slice(oldStart, oldAt), news.slice(newStart, newAt));
+      if (oldAt === oldStart || newAt === newStart) continue;
+      const [oldGap, newGap] = this.pairEqualEnds([olds.slice(oldStart, oldAt), news.slice(newStart, newAt)]);
       const pairs = pairGap(
         oldGap.map((index) => this.before[index]!),
         newGap.map((index) => this.after[index]!),
@@ -81,27 +87,28 @@ export class Alignment {
    * A cell belongs to its column, even when a neighbour takes over its value. Only a reordering counts as moves.
    *   before: 5 | 7        after: 7 | 9    gives two edits
    */
-  private pairCellsByColumn(): boolean {
+  private pairCellsByColumn(columns: number[]): boolean {
     const { before, after, similarity } = this;
     const cells =
       before.length === after.length &&
       before.every(({ name }, index) => /^t[dh]$/.test(name) && name === after[index]!.name);
     if (!cells) return false;
     const contents = (row: Element[]): string =>
-      row
-        .map((cell) => similarity.prints.of(cell).exact)
+      columns
+        .map((index) => similarity.prints.of(row[index]!).exact)
         .sort((a, b) => a - b)
         .join();
     if (contents(before) === contents(after)) return false;
-    before.forEach((_, index) => this.pair(index, index));
+    for (const index of columns) this.pair(index, index);
     return true;
   }
 
   /** Answers what is left in the middle. */
-  private pairEqualEnds(olds: number[], news: number[]): [number[], number[]] {
+  private pairEqualEnds([olds, news]: [number[], number[]]): [number[], number[]] {
     const pairIfEqual = (old: number, now: number): boolean => {
       const equal = this.similarity.equal(this.before[old]!, this.after[now]!);
       if (equal) this.pair(old, now);
+      this.equal[now] = Number(equal);
       return equal;
     };
     const shorter = Math.min(olds.length, news.length);

@@ -1,4 +1,4 @@
-import { words } from '../page/elements.js';
+import { words } from '../page/tag-traits.js';
 import { positionOf } from '../page/position.js';
 import { visibleText } from '../page/text.js';
 import { type Element, attributeOf, childElements, closest, findAll } from '../page/tree.js';

@@ -1,7 +1,7 @@
 import { flowOf } from '../page/elements.js';
 import { renumberTree } from '../page/generated-ids.js';
-import { rawText, type Element, append, appendLeaf, copyElement, walk } from '../page/tree.js';
-import { collapseWhitespace } from '../page/whitespace.js';
+import { rawText, type Element, copyElement, walk } from '../page/tree.js';
+import { CollapsingBuilder } from '../page/whitespace.js';
 
 /** Where a space stands beside a scoped element: outside its tags, inside them, or nowhere. */
 export type Gap = 'outside' | 'inside' | 'none';
@@ -18,9 +18,8 @@ export interface Hole {
 
 /** A page without its scoped elements. Each copy's `origin` is the element of the whole page. */
 export function cutScope(document: Element, scoped: Set<Element>): { rest: Element; holes: Hole[] } {
-  const rest = copyElement(document);
+  const builder = new CollapsingBuilder(copyElement(document));
   const holes: Hole[] = [];
-  let parent = rest;
   let [tags, letters] = [0, 0];
   /** How the content so far on this line ends; null at the start of a line. */
   let gap: Gap | null = null;
@@ -53,7 +52,7 @@ export function cutScope(document: Element, scoped: Set<Element>): { rest: Eleme
     document,
     (node) => {
       if (node.kind !== 'element') {
-        appendLeaf(parent, node.kind, node.value);
+        builder.leaf(node.kind, node.value);
         letters += node.value.replace(/\s+/g, '').length;
         if (node.kind === 'text') content(node.value, 'outside');
         return;
@@ -64,15 +63,15 @@ export function cutScope(document: Element, scoped: Set<Element>): { rest: Eleme
       }
       tags++;
       edge(node);
-      parent = append(parent, copyElement(node));
+      builder.open(copyElement(node));
     },
     (element) => {
       tags++;
       edge(element);
-      parent = parent.parent!;
+      builder.close();
     },
   );
+  const rest = builder.finish();
   renumberTree(rest);
-  collapseWhitespace(rest);
   return { rest, holes };
 }

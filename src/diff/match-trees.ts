@@ -1,6 +1,7 @@
-import { type WhiteSpace, whiteSpaceOf } from '../page/elements.js';
+import { type WhiteSpace, flowOf, whiteSpaceOf } from '../page/elements.js';
 import { positionOf } from '../page/position.js';
 import { startTag } from '../page/tags.js';
+import { visibleText } from '../page/text.js';
 import { DOCUMENT, type Element, type Node, attributeOf, childElements, isElement } from '../page/tree.js';
 import { Alignment } from './alignment.js';
 import type { Edit } from './change.js';
@@ -30,6 +31,7 @@ interface Pair {
 }
 
 function attributeEdits({ before, after }: Pair): Edit[] {
+  if (before.attributes.length + after.attributes.length === 0) return [];
   const names = new Set([...after.attributes, ...before.attributes].map(({ name }) => name));
   return [...names].flatMap((attribute): Edit[] => {
     const [old = null, now = null] = [attributeOf(before, attribute), attributeOf(after, attribute)];
@@ -51,11 +53,17 @@ function textEdit(pair: Pair, nodes: [Node[], Node[]], childrenChanged: boolean)
   return pair.besideEdit && shown[0].trim() === shown[1].trim() ? [] : [{ kind: 'text', before, after, values: shown }];
 }
 
-/** The longest run that kept its order. When two rows swap, it is they that moved, not the one between them. */
-function unmoved(partners: Int32Array): number[] {
-  const run = longestIncreasingRun(partners);
-  const inPlace = [...partners.keys()].filter((index) => partners[index] === index);
-  return inPlace.length === run.length ? inPlace : run;
+/** Flags the longest run that kept its order. When two rows swap, it is they that moved, not the one between them. */
+function unmoved(partners: Int32Array): Uint8Array {
+  const flags = new Uint8Array(partners.length);
+  let inPlace = 0;
+  for (let index = 0; index < partners.length; index++) inPlace += flags[index] = Number(partners[index] === index);
+  const run = inPlace < partners.length ? longestIncreasingRun(partners) : [];
+  if (run.length > inPlace) {
+    flags.fill(0);
+    for (const index of run) flags[index] = 1;
+  }
+  return flags;
 }
 
 /** Replaces each wrapper with its content. */
@@ -71,14 +79,16 @@ class TreeMatcher {
   /** What differs in one pair: edits, and the pairs of children to look into. */
   expand(pair: Pair): (Edit | Pair)[] {
     const { nodes, alignment, shells } = this.align(pair);
-    const { before, after, partners } = alignment;
-    const stayed = new Set(unmoved(partners));
+    const { before, after, partners, equal } = alignment;
+    const stayed = unmoved(partners);
     const [gone] = alignment.unpaired();
-    const childrenChanged = shells.length + gone.length > 0 || stayed.size < after.length;
+    const childrenChanged = shells.length + gone.length > 0 || stayed.includes(0);
     // A child that fills or empties brings out or swallows the space beside it.
     const filled = (now: Element, index: number): boolean => {
       const old = before[partners[index]!];
-      return old !== undefined && !this.similarity.prints.of(old).content !== !this.similarity.prints.of(now).content;
+      return (
+        !equal[index] && old !== undefined && flowOf(now) === 'inline' && !visibleText(old, 0) !== !visibleText(now, 0)
+      );
     };
     const text = textEdit(pair, nodes, childrenChanged || after.some(filled));
     const steps: (Edit | Pair)[] = [...attributeEdits(pair), ...shells, ...text];
@@ -90,9 +100,9 @@ class TreeMatcher {
     after.forEach((now, index) => {
       const old = before[partners[index]!];
       if (!old) return void steps.push({ kind: 'added', before: null, after: now });
-      if (stayed.has(index)) removeUpTo(partners[index]!);
+      if (stayed[index]) removeUpTo(partners[index]!);
       else steps.push({ kind: 'moved', before: old, after: now });
-      if (this.similarity.equal(old, now)) return;
+      if (equal[index] || this.similarity.equal(old, now)) return;
       steps.push({
         before: old,
         after: now,

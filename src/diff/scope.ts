@@ -3,7 +3,7 @@ import type { Page } from '../page/input.js';
 import { type Rules, selectorList } from '../page/rules.js';
 import { matcherFor } from '../page/select.js';
 import { serialize } from '../page/serialize.js';
-import type { Element } from '../page/tree.js';
+import { type Element, copyElement } from '../page/tree.js';
 import { type View, nonEmpty } from '../page/view.js';
 import { type Change, type Edit, publicChange } from './change.js';
 import { type Explanation, explainEdits, viewsOf } from './compare.js';
@@ -107,7 +107,7 @@ function findLeak(views: [View, View], matched: [Element[], Element[]][]): Expla
 /** The canonical text of the outermost of these elements. */
 function textOfAll(document: Element, elements: Element[]): string {
   const children = cutScope(document, new Set(elements)).holes.map(({ element }) => element);
-  return children.map((element) => serialize({ ...document, children: [element] })).join('');
+  return children.map((element) => serialize(Object.assign(copyElement(document), { children: [element] }))).join('');
 }
 
 export function judgeScope(before: View, after: View, { selectors, allow = [] }: Scope): ScopeVerdict {

@@ -1,4 +1,4 @@
-import { words } from '../page/elements.js';
+import { words } from '../page/tag-traits.js';
 import { positionOf } from '../page/position.js';
 import { DOCUMENT, type Element, attributeOf, classesOf, findAll } from '../page/tree.js';
 import { type Step, escapeName, isStable, namingSteps } from './selector-steps.js';
@@ -32,6 +32,17 @@ class Matches {
 
 type Index = Map<string, Matches>;
 
+/** Those that have an id are also listed under the empty name. */
+function elementsByTag(document: Element): Map<string, Element[]> {
+  const withId: Element[] = [];
+  const byTag = new Map([['', withId]]);
+  for (const element of findAll(document)) {
+    if (!byTag.get(element.name)?.push(element)) byTag.set(element.name, [element]);
+    if (attributeOf(element, 'id') !== undefined) withId.push(element);
+  }
+  return byTag;
+}
+
 /** Writes short selectors that each match exactly one element of a page as it was served. */
 export class Selectors {
   private readonly indexes = new Map<string, Index>();
@@ -39,7 +50,7 @@ export class Selectors {
   private readonly names = new Map<Element, string | undefined>();
   private readonly document: Element;
   private readonly usable: (step: Step) => boolean;
-  private all: Element[] | undefined;
+  private byTag: Map<string, Element[]> | undefined;
 
   constructor(document: Element, usable: (step: Step) => boolean = () => true) {
     this.document = document;
@@ -53,23 +64,25 @@ export class Selectors {
   /** The elements that a step matches. With no step, those of the element's tag. */
   matches(element: Element, step?: Step): Matches {
     const attribute = step?.attribute ?? '';
-    // Quirks mode ignores the case of ids and classes.
-    const key = (tag: string, value: string): string => (attribute === 'id' ? value : `${tag} ${value}`).toLowerCase();
-    let index = this.indexes.get(attribute);
+    // Each index is made when first asked for, and but for ids covers one tag.
+    const tag = attribute === 'id' ? '' : element.name;
+    let index = this.indexes.get(`${attribute} ${tag}`);
     if (!index) {
-      this.indexes.set(attribute, (index = new Map()));
-      this.all ??= findAll(this.document);
-      for (const candidate of this.all) {
-        const values = attribute === 'class' ? classesOf(candidate) : [attribute && attributeOf(candidate, attribute)];
-        for (const value of values) {
+      this.indexes.set(`${attribute} ${tag}`, (index = new Map()));
+      this.byTag ??= elementsByTag(this.document);
+      for (const candidate of this.byTag.get(tag) ?? []) {
+        for (const value of attribute === 'class'
+          ? classesOf(candidate)
+          : [attribute && attributeOf(candidate, attribute)]) {
           if (value === undefined) continue;
-          const found = index.get(key(candidate.name, value));
-          if (!found) index.set(key(candidate.name, value), new Matches([candidate]));
+          // Quirks mode ignores the case of ids and classes.
+          const found = index.get(value.toLowerCase());
+          if (!found) index.set(value.toLowerCase(), new Matches([candidate]));
           else if (found.elements.at(-1) !== candidate) found.elements.push(candidate);
         }
       }
     }
-    return index.get(key(element.name, step?.value ?? '')) ?? new Matches([]);
+    return index.get(step?.value.toLowerCase() ?? '') ?? new Matches([]);
   }
 
   /** A single step that matches this element alone, if there is one. */

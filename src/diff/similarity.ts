@@ -1,4 +1,5 @@
 import { type Element, walk } from '../page/tree.js';
+import { Equality } from './equality.js';
 import { Fingerprints } from './fingerprints.js';
 
 /** The opening of a subtree tells it from its siblings, and a cap keeps each comparison cheap. */
@@ -49,6 +50,7 @@ function sharedEnds(a: string, b: string): number {
 export class Similarity {
   readonly prints: Fingerprints = new Fingerprints();
   private readonly features = new Map<Element, Features>();
+  private readonly equality = new Equality();
   private work = 0;
 
   get exhausted(): boolean {
@@ -56,12 +58,12 @@ export class Similarity {
   }
 
   equal(a: Element, b: Element): boolean {
-    return this.prints.of(a).exact === this.prints.of(b).exact;
+    return this.equality.equal(a, b);
   }
 
   /** From 0 to 1. Text weighs most, then the element's own attributes, then the markup inside it. */
   score(a: Element, b: Element): number {
-    if (this.equal(a, b)) return 1;
+    if (this.prints.of(a).exact === this.prints.of(b).exact) return 1;
     if (this.exhausted) return 0;
     const [first, second] = [this.of(a), this.of(b)];
     let [total, weights] = [0.3 * sharedEnds(first.text, second.text), 0.4];

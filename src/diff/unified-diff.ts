@@ -16,10 +16,8 @@ export interface Replacement {
 
 function trimmed(olds: string[], news: string[], range: Replacement): Replacement {
   let { oldStart, oldEnd, newStart, newEnd } = range;
-  while (oldStart < oldEnd && newStart < newEnd && olds[oldStart] === news[newStart])
-    [oldStart, newStart] = [oldStart + 1, newStart + 1];
-  while (oldStart < oldEnd && newStart < newEnd && olds[oldEnd - 1] === news[newEnd - 1])
-    [oldEnd, newEnd] = [oldEnd - 1, newEnd - 1];
+  for (; oldStart < oldEnd && newStart < newEnd && olds[oldStart] === news[newStart]; oldStart++) newStart++;
+  for (; oldStart < oldEnd && newStart < newEnd && olds[oldEnd - 1] === news[newEnd - 1]; oldEnd--) newEnd--;
   return { oldStart, oldEnd, newStart, newEnd };
 }
 

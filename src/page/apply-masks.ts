@@ -1,10 +1,9 @@
 import { canonicalAttributes } from './attributes.js';
 import { BuiltInMasks, hideLoopbackPort, isDebugBar } from './built-in-masks.js';
-import { STRUCTURAL, isCode, isVoid } from './elements.js';
 import { MASKED, type Mask, hideParameter } from './masks.js';
 import { hideTimes } from './times.js';
-import { type Attribute, type Element, type Node, append, appendLeaf, closest, copyElement, walk } from './tree.js';
-import { collapseWhitespace } from './whitespace.js';
+import { type Attribute, Cursor, type Element, type Leaf, type Node, closest, copyElement } from './tree.js';
+import { CollapsingBuilder } from './whitespace.js';
 
 export interface MaskSet {
   masks: Mask[];
@@ -30,53 +29,92 @@ function isKept(node: Node, keep: MaskSet['keep']): boolean {
   return keep.some(({ hides, matches }) => (hides === 'element' || node.kind === 'comment') && closest(start, matches));
 }
 
-/** One placeholder stands for all of an element's own text, so neither its length nor its place counts. */
-function hideOwnText(element: Element): void {
-  element.children = element.children.filter((node) => node.kind !== 'text');
-  if (!isVoid(element) && !STRUCTURAL.has(element.name))
-    element.children.unshift({ kind: 'text', value: MASKED, parent: element });
+class Masker {
+  /** The user's masks that matched. */
+  readonly used: Set<string> = new Set();
+  private readonly set: MaskSet;
+  private readonly builder: CollapsingBuilder;
+  private readonly builtIns: BuiltInMasks | null;
+  /** Equal tags share their attributes, so each list is masked once. Null stands for a debug bar. */
+  private readonly masked = new Map<Attribute[], Attribute[] | null>();
+  private readonly hiddenText = new Set<Element | null>();
+  private readonly hiddenTimes: Element[] = [];
+
+  constructor(source: Element, set: MaskSet) {
+    this.set = set;
+    this.builder = new CollapsingBuilder(copyElement(source));
+    this.builtIns = set.builtIn ? new BuiltInMasks() : null;
+  }
+
+  leaf(node: Leaf): void {
+    if (node.kind === 'comment' && !isKept(node, this.set.keep)) return;
+    if (node.kind === 'text' && this.hiddenText.size > 0 && this.hiddenText.has(node.parent)) return;
+    this.builder.leaf(node.kind, this.builtIns ? hideLoopbackPort(node.value) : node.value);
+  }
+
+  leave(): void {
+    this.builder.close();
+  }
+
+  finish(): Element {
+    const document = this.builder.finish();
+    this.builtIns?.finish();
+    for (const element of this.hiddenTimes) {
+      for (const node of element.children) if (node.kind === 'text') node.value = hideTimes(node.value);
+    }
+    return document;
+  }
+
+  open(element: Element): 'skip' | void {
+    const { masks, keep } = this.set;
+    if (element.traits.code && !isKept(element, keep)) return 'skip';
+    const own = masks.length > 0 ? masks.filter((mask) => mask.matches(element)) : NO_MASKS;
+    if (own.length > 0) return this.openMasked(element, own);
+    let attributes =
+      element.attributes.length > 0 ? this.masked.get(element.attributes) : this.attributes(element, own);
+    if (attributes === undefined) this.masked.set(element.attributes, (attributes = this.attributes(element, own)));
+    if (!attributes) return 'skip';
+    this.builder.open(copyElement(element, attributes));
+  }
+
+  private openMasked(element: Element, own: Mask[]): 'skip' | void {
+    const hides = (what: Mask['hides']): boolean => own.some((mask) => mask.hides === what);
+    for (const mask of own) this.used.add(mask.source);
+    const attributes = hides('element') ? null : this.attributes(element, own);
+    if (!attributes) return 'skip';
+    this.builder.open(copyElement(element, attributes));
+    if (hides('time')) this.hiddenTimes.push(this.builder.current);
+    if (!hides('text')) return;
+    // One placeholder stands for all of an element's own text, so neither its length nor its place counts.
+    this.hiddenText.add(element);
+    if (element.traits.endTag !== '' && !element.traits.structural) this.builder.leaf('text', MASKED);
+  }
+
+  private attributes(element: Element, own: Mask[]): Attribute[] | null {
+    const { builtIns } = this;
+    if (builtIns && isDebugBar(element)) return null;
+    if (element.attributes.length === 0) return element.attributes;
+    const attributes: Attribute[] = [];
+    for (const attribute of element.attributes) {
+      attributes.push(builtIns ? builtIns.hide(attribute, element) : { name: attribute.name, value: attribute.value });
+    }
+    if (own.length > 0) hideValues(attributes, own);
+    return canonicalAttributes(attributes, element);
+  }
 }
 
 /**
  * Copies a tree without its noise, in one walk. Selectors are tested on the source, which never changes, so a
- * positional mask cannot slide onto a second element. `used` gains each mask that matched.
+ * positional mask cannot slide onto a second element.
  */
-export function applyMasks(source: Element, { masks, keep, builtIn }: MaskSet, used: Set<string>): Element {
-  const builtIns = builtIn ? new BuiltInMasks() : null;
-  const document = copyElement(source);
-  const hiddenText: Element[] = [];
-  const hiddenTimes: Element[] = [];
-  let parent = document;
-
-  const copy = (element: Element): 'skip' | void => {
-    if (isCode(element) && !isKept(element, keep)) return 'skip';
-    const own = masks.length > 0 ? masks.filter((mask) => mask.matches(element)) : NO_MASKS;
-    for (const mask of own) used.add(mask.source);
-    if (own.some((mask) => mask.hides === 'element') || (builtIn && isDebugBar(element))) return 'skip';
-    let { attributes } = element;
-    if (attributes.length > 0) {
-      attributes = attributes.map((attribute) => builtIns?.hide(attribute, element) ?? { ...attribute });
-      hideValues(attributes, own);
-      attributes = canonicalAttributes(attributes, element);
-    }
-    parent = append(parent, copyElement(element, attributes));
-    for (const { hides } of own) (hides === 'text' ? hiddenText : hides === 'time' ? hiddenTimes : null)?.push(parent);
-  };
-
-  walk(
-    source,
-    (node) => {
-      if (node.kind === 'element') return copy(node);
-      if (node.kind === 'comment' && !isKept(node, keep)) return;
-      appendLeaf(parent, node.kind, builtIn ? hideLoopbackPort(node.value) : node.value);
-    },
-    () => (parent = parent.parent!),
-  );
-  builtIns?.finish();
-  hiddenText.forEach(hideOwnText);
-  collapseWhitespace(document);
-  for (const element of hiddenTimes) {
-    for (const node of element.children) if (node.kind === 'text') node.value = hideTimes(node.value);
+export function applyMasks(source: Element, set: MaskSet): { document: Element; used: Set<string> } {
+  const masker = new Masker(source, set);
+  for (const cursor = new Cursor(source); ;) {
+    const node = cursor.next();
+    if (node === null) {
+      if (!cursor.leave()) return { document: masker.finish(), used: masker.used };
+      masker.leave();
+    } else if (node.kind !== 'element') masker.leaf(node);
+    else if (masker.open(node) !== 'skip') cursor.enter(node);
   }
-  return document;
 }

@@ -1,6 +1,7 @@
 /** The masks that need no configuration. Each hides a value and keeps its element, and hiding twice changes nothing. */
 import { hideAssetHashes, hideClassHash } from './assets.js';
-import { isHiddenInput, words } from './elements.js';
+import { isHiddenInput } from './elements.js';
+import { words } from './tag-traits.js';
 import { mayHoldGeneratedId, renumberIds } from './generated-ids.js';
 import { TIME } from './times.js';
 import { TOKEN, hideEmbeddedTokens, isFormStart, isToken } from './tokens.js';
@@ -92,11 +93,13 @@ const DEBUG_BARS = {
 /** A shorter token could stand in an attribute by chance. */
 const MIN_COPIED_TOKEN = 16;
 const MAX_COPIED_TOKENS = 8;
+const SHORTEST_ORIGIN = '/[::1]:80'.length;
 const MAX_CACHED_NAMES = 5000;
 const masksByAttribute = new Map<string, { name: string; masks: BuiltInMask[] }>();
 
 /** The one built-in mask that also applies to text. */
 export function hideLoopbackPort(value: string): string {
+  if (value.length < SHORTEST_ORIGIN || (!value.includes('/') && !value.includes('%'))) return value;
   if (!value.includes('localhost') && !value.includes('127.0.0.1') && !value.includes('::1]')) return value;
   return value.replace(
     /((?:\/|%(?:25)?2F)(?:localhost|127\.0\.0\.1|\[::1\])(?::|%(?:25)?3A))\d{2,5}(?!\d)/gi,

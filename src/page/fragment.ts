@@ -1,4 +1,3 @@
-import { HEAD_CONTENT } from './elements.js';
 import { DOCUMENT, type Element, type Node, append, childElements, createElement, isElement } from './tree.js';
 
 function isBlank(node: Node): boolean {
@@ -6,7 +5,7 @@ function isBlank(node: Node): boolean {
 }
 
 function belongsInHead(node: Node): boolean {
-  return isElement(node) && node.namespace === 'html' && HEAD_CONTENT.has(node.name);
+  return isElement(node) && node.traits.belongsInHead;
 }
 
 /** Puts loose nodes into html, head and body as a browser would, so that every tree has one shape. */

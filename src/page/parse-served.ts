@@ -2,7 +2,8 @@ import { InsertionMode, Parser, type Token, html } from 'parse5';
 import { RenderLoopError } from '../errors.js';
 import { checkDepth } from './rules.js';
 import { type LeanTree, treeAdapter } from './tree-adapter.js';
-import type { Element } from './tree.js';
+import { QuickTokenizer, type Shortcuts } from './quick-tokenizer.js';
+import { type Element, appendLeaf } from './tree.js';
 
 const TAG = html.TAG_ID;
 const TABLE_PARTS = new Set([
@@ -16,6 +17,12 @@ const TABLE_PARTS = new Set([
   TAG.THEAD,
   TAG.TR,
 ]);
+/** Common elements whose end tag, when they are the current one, does nothing but close them. */
+const JUST_CLOSE = new Set(
+  'div span p li ul ol dl dt dd h1 h2 h3 h4 section article nav label button option x-unknown'
+    .split(' ')
+    .map((name) => html.getTagID(name)),
+);
 const TABLE_MODES = new Set([
   InsertionMode.IN_TABLE,
   InsertionMode.IN_CAPTION,
@@ -28,13 +35,38 @@ const TABLE_MODES = new Set([
  * parse5, with a depth limit and today's rules for select: browsers keep any element inside one, where parse5 drops
  * all but options. It leans on members that parse5 marks as internal, which is why its version is pinned.
  */
-class BrowserParser extends Parser<LeanTree> {
+class BrowserParser extends Parser<LeanTree> implements Shortcuts {
   maxDepth = Infinity;
   /** Misnested formatting tags are reopened in every later block, so a small page can ask for a huge tree. */
   elementsLeft = Infinity;
   droppedTablePart = false;
   private modeAroundSelect: InsertionMode = InsertionMode.IN_BODY;
   private sawSelect = false;
+
+  takeText(text: string): boolean {
+    if (!this.inPlainBody() || this.framesetOk) return false;
+    this._reconstructActiveFormattingElements();
+    appendLeaf(this.openElements.currentTmplContentOrNode as Element, 'text', text);
+    return true;
+  }
+
+  takeEndTag(markup: string, start: number): number {
+    const { current, currentTagId } = this.openElements;
+    if (!this.inPlainBody() || !JUST_CLOSE.has(currentTagId!)) return 0;
+    const { endTag } = current!.traits;
+    if (!markup.startsWith(endTag, start)) return 0;
+    this.openElements.pop();
+    return endTag.length;
+  }
+
+  private inPlainBody(): boolean {
+    const mode = this.insertionMode;
+    return (
+      (mode === InsertionMode.IN_BODY || mode === InsertionMode.IN_CELL) &&
+      !this.currentNotInHTML &&
+      !this.skipNextNewLine
+    );
+  }
 
   override onItemPush(node: Element, tagId: number, isTop: boolean): void {
     super.onItemPush(node, tagId, isTop);
@@ -92,6 +124,7 @@ class BrowserParser extends Parser<LeanTree> {
 /** The tree that a browser builds from what a server sent, and whether it dropped rows or cells outside a table. */
 export function parseServed(markup: string, maxDepth: number): { document: Element; droppedTablePart: boolean } {
   const parser = new BrowserParser({ treeAdapter });
+  if (!/[\0\r]/.test(markup)) parser.tokenizer = new QuickTokenizer(parser.options, parser);
   parser.maxDepth = maxDepth;
   parser.elementsLeft = markup.length + 1000;
   parser.tokenizer.write(markup, true);

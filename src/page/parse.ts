@@ -1,9 +1,10 @@
 import { DOM_MARK } from './dom-markup.js';
-import { words } from './elements.js';
+import { words } from './tag-traits.js';
 import { asDocument } from './fragment.js';
 import { splitGolden } from './golden-header.js';
 import { parseServed } from './parse-served.js';
-import { parseLoose, parseWritten } from './parse-written.js';
+import { parseLoose } from './parse-loose.js';
+import { parseWritten } from './parse-written.js';
 import { DEFAULT_MAX_DEPTH, type Limits, type Rules } from './rules.js';
 import { type Element, append, findAll, rawText } from './tree.js';
 

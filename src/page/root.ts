@@ -2,7 +2,7 @@ import { type WhiteSpace, whiteSpaceOf } from './elements.js';
 import { asDocument } from './fragment.js';
 import { matcherFor } from './select.js';
 import { type Element, type Node, append, createElement, walk } from './tree.js';
-import { collapseWhitespace } from './whitespace.js';
+import { recollapse } from './whitespace.js';
 
 function inheritedWhiteSpace(element: Element): WhiteSpace {
   const ancestors: Element[] = [];
@@ -36,7 +36,5 @@ export function narrowToRoot(masked: Element, root: string): Element | null {
   });
   if (roots.length === 0) return null;
   const nodes = roots.flatMap((element): Node[] => [standAlone(element), { kind: 'text', value: ' ', parent: null }]);
-  const document = asDocument(nodes);
-  collapseWhitespace(document);
-  return document;
+  return recollapse(asDocument(nodes));
 }

@@ -1,17 +1,19 @@
 /** The lean tree that every stage shares. Nothing here recurses: pages may nest thousands of levels deep. */
 
+import { type Namespace, type TagTraits, traitsOf } from './tag-traits.js';
+
 export interface Attribute {
   name: string;
   value: string;
 }
 
-export type Namespace = 'html' | 'svg' | 'math';
-
 /** An element, or the document itself under the name `#document`. */
 export interface Element {
   readonly kind: 'element';
-  name: string;
-  namespace: Namespace;
+  readonly name: string;
+  readonly namespace: Namespace;
+  readonly traits: TagTraits;
+  /** Shared by elements with equal start tags: replace the list, never change it. */
   attributes: Attribute[];
   children: Node[];
   parent: Element | null;
@@ -30,13 +32,23 @@ export type Node = Element | Leaf;
 export const DOCUMENT = '#document';
 
 export function createElement(name: string, attributes: Attribute[] = [], namespace: Namespace = 'html'): Element {
-  return { kind: 'element', name, namespace, attributes, children: [], parent: null, origin: null };
+  const traits = traitsOf(name, namespace);
+  return {
+    kind: 'element',
+    name: traits.name,
+    namespace,
+    traits,
+    attributes,
+    children: [],
+    parent: null,
+    origin: null,
+  };
 }
 
 /** A childless copy that remembers its origin. */
 export function copyElement(origin: Element, attributes: Attribute[] = origin.attributes): Element {
-  const { name, namespace } = origin;
-  return { kind: 'element', name, namespace, attributes, children: [], parent: null, origin };
+  const { name, namespace, traits } = origin;
+  return { kind: 'element', name, namespace, traits, attributes, children: [], parent: null, origin };
 }
 
 /** The element as it was parsed, however many copies lie between. */
@@ -48,7 +60,9 @@ export function sourceOf(element: Element): Element {
 
 export function append<T extends Node>(parent: Element, node: T): T {
   node.parent = parent;
-  parent.children.push(node);
+  // Most elements have one child, and a first push would reserve room for seventeen.
+  if (parent.children.length === 0) parent.children = [node];
+  else parent.children.push(node);
   return node;
 }
 
@@ -57,7 +71,7 @@ export function appendLeaf(parent: Element, kind: Leaf['kind'], value: string): 
   const { children } = parent;
   const last = children.length > 0 ? children[children.length - 1] : undefined;
   if (kind === 'text' && last?.kind === 'text') last.value += value;
-  else children.push({ kind, value, parent });
+  else append(parent, { kind, value, parent });
 }
 
 export function isElement(node: Node): node is Element {
@@ -84,31 +98,58 @@ export function closest(element: Element | null, test: (element: Element) => boo
   return current;
 }
 
+/** Steps through what is below an element in document order. A hot loop uses it directly, and spares the callbacks. */
+export class Cursor {
+  /** The element whose children are being stepped through. */
+  parent: Element;
+  private position = 0;
+  private readonly parents: Element[] = [];
+  private readonly positions: number[] = [];
+
+  constructor(root: Element) {
+    this.parent = root;
+  }
+
+  /** The next child, or null when the parent has no more. */
+  next(): Node | null {
+    const { children } = this.parent;
+    return this.position < children.length ? children[this.position++]! : null;
+  }
+
+  enter(element: Element): void {
+    this.parents.push(this.parent);
+    this.positions.push(this.position);
+    this.parent = element;
+    this.position = 0;
+  }
+
+  /** Goes back up, and answers the element that was left. Null at the root. */
+  leave(): Element | null {
+    const left = this.parent;
+    if (this.parents.length === 0) return null;
+    this.parent = this.parents.pop()!;
+    this.position = this.positions.pop()!;
+    return left;
+  }
+}
+
 /** Visits what is below `root` in document order. `enter` may answer 'skip' (no children, no `leave`) or 'stop'. */
 export function walk(
   root: Element,
   enter: (node: Node) => 'skip' | 'stop' | void,
   leave?: (element: Element) => void,
 ): void {
-  const parents: Element[] = [];
-  const positions: number[] = [];
-  let parent = root;
-  let position = 0;
-  for (;;) {
-    if (position < parent.children.length) {
-      const node = parent.children[position++]!;
+  for (const cursor = new Cursor(root); ;) {
+    const node = cursor.next();
+    if (node) {
       const order = enter(node);
       if (order === 'stop') return;
-      if (order === 'skip' || node.kind !== 'element') continue;
-      parents.push(parent);
-      positions.push(position);
-      parent = node;
-      position = 0;
-    } else if (parents.length > 0) {
-      leave?.(parent);
-      parent = parents.pop()!;
-      position = positions.pop()!;
-    } else return;
+      if (order !== 'skip' && node.kind === 'element') cursor.enter(node);
+      continue;
+    }
+    const left = cursor.leave();
+    if (!left) return;
+    leave?.(left);
   }
 }
 

@@ -34,9 +34,9 @@ export function viewOfParsed(page: ParsedPage, given: Rules = {}): View {
   const masks = rules.mask.filter((mask) => !recorded?.mask?.includes(mask));
   const keptAlready = recorded?.keep?.every((selector) => rules.keep.includes(selector)) || (recorded && !given.keep);
   const builtIn = rules.builtInMasks ?? recorded?.builtInMasks ?? true;
-  const used = new Set<string>();
   const keep = keptAlready ? 'all' : parseMasks(rules.keep, 'keep');
-  let document = applyMasks(page.document, { masks: parseMasks(masks), keep, builtIn }, used);
+  const masked = applyMasks(page.document, { masks: parseMasks(masks), keep, builtIn });
+  let { document } = masked;
 
   if (rules.root && rules.root !== recorded?.root) {
     const narrowed = narrowToRoot(document, rules.root);
@@ -49,7 +49,7 @@ export function viewOfParsed(page: ParsedPage, given: Rules = {}): View {
     document = narrowed ?? document;
     if (builtIn) renumberTree(document);
   }
-  return { page, document, text: serialize(document), unusedMasks: masks.filter((mask) => !used.has(mask)) };
+  return { page, document, text: serialize(document), unusedMasks: masks.filter((mask) => !masked.used.has(mask)) };
 }
 
 export function viewOf(page: unknown, rules: Rules = {}): View {

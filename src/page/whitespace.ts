@@ -1,9 +1,11 @@
-import { type Flow, STRUCTURAL, type WhiteSpace, flowOf, isCode, whiteSpaceOf } from './elements.js';
-import { type Element, type Leaf, walk } from './tree.js';
+import { type WhiteSpace, flowOf, whiteSpaceOf } from './elements.js';
+import type { Flow } from './tag-traits.js';
+import { type Element, type Leaf, append, appendLeaf, copyElement, walk } from './tree.js';
 
 const NEEDS_COLLAPSING = /[\t\n\f\r]| {2}/;
 const SPACES = /[ \t\n\f\r]+/g;
-const VISIBLE = /[^ \t\n\f\r]/;
+const UNTIDY_SPACES = /[ \t\n\f\r]{2,}|[\t\n\f\r]/g;
+const SPACE = 32;
 
 interface Level {
   flow: Flow;
@@ -12,10 +14,20 @@ interface Level {
   trailing: Leaf | null;
 }
 
-function collapsed(value: string, mode: WhiteSpace): string {
-  if (!NEEDS_COLLAPSING.test(value)) return value;
-  if (mode === 'collapse') return value.replace(SPACES, ' ');
-  return value.replace(SPACES, (gap) => gap.replace(/[^\n]/g, '') || ' ');
+function isBlank(text: string): boolean {
+  for (let index = 0; index < text.length; index++) {
+    const code = text.charCodeAt(index);
+    if (code !== SPACE && code !== 10 && code !== 9 && code !== 12 && code !== 13) return false;
+  }
+  return true;
+}
+
+function collapsed(text: string, mode: WhiteSpace): string {
+  if (mode === 'collapse' && isBlank(text)) return ' ';
+  if (!NEEDS_COLLAPSING.test(text)) return text;
+  return mode === 'collapse'
+    ? text.replace(UNTIDY_SPACES, ' ')
+    : text.replace(SPACES, (gap) => gap.replace(/[^\n]/g, '') || ' ');
 }
 
 /** Code has no meaningful indentation, and no meaningful blank lines. */
@@ -28,67 +40,102 @@ function trimmedLines(code: string): string {
 }
 
 /**
- * Leaves only the spaces that a browser would show, as CSS collapses them: one for each run, also across inline tags,
- * and none at the ends of a line. Changes the tree in place; doing it twice changes nothing more.
+ * Builds a tree with only the spaces that a browser would show, as CSS collapses them: one for each run, also across
+ * inline tags, and none at the ends of a line. Putting its result through it again changes nothing.
  */
-export function collapseWhitespace(root: Element): void {
-  const levels: Level[] = [];
-  const emptied = new Set<Element>();
-  let mode: WhiteSpace = 'collapse';
+export class CollapsingBuilder {
+  current: Element;
+  private readonly levels: Level[] = [];
+  private mode: WhiteSpace = 'collapse';
   /** At the start of a line, or after a space. */
-  let dropsSpace = true;
+  private dropsSpace = true;
   /** The text that ends in a space which nothing has followed yet. */
-  let trailing: Leaf | null = null;
+  private trailing: Leaf | null = null;
+  /** Text waits for the next tag, since what was left out may have split it. */
+  private waiting = '';
 
-  const set = (leaf: Leaf, value: string): void => {
-    leaf.value = value;
-    if (value === '') emptied.add(leaf.parent!);
-  };
-  const endLine = (): void => {
-    if (trailing) set(trailing, trailing.value.slice(0, -1));
-    trailing = null;
-    dropsSpace = true;
-  };
-  const content = (): void => {
-    trailing = null;
-    dropsSpace = false;
-  };
-  const text = (leaf: Leaf): void => {
-    const parent = leaf.parent!;
-    if (isCode(parent)) return set(leaf, trimmedLines(leaf.value));
-    if (mode !== 'collapse' && STRUCTURAL.has(parent.name) && !VISIBLE.test(leaf.value)) return set(leaf, '');
-    if (mode === 'preserve') {
-      set(leaf, leaf.value.replace(/\r\n?/g, '\n'));
-      return leaf.value === '' ? undefined : content();
+  constructor(document: Element) {
+    this.current = document;
+  }
+
+  open(element: Element): void {
+    if (this.waiting !== '') this.placeText();
+    const flow = flowOf(element);
+    this.levels.push({ flow, mode: this.mode, dropsSpace: this.dropsSpace, trailing: this.trailing });
+    this.mode = whiteSpaceOf(element, this.mode);
+    if (flow !== 'block' && (flow !== 'inline' || element.name === 'q')) this.content();
+    if (flow !== 'inline') this.endLine();
+    this.current = append(this.current, element);
+  }
+
+  close(): void {
+    if (this.waiting !== '') this.placeText();
+    const { flow, mode, dropsSpace, trailing } = this.levels.pop()!;
+    this.mode = mode;
+    if (flow !== 'inline') this.endLine();
+    if (flow === 'hidden') {
+      this.dropsSpace = dropsSpace;
+      this.trailing = trailing;
+    } else if (flow === 'atom' || this.current.name === 'q') this.content();
+    this.current = this.current.parent!;
+  }
+
+  leaf(kind: Leaf['kind'], value: string): void {
+    if (kind === 'text') {
+      this.waiting = this.waiting === '' ? value : this.waiting + value;
+      return;
     }
-    const value = collapsed(leaf.value, mode);
-    set(leaf, dropsSpace && value.startsWith(' ') ? value.slice(1) : value);
-    if (leaf.value === '') return;
-    dropsSpace = leaf.value.endsWith(' ');
-    trailing = dropsSpace ? leaf : null;
-  };
+    if (this.waiting !== '') this.placeText();
+    appendLeaf(this.current, kind, kind === 'comment' ? ` ${value.replace(SPACES, ' ').trim()} ` : value);
+  }
 
+  finish(): Element {
+    if (this.waiting !== '') this.placeText();
+    this.endLine();
+    return this.current;
+  }
+
+  private placeText(): void {
+    const { current: parent, mode, waiting } = this;
+    const { code, structural } = parent.traits;
+    this.waiting = '';
+    if (mode !== 'collapse' && structural && isBlank(waiting)) return;
+    const verbatim = code || mode === 'preserve';
+    let value = code ? trimmedLines(waiting) : verbatim ? waiting.replace(/\r\n?/g, '\n') : collapsed(waiting, mode);
+    if (!verbatim && this.dropsSpace && value.charCodeAt(0) === SPACE) value = value.slice(1);
+    if (value === '') return;
+    const leaf: Leaf = { kind: 'text', value, parent };
+    append(parent, leaf);
+    this.dropsSpace = !verbatim && value.charCodeAt(value.length - 1) === SPACE;
+    this.trailing = this.dropsSpace ? leaf : null;
+  }
+
+  private content(): void {
+    this.trailing = null;
+    this.dropsSpace = false;
+  }
+
+  private endLine(): void {
+    const leaf = this.trailing;
+    this.trailing = null;
+    this.dropsSpace = true;
+    if (!leaf) return;
+    leaf.value = leaf.value.slice(0, -1);
+    const siblings = leaf.parent!.children;
+    if (leaf.value !== '') return;
+    if (siblings[siblings.length - 1] === leaf) siblings.pop();
+    else siblings.splice(siblings.lastIndexOf(leaf), 1);
+  }
+}
+
+/** The same tree with its spaces collapsed afresh, after parts of it were taken away. Each element keeps its origin. */
+export function recollapse(document: Element): Element {
+  const same = (element: Element): Element => Object.assign(copyElement(element), { origin: element.origin });
+  const builder = new CollapsingBuilder(same(document));
   walk(
-    root,
-    (node) => {
-      if (node.kind === 'text') return text(node);
-      if (node.kind === 'comment') node.value = ` ${node.value.replace(SPACES, ' ').trim()} `;
-      if (node.kind !== 'element') return;
-      const flow = flowOf(node);
-      levels.push({ flow, mode, dropsSpace, trailing });
-      mode = whiteSpaceOf(node, mode);
-      if (flow !== 'block' && (flow !== 'inline' || node.name === 'q')) content();
-      if (flow !== 'inline') endLine();
-    },
-    (element) => {
-      const level = levels.pop()!;
-      mode = level.mode;
-      if (level.flow !== 'inline') endLine();
-      if (level.flow === 'hidden') ({ dropsSpace, trailing } = level);
-      else if (level.flow === 'atom' || element.name === 'q') content();
-    },
+    document,
+    (node) => (node.kind === 'element' ? builder.open(same(node)) : builder.leaf(node.kind, node.value)),
+    () => builder.close(),
   );
-  endLine();
-  for (const parent of emptied)
-    parent.children = parent.children.filter((node) => node.kind !== 'text' || node.value !== '');
+  return builder.finish();
 }

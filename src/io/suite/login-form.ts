@@ -1,5 +1,5 @@
-import { words } from '../../page/elements.js';
-import { parseLoose } from '../../page/parse-written.js';
+import { words } from '../../page/tag-traits.js';
+import { parseLoose } from '../../page/parse-loose.js';
 import { DEFAULT_MAX_DEPTH } from '../../page/rules.js';
 import { select } from '../../page/select.js';
 import { type Element, attributeOf, closest, findAll, rawText } from '../../page/tree.js';

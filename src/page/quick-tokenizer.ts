@@ -1,0 +1,87 @@
+import { Token, Tokenizer, TokenizerMode, html } from 'parse5';
+import { type Tag, TagScanner, decodeText } from './tag-scanner.js';
+
+const { CHARACTER, WHITESPACE_CHARACTER, START_TAG, END_TAG } = Token.TokenType;
+const LESS_THAN = 60;
+const SLASH = 47;
+
+/** A tree builder that can take the commonest tokens by a shorter way. */
+export interface Shortcuts {
+  /** Answers whether it did. */
+  takeText(text: string): boolean;
+  /** Takes the end tag of the current element if that stands at `start`. Answers its length, or 0. */
+  takeEndTag(markup: string, start: number): number;
+}
+
+/**
+ * parse5's tokenizer goes a character at a time, which is most of its cost. This one takes whole tags and whole runs of
+ * text, and leaves all else (comments, doctypes, most raw text, damage) to parse5. The markup must hold no NUL or CR.
+ */
+export class QuickTokenizer extends Tokenizer {
+  private readonly scanner = new TagScanner({ lowerCase: true });
+
+  protected override _stateData(codePoint: number): void {
+    const { preprocessor } = this;
+    const markup = preprocessor.html;
+    const start = codePoint > 0xffff ? preprocessor.pos - 1 : preprocessor.pos;
+    const builder = this.handler as unknown as Shortcuts;
+    this._emitCurrentCharacterToken(null);
+    let at = start;
+    while (at < markup.length && this.state === TokenizerMode.DATA) {
+      if (markup.charCodeAt(at) !== LESS_THAN) {
+        const next = markup.indexOf('<', at);
+        const text = decodeText(markup.slice(at, (at = next < 0 ? markup.length : next)));
+        if (!builder.takeText(text)) this.emitText(text);
+        continue;
+      }
+      const taken = markup.charCodeAt(at + 1) === SLASH ? builder.takeEndTag(markup, at) : 0;
+      at += taken;
+      if (taken > 0) continue;
+      const tag = this.scanner.scan(markup, at);
+      if (!tag) break;
+      at += tag.length;
+      if (tag.id < 0) tag.id = html.getTagID(tag.name);
+      this.emitTag(tag);
+      if (this.state !== TokenizerMode.DATA) at = this.skipCode(markup, at, tag.name);
+    }
+    if (at === start) super._stateData(codePoint);
+    else preprocessor.pos = at - 1;
+  }
+
+  /** Outside the body, leading whitespace goes one way and what follows it another. */
+  private emitText(text: string): void {
+    const visible = text.search(/[^ \t\n\f\r]/);
+    const blank = visible < 0 ? text : text.slice(0, visible);
+    if (blank !== '') this.handler.onWhitespaceCharacter({ type: WHITESPACE_CHARACTER, chars: blank, location: null });
+    if (visible >= 0) this.handler.onCharacter({ type: CHARACTER, chars: text.slice(visible), location: null });
+  }
+
+  private emitTag({ name, attributes, ends, selfClosing, id }: Tag): void {
+    // parse5 renames the attributes of SVG and MathML in place.
+    const foreign =
+      this.inForeignNode || name === 'svg' || name === 'math' || name === 'mglyph' || name === 'malignmark';
+    const attrs = foreign ? attributes.map((attribute) => ({ ...attribute })) : attributes;
+    const token: Token.TagToken = {
+      type: ends ? END_TAG : START_TAG,
+      tagName: name,
+      tagID: id,
+      selfClosing,
+      ackSelfClosing: false,
+      attrs,
+      location: null,
+    };
+    if (ends) return this.handler.onEndTag(token);
+    this.lastStartTagName = name;
+    this.handler.onStartTag(token);
+  }
+
+  /** Takes a script or style up to where it may end, or where a comment opener would change the rules. */
+  private skipCode(markup: string, start: number, name: string): number {
+    if (name !== 'script' && name !== 'style') return start;
+    const stop = /<(?:\/s[ct]|!--)/gi;
+    stop.lastIndex = start;
+    const end = stop.exec(markup)?.index ?? start;
+    if (end > start) this.handler.onCharacter({ type: CHARACTER, chars: markup.slice(start, end), location: null });
+    return end;
+  }
+}

@@ -1,0 +1,92 @@
+import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
+import { intern } from './tag-traits.js';
+import type { Attribute } from './tree.js';
+
+/** A start or end tag. Equal tags share one of these, so its attributes must not be changed. */
+export interface Tag {
+  name: string;
+  attributes: Attribute[];
+  ends: boolean;
+  selfClosing: boolean;
+  /** In the markup, with its angle brackets. */
+  length: number;
+  /** Free for the parser to note what it has looked up. */
+  id: number;
+}
+
+const NAME = /\/?[a-zA-Z][^ \t\n\f/>]*/y;
+const ATTRIBUTE =
+  /[ \t\n\f/]*([^ \t\n\f/>][^ \t\n\f/>=]*)(?:[ \t\n\f]*=[ \t\n\f]*(?:"([^"]*)"?|'([^']*)'?|([^ \t\n\f>]*)))?/y;
+const END = /[ \t\n\f/]*>/y;
+const MAX_CACHED = 20_000;
+const FEW_ATTRIBUTES = 16;
+const GREATER_THAN = 62;
+const NAMES = { lowered: new Map<string, string>(), asWritten: new Map<string, string>() };
+
+export function decodeText(text: string): string {
+  return text.includes('&') ? decodeHTML(text) : text;
+}
+
+/** Reads whole tags as the HTML standard's tokenizer does. Pages repeat their tags, so each is taken apart once. */
+export class TagScanner {
+  private readonly tags = new Map<string, Tag>();
+  private readonly names: Map<string, string>;
+  private readonly lowerCase: boolean;
+
+  constructor({ lowerCase }: { lowerCase: boolean }) {
+    this.lowerCase = lowerCase;
+    this.names = lowerCase ? NAMES.lowered : NAMES.asWritten;
+  }
+
+  /** The tag whose `<` is at `start`. Null for a comment, a doctype, plain text, or a tag that never ends. */
+  scan(markup: string, start: number): Tag | null {
+    const initial = markup.charCodeAt(start + 1) | 0x20;
+    const close = initial === 47 || (initial >= 97 && initial <= 122) ? markup.indexOf('>', start) : -1;
+    if (close < 0) return null;
+    const source = markup.slice(start + 1, close);
+    const known = this.tags.get(source);
+    if (known) return known;
+    const tag = this.read(markup, start);
+    if (this.tags.size >= MAX_CACHED) this.tags.clear();
+    if (tag?.length === close + 1 - start) this.tags.set(source, tag);
+    return tag;
+  }
+
+  private read(markup: string, start: number): Tag | null {
+    NAME.lastIndex = start + 1;
+    if (!NAME.test(markup)) return null;
+    const ends = markup[start + 1] === '/';
+    let at = NAME.lastIndex;
+    const name = this.name(markup.slice(start + (ends ? 2 : 1), at));
+    const attributes: Attribute[] = [];
+    let seen: Set<string> | undefined;
+    while (markup.charCodeAt(at) !== GREATER_THAN) {
+      ATTRIBUTE.lastIndex = at;
+      const found = ATTRIBUTE.exec(markup);
+      if (!found) break;
+      at = ATTRIBUTE.lastIndex;
+      const key = this.name(found[1]!);
+      const value = found[2] ?? found[3] ?? found[4] ?? '';
+      if (attributes.length === FEW_ATTRIBUTES) seen = new Set(attributes.map((attribute) => attribute.name));
+      if (seen ? seen.size === seen.add(key).size : attributes.some((attribute) => attribute.name === key)) continue;
+      attributes.push({ name: key, value: value.includes('&') ? decodeHTMLAttribute(value) : value });
+    }
+    let end = at + 1;
+    if (markup.charCodeAt(at) !== GREATER_THAN) {
+      END.lastIndex = at;
+      if (!END.test(markup)) return null;
+      end = END.lastIndex;
+    }
+    const selfClosing = end - at > 1 && markup[end - 2] === '/';
+    return { name, attributes, ends, selfClosing, length: end - start, id: -1 };
+  }
+
+  private name(written: string): string {
+    let name = this.names.get(written);
+    if (name === undefined) {
+      name = intern(this.lowerCase ? written.replace(/[A-Z]+/g, (letters) => letters.toLowerCase()) : written);
+      if (this.names.size < MAX_CACHED) this.names.set(intern(written), name);
+    }
+    return name;
+  }
+}

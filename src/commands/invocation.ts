@@ -102,7 +102,10 @@ export class Invocation {
     // JSON.stringify leaves these controls as they are, and a terminal would act on them.
     const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
     const output = this.json
-      ? JSON.stringify(json, null, oneLine ? 0 : 4).replace(/[\x7f-\x9f\u202a-\u202e\u2066-\u2069]/g, escape)
+      ? JSON.stringify(json, null, oneLine ? 0 : 4).replace(
+          /[\x7f-\x9f\u202a-\u202e\u2066-\u2069]|(?<=#)#(?=\[)/g,
+          escape,
+        )
       : typeof text === 'string'
         ? text
         : logLines(text);

@@ -9,10 +9,11 @@ const MAX_STRAYS = 2500;
 /** A move is a stronger claim than an edit, so it takes more likeness. */
 const MOVED_ALIKE = 0.6;
 
-function keyOf(element: Element): string | null {
+function keyOf(element: Element, numbered: boolean): string | null {
   for (const name of KEYS) {
     const value = attributeOf(element, name);
-    if (value) return `${element.name} ${name} ${value}`;
+    if (value && !value.includes('[generated-'))
+      return /\d/.test(value) === numbered ? `${element.name} ${name} ${value}` : null;
   }
   return null;
 }
@@ -40,11 +41,12 @@ export class Alignment {
     // One old and one new in the same place need no anchor.
     if (olds.length * news.length <= 1 || this.pairCellsByColumn(olds)) return;
     this.pairUnique((element) => similarity.prints.of(element).exact);
-    // Text comes before keys: inserting a row renumbers the ids below it.
+    this.pairUnique((element) => keyOf(element, false));
+    // Text comes before keys with a number in them: inserting a row renumbers the ids below it.
     this.pairUnique((element) => similarity.prints.of(element).content || null);
     this.pairUnique(
-      keyOf,
-      (old, now) => !/\d/.test(keyOf(old)!.replace(/^\S+/, '')) || similarity.score(old, now) >= MOVED_ALIKE,
+      (element) => keyOf(element, true),
+      (old, now) => similarity.score(old, now) >= MOVED_ALIKE,
     );
   }
 

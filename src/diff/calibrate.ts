@@ -3,6 +3,7 @@ import { type Page, markupOf } from '../page/input.js';
 import { MASKED } from '../page/masks.js';
 import { parsePage } from '../page/parse.js';
 import { type Rules, mergeRules } from '../page/rules.js';
+import { select } from '../page/select.js';
 import { type Element, closest, rawText, sourceOf, walk } from '../page/tree.js';
 import { type View, nonEmpty, viewOfParsed } from '../page/view.js';
 import type { Edit } from './change.js';
@@ -128,7 +129,8 @@ export function calibrate(samples: Page[], given: Rules = {}): string[] {
   const rules = mergeRules(given);
   const pages = samples.map((sample) => parsePage(markupOf(sample, rules.limits), rules.limits));
   const whole = pages.map((page) => nonEmpty(viewOfParsed(page, rules)));
-  let selectors: NoiseSelectors | undefined;
+  const asksPassword = whole.map(({ document }) => select(document, 'input[type=password]').length > 0);
+  if (new Set(asksPassword).size > 1) throw refuse('the samples differ in that only some ask for a password');
   let [views, masks] = [whole, [] as string[]];
   for (let round = 0; views.some(({ text }) => text !== views[0]!.text); round++) {
     if (round === MAX_ROUNDS) throw refuse('no set of masks makes the samples equal');
@@ -137,9 +139,12 @@ export function calibrate(samples: Page[], given: Rules = {}): string[] {
         ? []
         : matchTrees(views[0]!.document, view.document).edits.map((edit) => ({ ...edit, sample })),
     );
-    selectors ??= new NoiseSelectors(pages.map(({ document }) => document));
     // Elements first: what is inside a hidden one needs no mask.
     const structural = differences.filter((difference) => !narrowestEndings(difference));
+    const selectors = new NoiseSelectors(
+      pages.map(({ document }) => document),
+      { comesAndGoes: structural.length > 0 },
+    );
     const found =
       structural.length > 0 ? elementMasks(structural, selectors) : valueMasks(differences, selectors, masks);
     masks = [...new Set([...masks, ...found])];

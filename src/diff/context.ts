@@ -2,6 +2,7 @@ import { words } from '../page/tag-traits.js';
 import { positionOf } from '../page/position.js';
 import { visibleText } from '../page/text.js';
 import { type Element, attributeOf, childElements, closest, findAll } from '../page/tree.js';
+import { ownText } from './own-text.js';
 
 const MAX_LENGTH = 60;
 const HEADINGS = words('h1 h2 h3 h4 h5 h6 legend caption summary dt');
@@ -9,10 +10,28 @@ const CONTROLS = words('input select textarea output meter progress button');
 /** How many rows are read to find the column that names them. */
 const SAMPLED_ROWS = 6;
 const MAX_CLIMB = 40;
+const MAX_SPAN = 1000;
 
 const isCell = ({ name }: Element): boolean => name === 'td' || name === 'th';
 const cellsOf = (row: Element): Element[] => childElements(row).filter(isCell);
-const spanOf = (cell: Element): number => Number(attributeOf(cell, 'colspan')) || 1;
+const spanOf = (cell: Element): number => Math.min(MAX_SPAN, Math.max(1, Number(attributeOf(cell, 'colspan')) || 1));
+
+/** The column of each cell in a group of rows. A cell from a row above may take up a column. */
+function columnsOf(rows: Element): Map<Element, number> {
+  const columns = new Map<Element, number>();
+  const takenUntil = new Map<number, number>();
+  childElements(rows).forEach((row, rowIndex) => {
+    let column = 0;
+    for (const cell of cellsOf(row)) {
+      while ((takenUntil.get(column) ?? 0) > rowIndex) column++;
+      columns.set(cell, column);
+      const height = Number(attributeOf(cell, 'rowspan') ?? 1);
+      for (const end = column + spanOf(cell); column < end; column++)
+        if (height > 1) takenUntil.set(column, rowIndex + height);
+    }
+  });
+  return columns;
+}
 
 interface Table {
   headers: Element | null;
@@ -30,6 +49,7 @@ export class Contexts {
   private readonly labels = new Map<Element, string>();
   private readonly headings = new Map<Element, Element | null>();
   private readonly tables = new Map<Element, Table>();
+  private readonly columns = new Map<Element, Map<Element, number>>();
   private readonly document: Element;
   private labelsById: Map<string | undefined, Element> | undefined;
 
@@ -58,8 +78,10 @@ export class Contexts {
   private label(element: Element | null | undefined): string {
     if (!element) return '';
     return cached(this.labels, element, () => {
-      // Sort arrows, permalink signs and colons are no part of a name.
-      const text = visibleText(element, MAX_LENGTH * 2).replace(/[\s:¶↓↑▲▼=]+$/, '');
+      // Sort arrows, permalink signs, edit links and colons are no part of a name.
+      const text = visibleText(element, MAX_LENGTH * 2)
+        .slice(0, MAX_LENGTH * 3)
+        .replace(/(?:[\s:¶↓↑▲▼=]|\[\s?edit[^\]]*\])+$/, '');
       return text.length > MAX_LENGTH ? `${text.slice(0, MAX_LENGTH - 1).toWellFormed()}…` : text;
     });
   }
@@ -69,11 +91,14 @@ export class Contexts {
       findAll(this.document, ({ name }) => name === 'label').map((label) => [attributeOf(label, 'for'), label]),
     );
     const id = attributeOf(control, 'id');
-    const around = control.name === 'input' && control.parent?.name === 'label' ? control.parent : undefined;
-    return this.label((id && this.labelsById.get(id)) || around);
+    const wrapping = control.parent?.name === 'label' ? control.parent : undefined;
+    // The options of a select are no part of the label around it.
+    const around =
+      control.children.length === 0 || !wrapping ? this.label(wrapping) : ownText(wrapping.children, 'collapse');
+    return this.label(id ? this.labelsById.get(id) : undefined) || around.replace(/:$/, '').slice(0, MAX_LENGTH);
   }
 
-  /** The last heading among the earlier siblings, or at the top of an earlier header. */
+  /** The last heading among the earlier siblings, or inside an earlier header or plain wrapper. */
   private headingBefore(element: Element): Element | null {
     if (!this.headings.has(element)) {
       let last: Element | null = null;
@@ -82,7 +107,9 @@ export class Contexts {
         // A heading is not named by the one before it, unless that one ranks higher.
         this.headings.set(sibling, own && last && last.name >= sibling.name ? null : last);
         const header =
-          /^(?:header|hgroup)$/.test(sibling.name) || /head|title/.test(attributeOf(sibling, 'class') ?? '');
+          /^(?:header|hgroup)$/.test(sibling.name) ||
+          /head|title/.test(attributeOf(sibling, 'class') ?? '') ||
+          sibling.children.length === 1;
         last = own ? sibling : (header && childElements(sibling).find(({ name }) => HEADINGS.has(name))) || last;
       }
     }
@@ -97,14 +124,16 @@ export class Contexts {
       : { headers: null, nameIndex: 0 };
     const { siblings, index } = positionOf(cell);
     if (headers === row) return '';
-    if (!headers && index > 0 && siblings[0]!.name === 'th' && siblings[index - 1]!.name !== 'th')
-      return this.label(siblings[0]);
-    if (!headers)
-      return this.label(
-        siblings.slice(Math.max(0, index - 3), index).findLast((other) => /\p{L}/u.test(this.label(other))) ??
-          siblings[index - 1],
-      );
-    let column = siblings.slice(0, index).reduce((sum, other) => sum + spanOf(other), 0);
+    if (!headers) {
+      const earlier =
+        siblings[0]!.name === 'th' && siblings[index - 1]?.name === 'td'
+          ? [siblings[0]!]
+          : siblings.slice(Math.max(0, index - 3), index);
+      // A long cell beside this one is a column of the page's layout, not a label.
+      const labels = earlier.map((other) => this.label(other)).filter((label) => !label.endsWith('…'));
+      return labels.findLast((label) => /\p{L}/u.test(label)) ?? labels.at(-1) ?? '';
+    }
+    let column = cached(this.columns, row.parent!, () => columnsOf(row.parent!)).get(cell) ?? 0;
     const header = cellsOf(headers).find((candidate) => (column -= spanOf(candidate)) < 0);
     return [nameIndex === index ? '' : this.label(siblings[nameIndex]), this.label(header)].filter(Boolean).join(' / ');
   }
@@ -116,7 +145,8 @@ export class Contexts {
       .slice(0, SAMPLED_ROWS + 2);
     const first = rows[0] ? cellsOf(rows[0]) : [];
     const allHeads =
-      first.length > 1 && first.every((cell, index) => cell.name === 'th' || (index === 0 && this.label(cell) === ''));
+      first.some(({ name }) => name === 'th') &&
+      first.every((cell, index) => cell.name === 'th' || (index === 0 && this.label(cell) === ''));
     const headers = rows.findLast((row) => row.parent!.name === 'thead') ?? (allHeads ? rows[0]! : null);
     const body = rows.slice(headers ? rows.indexOf(headers) + 1 : 0).map(cellsOf);
     // A check box or an "edit" link is the same in every row, and a bare number says little.

@@ -1,12 +1,11 @@
-import { type WhiteSpace, flowOf, whiteSpaceOf } from '../page/elements.js';
+import { type WhiteSpace, whiteSpaceOf } from '../page/elements.js';
 import { positionOf } from '../page/position.js';
 import { startTag } from '../page/tags.js';
-import { visibleText } from '../page/text.js';
 import { DOCUMENT, type Element, type Node, attributeOf, childElements, isElement } from '../page/tree.js';
 import { Alignment } from './alignment.js';
 import type { Edit } from './change.js';
 import { longestIncreasingRun } from './increasing-run.js';
-import { outlines, ownText, sameLayout } from './own-text.js';
+import { movesSpace, outlines, ownText, sameLayout } from './own-text.js';
 import { Similarity } from './similarity.js';
 import { findWrappers } from './wrappers.js';
 
@@ -83,14 +82,11 @@ class TreeMatcher {
     const stayed = unmoved(partners);
     const [gone] = alignment.unpaired();
     const childrenChanged = shells.length + gone.length > 0 || stayed.includes(0);
-    // A child that fills or empties brings out or swallows the space beside it.
-    const filled = (now: Element, index: number): boolean => {
-      const old = before[partners[index]!];
-      return (
-        !equal[index] && old !== undefined && flowOf(now) === 'inline' && !visibleText(old, 0) !== !visibleText(now, 0)
-      );
-    };
-    const text = textEdit(pair, nodes, childrenChanged || after.some(filled));
+    const text = textEdit(
+      pair,
+      nodes,
+      childrenChanged || after.some((now, index) => !equal[index] && movesSpace(before[partners[index]!], now)),
+    );
     const steps: (Edit | Pair)[] = [...attributeEdits(pair), ...shells, ...text];
 
     let nextGone = 0;

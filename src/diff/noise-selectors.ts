@@ -9,7 +9,7 @@ export class NoiseSelectors {
   private readonly selectors: Selectors[];
   private readonly matched = new Map<string, Element[][]>();
 
-  constructor(documents: Element[]) {
+  constructor(documents: Element[], { comesAndGoes }: { comesAndGoes: boolean }) {
     this.documents = documents;
     const names = documents.map(
       (document) =>
@@ -20,8 +20,9 @@ export class NoiseSelectors {
           ]),
         ),
     );
-    // A name that some sample lacks is noise itself, unless it has no number: a banner that comes and goes keeps its own.
-    const stable = ({ value }: Step): boolean => names.every((set) => set.has(value)) || !/\d/.test(value);
+    const everywhere = ({ value }: Step): boolean => names.every((set) => set.has(value));
+    // A name that some sample lacks is noise itself. Only an element that comes and goes may keep one with no number.
+    const stable = (step: Step): boolean => everywhere(step) || (comesAndGoes && !/\d/.test(step.value));
     this.selectors = documents.map((document) => new Selectors(document, stable));
   }
 

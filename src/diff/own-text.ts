@@ -1,8 +1,9 @@
 import { type WhiteSpace, flowOf } from '../page/elements.js';
 import { visibleText } from '../page/text.js';
-import type { Leaf, Node } from '../page/tree.js';
+import type { Element, Leaf, Node } from '../page/tree.js';
 
 const MAX_CHILD_TEXT = 200;
+const MAX_EDGE_DEPTH = 8;
 
 function leafText({ kind, value }: Leaf): string {
   return kind === 'comment' ? `<!--${value}-->` : value;
@@ -16,6 +17,18 @@ export function ownText(nodes: Node[], mode: WhiteSpace): string {
     else if (mode === 'collapse' && text !== '' && flowOf(node) === 'block') text += ' ';
   }
   return mode === 'collapse' ? text.replace(/ {2,}/g, ' ').replace(/^ | $/g, '') : text;
+}
+
+function edgeOf(element: Element, end: 0 | -1): 'empty' | 'space' | 'content' {
+  let node: Node | undefined = element;
+  for (let depth = 0; node?.kind === 'element' && depth < MAX_EDGE_DEPTH; depth++) node = node.children.at(end);
+  return !node ? 'empty' : node.kind === 'text' && node.value.at(end) === ' ' ? 'space' : 'content';
+}
+
+/** A child that hides, fills, empties or changes the space at its edge brings out or swallows the one beside it. */
+export function movesSpace(old: Element | undefined, now: Element): boolean {
+  if (!old || flowOf(old) !== flowOf(now)) return true;
+  return flowOf(now) === 'inline' && (edgeOf(old, 0) !== edgeOf(now, 0) || edgeOf(old, -1) !== edgeOf(now, -1));
 }
 
 /** Whether the text stands in the same places among the elements. */

@@ -11,6 +11,7 @@ import { type Gap, type Hole, cutScope } from './cut-scope.js';
 import { matchTrees } from './match-trees.js';
 import { outlines } from './own-text.js';
 import { scopeElements } from './scope-elements.js';
+import { retargetedReferences } from './scope-references.js';
 import { unifiedDiff } from './unified-diff.js';
 
 export interface ScopeResult {
@@ -97,9 +98,12 @@ function findLeak(views: [View, View], matched: [Element[], Element[]][]): Expla
     const set = new Set(elements);
     return holes.filter(({ element }) => set.has(element));
   };
+  const retargeted = retargetedReferences([views[0].document, views[1].document], [old!.rest, now!.rest]);
   const moved = matched.flatMap(([olds, news]) => moves(among(old!.holes, olds), among(now!.holes, news)));
   const edits = [
-    ...new Map([...spaceEdits(old!.holes, now!.holes), ...moved].map((edit) => [edit.after, edit])).values(),
+    ...new Map(
+      [...spaceEdits(old!.holes, now!.holes), ...moved, ...retargeted].map((edit) => [edit.after, edit]),
+    ).values(),
   ];
   return edits.length > 0 ? explainEdits({ edits, coarse: false }, views, '') : null;
 }

@@ -1,4 +1,4 @@
-import { hideClassHash } from '../page/assets.js';
+import { hideClassHash } from '../page/hashes.js';
 import { isGeneratedId } from '../page/generated-ids.js';
 import { type Element, attributeOf, classesOf } from '../page/tree.js';
 
@@ -40,13 +40,19 @@ export function namingSteps(element: Element): Step[] {
   const tag = escapeName(element.name);
   const steps: Step[] = [];
   const id = attributeOf(element, 'id');
-  if (id) steps.push({ text: `#${escapeName(id)}`, attribute: 'id', value: id });
+  // An escaped leading digit is hard to read, and jsdom does not match it.
+  const numeric = (name: string): boolean => /^-?\d/.test(name);
+  if (id) steps.push({ text: numeric(id) ? `[id=${quote(id)}]` : `#${escapeName(id)}`, attribute: 'id', value: id });
   for (const attribute of NAMING_ATTRIBUTES) {
     const value = attributeOf(element, attribute);
     if (value) steps.push({ text: `${tag}[${attribute}=${quote(value)}]`, attribute, value });
   }
   for (const value of classesOf(element))
-    steps.push({ text: `${tag}.${escapeName(value)}`, attribute: 'class', value });
+    steps.push({
+      text: tag + (numeric(value) ? `[class~=${quote(value)}]` : `.${escapeName(value)}`),
+      attribute: 'class',
+      value,
+    });
   return steps;
 }
 

@@ -1,77 +1,98 @@
 /** Hides what a build or a deploy changes in the URL of a stylesheet, script, font or image. */
+import { HASH, MAX_HASHED_NAME, looksHashed } from './hashes.js';
 import { type Element, attributeOf } from './tree.js';
-
-export const HASH = '[hash]';
 
 const CODE_FILE = /\.(?:css|[cm]?js|map|wasm|woff2?|ttf|otf|eot|webmanifest)$/i;
 const MEDIA_FILE = /\.(?:png|jpe?g|gif|svg|webp|avif|ico|mp4|webm|mp3|ogg|json)$/i;
 const CODE_REL = /stylesheet|modulepreload|manifest/i;
 const ASSET_REL = /stylesheet|icon|preload|prefetch|manifest/i;
 const BUILD_FOLDER = /(?:^|\/)(?:assets|static|build|dist|packs|bundles?|_next|_nuxt|_astro|_app)\//;
-const CONTENT_FOLDER = /(?:^|\/)(?:uploads?|media|avatars?|products?|photos?|users?|storage|files|attachments?)\//i;
+/** Where Vite and Rollup put the files that they name with eight letters and digits. */
+const BUNDLER_FOLDER = /(?:^|\/)(?:assets|_nuxt|_astro|immutable\/\w+)\/$/;
+const CONTENT_FOLDER =
+  /(?:^|\/)(?:uploads?|(?<!static\/)media|avatars?|products?|photos?|users?|storage|files|attachments?)\//i;
 
 const VERSION_NAME = /^(?:v|ver|version|rev|vsn|build)$/i;
 const BUSTER_NAME =
-  /^(?:v|ver|version|rev|vsn|build|t|ts|_|_t|_v|cb|m|mtime|time|timestamp|tseed|seed|hash|dpl|(?:no)?cache\w*|bust\w*|rnd|rand|random)$/i;
-const EPOCH = /^1\d{9}(?:\d{3}|\.\d+)?$/;
-const DIGEST = /^(?=.*[a-f])(?=.*\d)[\da-f]{7,}$/i;
-const WORDS = /^[A-Za-z][a-z]*(?:[A-Z][a-z]{2,}|[-_][A-Za-z][a-z]+)*[-_]?\d*$|^\d+(?:x\d+)?[a-z]*$/;
+  /^(?:t|ts|_|_t|_v|cb|m|mtime|time|timestamp|tseed|seed|hash|dpl|(?:no)?cache\w*|bust\w*|rnd|rand|random)$/i;
+/** Unix time, .NET ticks, a date with its time, or the output of Math.random. */
+const INSTANT = /^(?:1\d{9}(?:\d{3}|\.\d+)?|6\d{17}|20\d{12}|0\.\d{8,})$/;
+const DIGEST = /^(?=\d*[a-f])(?=[a-f]*\d)[\da-f]{6,}$/i;
+const DATE = /^(?:19|20)\d\d[01]\d[0-3]\d$/;
+const OBJECT_ID_LENGTH = 24;
 
-/** Whether a string of letters and digits came from a hash function, not from a person: `BxK3a9Zq`, not `DarkMode`. */
-export function looksHashed(text: string): boolean {
-  return !WORDS.test(text) && (/[A-Z]/.test(text) || !/[-_]/.test(text));
+interface Asset {
+  /** A stylesheet, script or font. A picture may be content, known by its hash or id, so less of its URL is hidden. */
+  code: boolean;
+  /** Its path ends like a file, not like a program that serves one. */
+  file: boolean;
+}
+
+function isNameHash(
+  hash: string,
+  lead: string,
+  { folder, file, code }: { folder: string; file: string; code: boolean },
+): boolean {
+  if (/^[\da-f]+$/.test(hash)) {
+    if (DATE.test(hash) || (hash.length < 8 && !(code && DIGEST.test(hash)))) return false;
+    const generated = lead === '.' || (DIGEST.test(hash) && (BUILD_FOLDER.test(folder) || /\.(?:svg|ico)$/.test(file)));
+    return code || (generated && hash.length !== OBJECT_ID_LENGTH);
+  }
+  if (BUNDLER_FOLDER.test(folder) && hash.length === 8)
+    return looksHashed(hash) && (code || (/[a-z]/.test(hash) && /[A-Z]/.test(hash)));
+  return (
+    code &&
+    (hash.length === 8 || (hash.length === 10 && lead === '.')) &&
+    /^[A-Za-z\d]+$/.test(hash) &&
+    looksHashed(hash)
+  );
 }
 
 function hideFileHash(path: string, code: boolean): string {
   const slash = path.lastIndexOf('/') + 1;
-  const built = BUILD_FOLDER.test(path);
+  const file = path.slice(slash);
+  const uuid = /-[\da-f]{4}-[\da-f]{12}\./i.test(file);
+  if (file.length > MAX_HASHED_NAME || (!code && (uuid || CONTENT_FOLDER.test(path)))) return path;
   const folder = path
     .slice(0, slash)
     .replace(/(\/static\/version)\d{10}\//, `$1${HASH}/`) // Magento
-    .replace(/(\/_next\/static\/)[\w-]{20,}\//, `$1${HASH}/`);
-  const file = path.slice(slash);
-  // An uploaded picture is known by its hash or id, so another one is a real change.
-  if (!code && ((CONTENT_FOLDER.test(folder) && !built) || /-[\da-f]{4}-[\da-f]{12}\./i.test(file))) return path;
-
-  const named = file.replace(/(?<=.)([._-])([\da-f]{8,})(?=(?:\.[a-z\d]+)+$)/, (whole, lead: string, hash: string) => {
-    const recordId =
-      hash.length === 24 || (/^\d+$/.test(hash) && (lead !== '.' || !built || /^(?:19|20)\d{6}$/.test(hash)));
-    return code || !recordId ? lead + HASH : whole;
-  });
-  if (named !== file) return folder + named;
-  if (code && /^(?:[\da-f]{16,}\.|(?:css|js)_[\w-]{43}\.)/.test(file))
-    return folder + file.replace(/^(css_|js_)?[^.]+/, `$1${HASH}`);
-  if (!code && !built) return path;
-  if (code && built && /^[\w-]{8}\.\w+$/.test(file) && looksHashed(file.slice(0, 8)))
-    return folder + HASH + file.slice(8);
-  return (
-    folder +
-    file.replace(/(?<=.)([.-])([\w-]{8})(?=\.[a-z\d]+$)/, (whole, lead: string, hash: string) =>
-      looksHashed(hash) && (code || /[a-z]/.test(hash)) ? lead + HASH : whole,
-    )
-  );
+    .replace(/(\/_next\/static\/)[\w-]{20,}\//, `$1${HASH}/`)
+    .replace(/(?<=\/)[\da-f]{8,}(?=\/)/, (segment) => (code && DIGEST.test(segment) ? HASH : segment));
+  const bare = /^([\da-f]{16,}|[\w-]{8})\.\w+$/.exec(file)?.[1] ?? /^(?:css|js)_([\w-]{43})\./.exec(file)?.[1];
+  if (code && bare && (bare.length > 8 || (BUNDLER_FOLDER.test(folder) && looksHashed(bare) && !/^[a-z]/.test(bare))))
+    return folder + file.replace(bare, HASH);
+  for (const form of [/(?<=.)([._-])([a-z\d]{6,})(?=(?:\.[a-z\d]+){1,3}$)/, /(?<=.)([.-])([\w-]{8})(?=\.[a-z\d]+$)/]) {
+    const hidden = file.replace(form, (whole, lead: string, hash: string) =>
+      isNameHash(hash, lead, { folder, file, code }) ? lead + HASH : whole,
+    );
+    if (hidden !== file) return folder + hidden;
+  }
+  return folder + file;
 }
 
-function isBuster(name: string | null, value: string, asset: { code: boolean; file: boolean }): boolean {
-  if (value === '') return false;
-  const opaque = EPOCH.test(value) || DIGEST.test(value);
+function isBuster(name: string | null, value: string, { code, file }: Asset): boolean {
+  if (value === '' || value.length > MAX_HASHED_NAME) return false;
+  // A program that serves pictures takes a digest to say which one.
+  const opaque = INSTANT.test(value) || (DIGEST.test(value) && (code || (file && name !== 'seed')));
   if (name === null)
     return (
       opaque ||
-      (asset.file &&
-        /^[\w.-]+$/.test(value) &&
-        (asset.code ? value.length >= 5 || /\d/.test(value) : /^(?=.*\d)[\da-f]{5,}$/.test(value)))
+      (file && (code ? /^(?:[a-z\d]{6}|[\d.]+|(?=.*\d)\w+)$/.test(value) : /^(?=.*\d)[\da-f]{5}$/.test(value)))
     );
-  if (VERSION_NAME.test(name) && (asset.code || asset.file)) return /\d/.test(value) || looksHashed(value);
-  if (BUSTER_NAME.test(name))
-    return opaque || /^(?:0\.\d{8,}|20\d{12})$/.test(value) || (asset.file && /^\d{6,}$/.test(value));
-  // Laravel Mix calls its hash "id"; for a picture, that name would say which one it is.
-  return opaque && (asset.code ? asset.file || !/id$/i.test(name) : asset.file && !/id$/i.test(name));
+  if (VERSION_NAME.test(name)) {
+    if (code) return name.length > 1 || /\d/.test(value) || looksHashed(value);
+    return opaque || (file && /^(?:\d{1,4}|\d{8,}|\d+(?:\.\d+)+|[\w-]{20,})$/.test(value));
+  }
+  if (BUSTER_NAME.test(name)) return opaque || (file && /^\d{8,}$/.test(value));
+  // Laravel Mix calls its hash "id".
+  return code && opaque && value.length > 8 && (!/id$/i.test(name) || (file && value.length !== OBJECT_ID_LENGTH));
 }
 
 function hideInUrl(url: string, loadsCode: boolean): string {
   if (url.startsWith('data:')) return url;
   const [, path = '', query, fragment = ''] = /^([^?#]*)(?:\?([^#]*))?(.*)$/s.exec(url)!;
+  if (path.endsWith('/_next/image'))
+    return url.replace(/(%2Fstatic%2Fmedia%2F[^&]{1,200}\.)[\da-f]{8}(?=\.)/, `$1${HASH}`);
   const code = loadsCode || CODE_FILE.test(path);
   const file = CODE_FILE.test(path) || MEDIA_FILE.test(path);
   const pairs = query?.split('&').map((pair) => {
@@ -105,17 +126,4 @@ export function hideAssetHashes(value: string, attribute: string, element: Eleme
   const navigates =
     name === 'iframe' || name === 'frame' || (attribute.endsWith('href') && name !== 'use' && name !== 'image');
   return navigates ? value : hideInUrl(value, name === 'script');
-}
-
-/** A content hash in a CSS-module or scoping class. The name that the author wrote stays. */
-export function hideClassHash(name: string): string {
-  return name
-    .replace(/^(_[A-Za-z][\w-]*)_[a-z\d]{5}_\d+$/, `$1_${HASH}`) // Vite
-    .replace(/^([\w-]+-module(?:-scss-module)?__)[\w-]{6}(?=__)/, `$1${HASH}`) // Turbopack
-    .replace(
-      /^([A-Za-z][\w-]*?(?:[A-Za-z\d]_[A-Za-z\d-]+__|__[\w-]+(?:___?|--)|___|-module--[\w-]+--))([\w+-]{5,8})$/,
-      (whole, lead: string, hash: string) => (looksHashed(hash) ? lead + HASH : whole),
-    ) // webpack, Next.js, Gatsby
-    .replace(/^(svelte-|astro-|jsx-)(?=[a-z]*\d)[a-z\d]{6,16}$/, `$1${HASH}`)
-    .replace(/^(ng-tns-c|js-view-dom-id-)[\da-f-]+$/, `$1${HASH}`);
 }

@@ -1,5 +1,6 @@
 /** The masks that need no configuration. Each hides a value and keeps its element, and hiding twice changes nothing. */
-import { hideAssetHashes, hideClassHash } from './assets.js';
+import { hideAssetHashes } from './assets.js';
+import { HASH, hideClassHash } from './hashes.js';
 import { isHiddenInput } from './elements.js';
 import { words } from './tag-traits.js';
 import { mayHoldGeneratedId, renumberIds } from './generated-ids.js';
@@ -28,7 +29,8 @@ const BUILT_IN_MASKS: BuiltInMask[] = [
     what: 'a token or the form-start time in a hidden field',
     attributes: /^value$/,
     hide(value, { element, token }) {
-      if (!isHiddenInput(element)) return value;
+      if (!isHiddenInput(element) && (element.name !== 'input' || attributeOf(element, 'hidden') === undefined))
+        return value;
       return isToken(nameOf(element), value) ? token(value) : isFormStart(nameOf(element), value) ? TIME : value;
     },
   },
@@ -68,10 +70,23 @@ const BUILT_IN_MASKS: BuiltInMask[] = [
     hide: (value, { attribute, element }) => hideAssetHashes(value, attribute, element),
   },
   {
+    what: 'the checksum of an asset whose hash is hidden',
+    attributes: /^integrity$/,
+    hide(value, { element }) {
+      const url = attributeOf(element, 'href') ?? attributeOf(element, 'src') ?? '';
+      return hideAssetHashes(url, element.name === 'link' ? 'href' : 'src', element).includes(HASH) ? HASH : value;
+    },
+  },
+  {
+    what: 'the id of a Livewire component',
+    attributes: /^wire:id$/,
+    hide: (value, { token }) => token(value),
+  },
+  {
     what: 'the hash of a CSS module or of a scoping class',
     attributes: /^class$/,
     hide: (value) =>
-      /_|svelte-|astro-|jsx-|ng-tns|-dom-id|module--/.test(value) ? value.replace(/\S+/g, hideClassHash) : value,
+      /_|--|svelte-|astro-|jsx-|ng-tns|-dom-id/.test(value) ? value.replace(/\S+/g, hideClassHash) : value,
   },
   { what: 'the port of a loopback origin', attributes: /^(?!class$)/, hide: hideLoopbackPort },
 ];
@@ -81,11 +96,11 @@ const SCOPING_ATTRIBUTE =
   /^(?:(data-v)-[\da-f]{6,8}(?:-s)?|(_ng(?:content|host))-.+|(data-astro-cid)-\w+|(b)-(?=[a-z]*\d)[a-z\d]{10})$/;
 
 const DEBUG_BARS = {
-  ids: words(`phpdebugbar djDebug djDebugRoot flDebug yii-debug-toolbar tracy-debug tracy-debug-bar debugbar_loader
+  ids: words(`phpdebugbar djDebug djDebugRoot flDebug pDebug debug-bar debug-icon yii-debug-toolbar tracy-debug tracy-debug-bar debugbar_loader
     query-monitor query-monitor-main query-monitor-container mw-debug-toolbar __debug_kit_toolbar __next-build-watcher
     nuxt-devtools-container __vue-devtools-container__`),
   classes:
-    /(?:^|\s)(?:phpdebugbar(?:-openhandler(?:-overlay)?)?|sf-toolbar|sf-minitoolbar|mp-results|profiler-results|tsqd-parent-container)(?:\s|$)/,
+    /(?:^|\s)(?:phpdebugbar(?:-openhandler(?:-overlay)?)?|sf-toolbar|sf-minitoolbar|mp-results|tsqd-parent-container)(?:\s|$)/,
   tags: words('astro-dev-toolbar'),
   stylesheets: /\/(?:_debugbar|debug_toolbar|_debug_toolbar|_wdt|mini-profiler-resources|query-monitor)\//,
 };
@@ -93,17 +108,18 @@ const DEBUG_BARS = {
 /** A shorter token could stand in an attribute by chance. */
 const MIN_COPIED_TOKEN = 16;
 const MAX_COPIED_TOKENS = 8;
-const SHORTEST_ORIGIN = '/[::1]:80'.length;
+const SHORTEST_ORIGIN = '[::1]:80'.length;
+const LOOPBACK = /localhost[:%]|127\.0\.0\.1[:%]|::1\]/;
+const LOOPBACK_PORT =
+  /(\b[a-z]{1,12}:\/\/)?((?:(?<![\w-])|(?<=%(?:25)?2F))(?:localhost|127\.0\.0\.1|\[::1\])(?::|%(?:25)?3A))\d{2,5}(?!\d)/gi;
 const MAX_CACHED_NAMES = 5000;
 const masksByAttribute = new Map<string, { name: string; masks: BuiltInMask[] }>();
 
 /** The one built-in mask that also applies to text. */
 export function hideLoopbackPort(value: string): string {
-  if (value.length < SHORTEST_ORIGIN || (!value.includes('/') && !value.includes('%'))) return value;
-  if (!value.includes('localhost') && !value.includes('127.0.0.1') && !value.includes('::1]')) return value;
-  return value.replace(
-    /((?:\/|%(?:25)?2F)(?:localhost|127\.0\.0\.1|\[::1\])(?::|%(?:25)?3A))\d{2,5}(?!\d)/gi,
-    '$1[port]',
+  if (value.length < SHORTEST_ORIGIN || !LOOPBACK.test(value)) return value;
+  return value.replace(LOOPBACK_PORT, (whole, scheme: string | undefined, host: string) =>
+    scheme === undefined || /^(?:https?|wss?):/i.test(scheme) ? `${scheme ?? ''}${host}[port]` : whole,
   );
 }
 

@@ -18,6 +18,8 @@ export function isHiddenInput(element: Element): boolean {
 
 export function flowOf(element: Element): Flow {
   const { flow } = element.traits;
+  const closed = element.name === 'dialog' && attributeOf(element, 'open') === undefined;
+  if (closed || (attributeOf(element, 'hidden') !== undefined && element.namespace === 'html')) return 'hidden';
   if (flow === 'atom') return isHiddenInput(element) ? 'hidden' : flow;
   const style = flow === 'block' ? attributeOf(element, 'style') : undefined;
   if (style === undefined || element.name === 'br' || element.namespace !== 'html') return flow;

@@ -1,27 +1,32 @@
 import { type Attribute, type Element, findAll } from './tree.js';
 
-/** Marks that only React makes, and our own placeholder. They count wherever they stand. */
-const UNMISTAKABLE = String.raw`:[rR][\da-zA-Z]{1,12}:|«[rR][\da-zA-Z]{1,12}»|(?<![A-Za-z\d])_[rR]_[\da-zA-Z]{0,12}_|\[generated-\d+\]`;
+/** React counts in base 32 between two marks. With a digit, or one letter, it is no word such as `:rose:`. */
+const COUNT = String.raw`(?:[a-v]|(?=[a-vH]{0,11}\d)[\da-vH]{1,12})`;
+/** These, and our own placeholder, count wherever they stand. */
+const UNMISTAKABLE = String.raw`:[rR]${COUNT}:|«[rR][\da-vH]{1,12}»|(?<![A-Za-z\d])_[rR]_[\da-vH]{0,12}_|\[generated-\d+\]`;
+const MATERIAL =
+  'input|select|option|checkbox|radio|tab|hint|error|form|dialog|menu|autocomplete|expansion|slide|button|chip|date|optgroup|step|overlay|describedby|accordion|drop|badge|tooltip|snack|paginator|list';
 
 /** The fixed start of an id, and the part that a library counts or draws at random. */
 const LIBRARY_IDS: [start: string, rest: string][] = [
-  ['(?:mui|radix|downshift|react-select|react-tabs|bits|ui-id|ooui|ooui-php|tippy|rc-tabs|ngb-[a-z]+)-', '\\d+'],
-  ['(?:headlessui|reka|radix-vue)-(?:[a-z]+-)+?', '(?:v-)?\\d+(?:-\\d+)*'],
-  ['(?:mat|cdk)-(?:[a-z]+-)+', '(?:[a-z]{1,3})?\\d+(?:-\\d+)*'],
+  ['(?:[a-z]{1,20}-){0,4}', ':[rR][a-vH]{2,3}:'], // React, when its count happens to have no digit
+  ['(?:mui|radix|downshift|react-select|react-tabs|ui-id|ooui|ooui-php|tippy|rc-tabs|ngb-[a-z]+)-', '\\d+'],
+  ['(?:headlessui|reka|radix-vue)-(?:[a-z]+-){1,6}?', '(?:v-|P)?\\d+(?:-\\d+)*'],
+  [`(?:mat|cdk)-(?:mdc-)?(?=${MATERIAL})(?:[a-z]+-){1,6}`, '(?:[a-z]{1,3})?\\d+(?:-\\d+)*'],
   ['react-aria', '\\d*-\\d+|\\d+'],
   ['el-id-', '\\d+-\\d+(?:-\\d+)*'],
   ['(?:rc_select|p[nrv]_id)_|__BVID__|ember|ext-gen|j_idt', '\\d+'],
   ['yui_', '\\d[\\d_]+'],
   ['mantine-', '(?=[a-z]*\\d)[a-z\\d]{9}'],
   ['phx-', '[FG][\\w-]{15}'],
-  ['edit-[a-z\\d-]+?--', '(?=[\\w-]{0,10}[A-Z])[\\w-]{11}'], // Drupal, after an AJAX request
+  ['edit-[a-z\\d-]{1,100}?--', '(?=[\\w-]{0,10}[A-Z])[\\w-]{11}'], // Drupal, after an AJAX request
 ];
 
 const LIBRARY = LIBRARY_IDS.map(([start, rest]) => `(${start})(?:${rest})`).join('|');
 const GENERATED = new RegExp(`(${UNMISTAKABLE})|(?<![\\w/.=-])(?:${LIBRARY})(?![A-Za-z\\d])`, 'g');
 /** A cheap test that spares most values the search. */
 const SUSPECT =
-  /[:«_][rR][\w]*[:»_]|\[generated-|mui-|radix-|downshift-|react-|bits-|ui-|tippy-|rc[-_]|ngb-|reka-|mat-|cdk-|el-id-|_id[_t]|__BVID|ember\d|ext-gen|yui_|mantine-|phx-|--/;
+  /[:«_][rR]\w{0,13}[:»_]|\[generated-|mui-|radix-|downshift-|react-|ui-|tippy-|rc[-_]|ngb-|reka-|mat-|cdk-|el-id-|_id[_t]|__BVID|ember\d|ext-gen|yui_|mantine-|phx-|--/;
 const NAMES_IDS =
   /^(?:id|for|name|form|list|headers|popovertarget|commandfor|aria-(?:activedescendant|controls|describedby|details|errormessage|flowto|labelledby|owns))$/;
 

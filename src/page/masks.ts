@@ -70,7 +70,7 @@ export function hideParameter({ name, value }: Attribute, key: string): string {
   // One URL may hold spaces and quotes in a value; among several, or inside code, they end it.
   const pattern =
     /^(?:href|src|action|formaction)$/.test(name) && !/^javascript:/i.test(value)
-      ? /([?&])([^?&=#]+)=[^&#]*/g
+      ? /([?&;])([^?&;=#]+)=(?:[^&#;]|;(?![\w-]+=))*/g
       : /([?&])([^?&=#\s]+)=[^&#\s"')]*/g;
   return value.replace(pattern, (whole, lead: string, found: string) =>
     found === key || decodeName(found) === key ? `${lead}${found}=${MASKED}` : whole,

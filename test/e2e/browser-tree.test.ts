@@ -33,10 +33,7 @@ test('tag soup gives the tree that Chromium builds', async () => {
 });
 
 test('canonical text shows in Chromium exactly as its page does', async () => {
-  // The default stylesheet hides these, and we keep their spaces for the moment a script shows them.
-  const pages = fc
-    .sample(randomPage, SEEDED)
-    .map((markup) => markup.replaceAll(' hidden>', '>').replaceAll(' hidden ', ' '));
+  const pages = fc.sample(randomPage, SEEDED);
   const shown = (list) =>
     tab.evaluate(
       (all) =>

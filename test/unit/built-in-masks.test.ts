@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { compare, normalize } from '../../src/index.ts';
 
@@ -12,6 +13,14 @@ const NOISE = [
   ...'csrfmiddlewaretoken authenticity_token _token form[_token] _csrf _csrf_token _csrf-frontend csrf_test_name _csrfToken __RequestVerificationToken __VIEWSTATE __EVENTVALIDATION javax.faces.ViewState _wpnonce woocommerce-login-nonce form_build_id form_token form_key sectok wpEditToken wpLoginToken sesskey token PHPSESSID'
     .split(' ')
     .map((name) => [hidden(name), ...BASE64]),
+  [hidden('_wpnonce_create-user'), '1a2b3c4d5e', '9f8e7d6c5b'],
+  [hidden('closedpostboxesnonce'), '1a2b3c4d5e', '9f8e7d6c5b'],
+  ['<a href="/login?next=%2Fx%3Fcsrf_token%3D§%26a%3D1">x</a>', ...HEX],
+  ['<a href="/index.php?task=logout&§=1">x</a>', ...HEX],
+  ['<link rel="stylesheet" href="/a.§.css" integrity="sha384-§">', ...HEX],
+  [sheet('/static/§/a.css'), ...HEX],
+  [sheet('/site.§.css'), 'k9v3xq71mz', 'b2n8wd04ty'],
+  ['<p>Served by localhost:§</p>', '3000', '4000'],
   [hidden('token'), '52057:931790', '15024:968231'],
   [hidden('_wpnonce'), 'abcdefabcd', '1234567890'],
   [hidden('wpStarttime'), '20261225085323', '20261225085401'],
@@ -75,6 +84,23 @@ const NOISE = [
 ];
 
 const REAL = [
+  ['<img alt="§">', ':rose:', ':red:'],
+  ['<h2 id="§">x</h2>', 'Help:Rules:Index', 'Help:Roles:Index'],
+  ['<input name="§">', 'mat-size-2', 'mat-size-3'],
+  ['<img src="/thumb.jpg?v=§">', 'dQw4w9WgXcQ', '9bZkp7q19f0'],
+  ['<img src="/qr.png?order=§">', 'a1b2c3d4', '9f8e7d6c'],
+  ['<img src="/avatar?hash=§">', ...HEX],
+  ['<img src="/images/item-§.jpg">', 'a1b2c3d4', '9f8e7d6c'],
+  ['<img src="/static/img/flag-§.png">', 'en-GB-v2', 'de-DE-v2'],
+  [sheet('/theme-§.css'), '20240101', '20250101'],
+  [sheet('/print-§.css'), 'A4-large', 'A5-large'],
+  [hidden('form_key'), 'contact', 'newsletter'],
+  [hidden('use_csrf'), '1', '0'],
+  [hidden('booking[timestamp]'), ...EPOCH],
+  [hidden('wpEditToken'), HEX[0], '+\\'],
+  ['<a href="/talks?session=§">x</a>', 'intro-to-react-19-hooks', 'advanced-css-3-layouts'],
+  ['<a class="§">x</a>', 'card__ratio--16by9', 'card__ratio--21by9'],
+  ['<p>mysql://localhost:§</p>', '3306', '5432'],
   [hidden('product_id'), ...HEX],
   [hidden('id_annonce'), '123456', '123457'],
   [hidden('token'), 'ETH', 'BTC'],
@@ -131,6 +157,21 @@ describe('no noise', () => {
   test.for(REAL)('%s with %s and %s', (row) => {
     expect(compare(...pages(row)).identical).toBe(false);
   });
+});
+
+test.for([
+  ['<a class="Home_main__§">x</a>', 'base64url', 5],
+  ['<a class="Button__root___§">x</a>', 'base64url', 5],
+  [sheet('/assets/index-§.css'), 'base64url', 8],
+  ['<img src="/assets/logo-§.svg">', 'base64url', 8],
+  ['<img src="/img/logo.§.png">', 'hex', 8],
+])('few random hashes in %s pass for a name', ([template, encoding, length]) => {
+  const hashes = Array.from({ length: 300 }, (_, index) =>
+    createHash('sha256').update(String(index)).digest(encoding).slice(0, length),
+  );
+  expect(hashes.filter((hash) => !normalize(template.replace('§', hash)).includes('[hash]')).length).toBeLessThan(
+    hashes.length / 20,
+  );
 });
 
 test('a golden shows what kind of value was hidden, and no secret', () => {

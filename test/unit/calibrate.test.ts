@@ -56,6 +56,11 @@ test.for([
   expect(compare(pages[0], pages[1].replace('1295', '995'), { mask: masks }).changes).toHaveLength(1);
 });
 
+test('finds an element with no stable name by its position', () => {
+  const pages = [`${STABLE}<p id="ab">At 08:53</p>`, `${STABLE}<p id="cd">At 08:54</p>`];
+  expect(calibrate(pages)).toEqual(['p:nth-of-type(3)::attr(id)', 'p:nth-of-type(3)::time']);
+});
+
 test('leaves out what the given rules hide already', () => {
   const pages = samples('<p class="a">§</p><p class="b">§</p>', ['1', '2']);
   expect(calibrate(pages, { mask: ['.a'] })).toEqual(['p.b::text']);

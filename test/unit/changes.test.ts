@@ -38,6 +38,24 @@ describe.for([
     '<main><p>a</p></main><footer><p id="x">b</p></footer>',
     ['#x: moved "b"'],
   ],
+  [
+    'an only child that changes lists',
+    '<ul id="todo"><li>Milk</li></ul><ul id="done"></ul>',
+    '<ul id="todo"></ul><ul id="done"><li>Milk</li></ul>',
+    ['#done > li: moved "Milk"'],
+  ],
+  [
+    'a heading in a wrapper',
+    '<div><h2>Billing</h2></div><p>1</p>',
+    '<div><h2>Billing</h2></div><p>2</p>',
+    ['p (Billing): "1" → "2"'],
+  ],
+  [
+    'a label around its field',
+    '<label>Notes <textarea>a</textarea></label>',
+    '<label>Notes <textarea>b</textarea></label>',
+    ['textarea (Notes): "a" → "b"'],
+  ],
   ['one more equal row', list('a', 'a', 'a'), list('a', 'a', 'a', 'a'), ['li:nth-of-type(4): added "a"']],
   [
     'a wrapper',
@@ -106,7 +124,7 @@ describe.for([
     '<dl><dt>Weight</dt><dd>5</dd><dt>Colour</dt><dd>blue</dd></dl>',
     ['dd:nth-of-type(2) (Colour): "red" → "blue"'],
   ],
-  ['an id that needs escaping', '<p id="1a:b">x</p>', '<p id="1a:b">y</p>', ['#\\31 a\\:b: "x" → "y"']],
+  ['an id that needs escaping', '<p id="1a:b">x</p>', '<p id="1a:b">y</p>', ['[id="1a:b"]: "x" → "y"']],
   [
     'a long text',
     long('two'),
@@ -135,6 +153,12 @@ test('a change has exactly the public fields, with whole values', () => {
   expect(compare(before, after).changes).toEqual([
     { kind: 'text', selector: 'p', context: null, before: before.slice(3, -5), after: after.slice(3, -5) },
   ]);
+});
+
+test('a cell beside one that spans rows is named by its own column', () => {
+  const table = (value) =>
+    `<table><tr><th>Area<th>Item<th>Q1<tr><td rowspan="2">North<td>Desk<td>1<tr><td>Lamp<td>${value}</table>`;
+  expect(compare(table(2), table(3)).changes[0].context).toBe('Lamp / Q1');
 });
 
 test('a selector counts the elements that masks hide', () => {

@@ -74,6 +74,8 @@ test.for([
     '<li style="display:inline">a</li><li style="display:inline">b</li>',
     false,
   ],
+  ['a space after a hidden element', '<p>a<span hidden>x </span> b</p>', '<p>a<span hidden>x </span>b</p>', false],
+  ['a space before a closed dialog', 'a <dialog>x</dialog>b', 'a<dialog>x</dialog>b', false],
   ['a space between buttons', '<button>a</button> <button>b</button>', '<button>a</button><button>b</button>', false],
   ['spaces inside a button', 'x<button> a </button>y', 'x<button>a</button>y', true],
   [
@@ -143,6 +145,8 @@ describe('rules', () => {
     ['on 25 December 2026, at 08:53.', 'on [time].'],
     ['Fri, 25 Dec 2026 08:53:21 GMT', '[time]'],
     ['25.12.2026 or 12/25/26', '[time] or [time]'],
+    ['08:53 +1200 bytes, 5 may fail', '[time] +1200 bytes, 5 may fail'],
+    ['Yesterday at 08:53', '[time]'],
     ['5 minutes ago', '[time]'],
     ['v1.2.3 costs 12.50, ratio 16:9', null],
     ['10.0.0.1 may have 1,295.00 in 2026', null],

@@ -1,3 +1,4 @@
+import { applyPatch } from 'diff';
 import fc from 'fast-check';
 import { JSDOM } from 'jsdom';
 import { expect, test } from 'vitest';
@@ -5,7 +6,7 @@ import { subjectOf } from '../../src/check/stored-golden.ts';
 import { unifiedDiff } from '../../src/diff/unified-diff.ts';
 import { checkScope, compare, normalize } from '../../src/index.ts';
 import { parseMasks } from '../../src/page/masks.ts';
-import { applyPatch } from 'diff';
+import { parseServed } from '../../src/page/parse-served.ts';
 import { EDGE, SEEDED, markedPage, page, soup } from '../support/pages.ts';
 
 const holds = (arbitraries, check) => fc.assert(fc.property(...arbitraries, check), SEEDED);
@@ -54,6 +55,61 @@ test('re-indenting blocks changes nothing', () => {
   holds([markedPage, fc.constantFrom('\n', '\r\n\t\t', '   ')], (markup, indent) => {
     expect(normalize(markup.replaceAll(EDGE, indent))).toBe(normalize(markup.replaceAll(EDGE, '')));
   });
+});
+
+test('the quick tokenizer builds what parse5 builds alone', () => {
+  const pieces = [
+    '<',
+    '</',
+    '>',
+    '/>',
+    '<a',
+    '<DIV',
+    '</div',
+    '<svg',
+    '<path',
+    ' b',
+    '=',
+    '"',
+    "'",
+    ' ',
+    '\n',
+    '&amp',
+    '&#10;',
+    '&notit;',
+    '<!--',
+    '-->',
+    '<script>',
+    '</script>',
+    '<style>',
+    '</style>',
+    '<title>',
+    '<pre>',
+    '<table>',
+    '<p>',
+    '</p>',
+    '<li>',
+    '</li>',
+    '<b>',
+    '<x-a>',
+    '</x-a>',
+    '<span>',
+    '</span>',
+    '😀',
+    'viewbox',
+  ];
+  const garbled = fc.array(fc.constantFrom(...pieces), { maxLength: 30, size: 'max' }).map((parts) => parts.join(''));
+  const shape = (markup) =>
+    JSON.stringify(parseServed(markup, 100).document, (key, value) =>
+      /^(parent|origin|traits)$/.test(key) ? undefined : value,
+    );
+  // A carriage return anywhere turns the quick tokenizer off, and ahead of all content it leaves no trace.
+  fc.assert(
+    fc.property(fc.oneof(garbled, soup, page), (markup) => {
+      expect(shape(markup)).toBe(shape(`\r${markup}`));
+    }),
+    { ...SEEDED, numRuns: SEEDED.numRuns * 10 },
+  );
 });
 
 test('a jsdom document equals its markup', () => {

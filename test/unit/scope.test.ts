@@ -19,6 +19,24 @@ test.for([
     '<div class="s"><input id=":r1:"></div><label for=":r2:">A</label><input id=":r2:">',
     true,
   ],
+  [
+    'a label outside that points at another field inside',
+    '<div class="s"><input id=":r1:"><input id=":r2:"></div><label for=":r1:">x</label>',
+    '<div class="s"><input id=":r1:"><input id=":r2:"></div><label for=":r2:">x</label>',
+    false,
+  ],
+  [
+    'a label outside that points at nothing',
+    '<div class="s"><input id=":r1:"></div><label for=":r1:">x</label>',
+    '<div class="s"><input id=":r1:"></div><label for=":r9:">x</label>',
+    false,
+  ],
+  [
+    'a label outside whose field inside got a neighbour',
+    '<div class="s"><input id=":r1:" name="a"></div><label for=":r1:">x</label>',
+    '<div class="s"><input id=":r1:" name="b"><input id=":r2:" name="a"></div><label for=":r2:">x</label>',
+    true,
+  ],
   ['the space before the scope', '<p>Desk <b class="s">5</b></p>', '<p>Desk<b class="s">5</b></p>', false],
   [
     'one of the spaces around the scope',

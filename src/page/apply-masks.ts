@@ -1,6 +1,7 @@
 import { canonicalAttributes } from './attributes.js';
 import { BuiltInMasks, hideLoopbackPort, isDebugBar } from './built-in-masks.js';
 import { MASKED, type Mask, hideParameter } from './masks.js';
+import type { TagTraits } from './tag-traits.js';
 import { hideTimes } from './times.js';
 import { type Attribute, Cursor, type Element, type Leaf, type Node, closest, copyElement } from './tree.js';
 import { CollapsingBuilder } from './whitespace.js';
@@ -35,8 +36,8 @@ class Masker {
   private readonly set: MaskSet;
   private readonly builder: CollapsingBuilder;
   private readonly builtIns: BuiltInMasks | null;
-  /** Equal tags share their attributes, so each list is masked once. Null stands for a debug bar. */
-  private readonly masked = new Map<Attribute[], Attribute[] | null>();
+  /** Equal tags share their attributes, so each is masked once and its first copy serves the rest. Null: a debug bar. */
+  private readonly masked = new Map<Attribute[] | TagTraits, Element | null>();
   private readonly hiddenText = new Set<Element | null>();
   private readonly hiddenTimes: Element[] = [];
 
@@ -70,11 +71,17 @@ class Masker {
     if (element.traits.code && !isKept(element, keep)) return 'skip';
     const own = masks.length > 0 ? masks.filter((mask) => mask.matches(element)) : NO_MASKS;
     if (own.length > 0) return this.openMasked(element, own);
-    let attributes =
-      element.attributes.length > 0 ? this.masked.get(element.attributes) : this.attributes(element, own);
-    if (attributes === undefined) this.masked.set(element.attributes, (attributes = this.attributes(element, own)));
-    if (!attributes) return 'skip';
-    this.builder.open(copyElement(element, attributes));
+    const key = element.attributes.length > 0 ? element.attributes : element.traits;
+    let first = this.masked.get(key);
+    if (first === undefined) {
+      const attributes = this.attributes(element, own);
+      this.masked.set(key, (first = attributes && copyElement(element, attributes)));
+      return first ? this.builder.open(first) : 'skip';
+    }
+    if (!first) return 'skip';
+    const copy = copyElement(element, first.attributes);
+    copy.layout = first.layout;
+    this.builder.open(copy);
   }
 
   private openMasked(element: Element, own: Mask[]): 'skip' | void {

@@ -106,6 +106,7 @@ function hideInUrl(url: string, loadsCode: boolean): string {
 /** The attribute's value with its hashes hidden, if it loads an asset. Links and frames load none. */
 export function hideAssetHashes(value: string, attribute: string, element: Element): string {
   const { name } = element;
+  if (name === 'a' && attribute === 'href') return value;
   if (attribute === 'style') {
     return value.replace(
       /(url\(\s*["']?)([^"')\s]+)/g,

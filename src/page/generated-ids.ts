@@ -67,6 +67,9 @@ export function renumberIds(attributes: Attribute[]): void {
 /** Numbers the ids of a masked tree afresh, after parts of it were cut away. It takes its own copy of each attribute. */
 export function renumberTree(document: Element): void {
   const holders = findAll(document, (element) => element.attributes.some(({ value }) => value.includes('[generated-')));
-  for (const element of holders) element.attributes = element.attributes.map((attribute) => ({ ...attribute }));
+  for (const element of holders) {
+    element.attributes = element.attributes.map((attribute) => ({ ...attribute }));
+    element.layout = null;
+  }
   renumberIds(holders.flatMap((element) => element.attributes.filter(({ value }) => value.includes('[generated-'))));
 }

@@ -40,6 +40,7 @@ class BrowserParser extends Parser<LeanTree> implements Shortcuts {
   /** Misnested formatting tags are reopened in every later block, so a small page can ask for a huge tree. */
   elementsLeft = Infinity;
   droppedTablePart = false;
+  readonly fallbacks: Element[] = [];
   private modeAroundSelect: InsertionMode = InsertionMode.IN_BODY;
   private sawSelect = false;
 
@@ -70,6 +71,7 @@ class BrowserParser extends Parser<LeanTree> implements Shortcuts {
 
   override onItemPush(node: Element, tagId: number, isTop: boolean): void {
     super.onItemPush(node, tagId, isTop);
+    if (node.traits.holdsFallback) this.fallbacks.push(node);
     checkDepth(this.openElements.stackTop + 1, this.maxDepth);
     if (--this.elementsLeft < 0) {
       throw new RenderLoopError(
@@ -121,10 +123,18 @@ class BrowserParser extends Parser<LeanTree> implements Shortcuts {
   }
 }
 
-/** The tree that a browser builds from what a server sent, and whether it dropped rows or cells outside a table. */
-export function parseServed(markup: string, maxDepth: number): { document: Element; droppedTablePart: boolean } {
+export interface Served {
+  document: Element;
+  /** Whether rows or cells outside a table were dropped. */
+  droppedTablePart: boolean;
+  /** The elements whose content was left as one text. */
+  fallbacks: Element[];
+}
+
+/** The tree that a browser builds from what a server sent. */
+export function parseServed(markup: string, maxDepth: number): Served {
   const parser = new BrowserParser({ treeAdapter });
-  if (!/[\0\r]/.test(markup)) parser.tokenizer = new QuickTokenizer(parser.options, parser);
+  if (!markup.includes('\0') && !markup.includes('\r')) parser.tokenizer = new QuickTokenizer(parser.options, parser);
   parser.maxDepth = maxDepth;
   parser.elementsLeft = markup.length + 1000;
   parser.tokenizer.write(markup, true);

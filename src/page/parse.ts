@@ -1,5 +1,4 @@
 import { DOM_MARK } from './dom-markup.js';
-import { words } from './tag-traits.js';
 import { asDocument } from './fragment.js';
 import { splitGolden } from './golden-header.js';
 import { parseServed } from './parse-served.js';
@@ -14,17 +13,17 @@ export interface ParsedPage {
   recorded: Rules | null;
 }
 
-const FALLBACK_HOLDERS = words('noscript noframes noembed iframe');
+const holdersIn = (root: Element): Element[] => findAll(root, ({ traits }) => traits.holdsFallback);
 const MAX_FALLBACK_NESTING = 3;
 
 /** A browser leaves fallback content as one text. Read as markup, it gets masks and ignores indentation. */
-function parseFallbacks(root: Element, maxDepth: number, nesting = 1): void {
-  for (const holder of findAll(root, (element) => FALLBACK_HOLDERS.has(element.name))) {
-    if (holder.namespace !== 'html' || holder.children.length === 0) continue;
+function parseFallbacks(holders: Element[], maxDepth: number, nesting = 1): void {
+  for (const holder of holders) {
+    if (holder.children.length === 0) continue;
     const markup = rawText(holder);
     holder.children = [];
     for (const node of parseLoose(markup, maxDepth).children) append(holder, node);
-    if (nesting < MAX_FALLBACK_NESTING) parseFallbacks(holder, maxDepth, nesting + 1);
+    if (nesting < MAX_FALLBACK_NESTING) parseFallbacks(holdersIn(holder), maxDepth, nesting + 1);
   }
 }
 
@@ -39,6 +38,6 @@ export function parsePage(markup: string, { maxDepth = DEFAULT_MAX_DEPTH }: Limi
   // Bare rows are meant for a table that the page inserts them into, so nothing of them may be lost.
   const bareRows = served.droppedTablePart && !/<(?:!doctype|html|body)[\s>]/i.test(markup);
   const document = bareRows ? asDocument(parseLoose(markup, maxDepth).children) : served.document;
-  if (/<(?:no(?:script|frames|embed)|iframe)/i.test(markup)) parseFallbacks(document, maxDepth);
+  parseFallbacks(bareRows ? holdersIn(document) : served.fallbacks, maxDepth);
   return { document, recorded: null };
 }

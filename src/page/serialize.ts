@@ -1,58 +1,49 @@
-import { flowOf, whiteSpaceOf } from './elements.js';
 import { fragmentOf } from './fragment.js';
+import { layoutOf } from './layout.js';
 import { type Breaks, LineWriter, type Run, WIDTH } from './line-writer.js';
-import type { Flow } from './tag-traits.js';
 import { escapeText, escapeVerbatim, startTag } from './tags.js';
-import { type Attribute, Cursor, type Element, type Leaf, copyElement } from './tree.js';
-
-interface Level {
-  flow: Flow;
-  /** Whether this element starts a stretch in which no line break may be added. */
-  opensVerbatim: boolean;
-  lineStart: boolean;
-}
+import { Cursor, type Element, type Leaf, copyElement } from './tree.js';
 
 /** Lays a tree out as one block per line. Inline markup gathers in a run until a block begins or ends. */
 class Serializer {
   readonly writer: LineWriter = new LineWriter();
-  private readonly levels: Level[] = [];
-  /** Equal tags share their attributes. */
-  private readonly startTags = new Map<Attribute[], string>();
+  /** For each open element, `lineStart` as it found it. */
+  private readonly levels: boolean[] = [];
   private readonly run: Run = { pieces: [], breaks: [], count: 0, written: 0 };
   private runLength = 0;
   private runDepth = 0;
   /** The block whose start tag opens the run. If the run reaches its end tag and is short, they share a line. */
   private runBlock: Element | null = null;
-  private verbatim = false;
+  /** The element that began a stretch in which no line break may be added. */
+  private verbatim: Element | null = null;
   /** Nothing visible since the last block edge: a line break here adds no space. */
   private lineStart = true;
   private afterClose = false;
 
   open(element: Element): void {
-    const flow = flowOf(element);
+    const layout = layoutOf(element);
+    const { flow } = layout;
     const free = !this.verbatim;
     const block = flow === 'block' && element.name !== 'br';
     if (free && (block || (this.lineStart && this.afterClose))) this.flush();
-    const opensVerbatim = free && !element.traits.code && whiteSpaceOf(element, 'collapse') !== 'collapse';
-    let tag = element.attributes.length > 0 ? this.startTags.get(element.attributes) : element.traits.bareTag;
-    if (tag === undefined) this.startTags.set(element.attributes, (tag = startTag(element)));
-    this.add(tag, element);
-    if (free && block && !opensVerbatim) this.runBlock = element;
-    this.levels.push({ flow, opensVerbatim, lineStart: this.lineStart });
-    this.verbatim ||= opensVerbatim;
+    if (layout.markup === '') layout.markup = startTag(element);
+    this.add(layout.markup, element);
+    if (free && !element.traits.code && (layout.whiteSpace ?? 'collapse') !== 'collapse') this.verbatim = element;
+    else if (free && block) this.runBlock = element;
+    this.levels.push(this.lineStart);
     this.lineStart = flow === 'inline' ? this.lineStart && element.name !== 'q' : true;
     this.afterClose = false;
   }
 
   close(element: Element): void {
-    const { flow, opensVerbatim, lineStart } = this.levels[this.levels.length - 1]!;
+    const { flow } = layoutOf(element);
     const { endTag } = element.traits;
     const fits = this.runBlock === element && (this.run.count === 1 || this.runLength + endTag.length <= WIDTH);
     if (flow === 'block' && !this.verbatim && endTag !== '' && !fits) this.flush();
-    this.levels.pop();
+    const lineStart = this.levels.pop()!;
     if (this.runBlock === element) this.runBlock = null;
     if (endTag !== '') this.add(endTag, 'fixed');
-    if (opensVerbatim) this.verbatim = false;
+    if (this.verbatim === element) this.verbatim = null;
     if (flow === 'block' && !this.verbatim) this.flush();
     if (flow === 'hidden') this.lineStart = lineStart;
     else if (flow !== 'inline' || element.name === 'q') this.lineStart = flow === 'block';

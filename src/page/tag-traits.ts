@@ -13,8 +13,6 @@ export interface TagTraits {
   /** One shared copy, which compares faster than a slice of the page. */
   name: string;
   flow: Flow;
-  /** Its start tag when it has no attributes. */
-  bareTag: string;
   /** Its end tag, or nothing for a void element. */
   endTag: string;
   /** A script or a style. */
@@ -27,6 +25,8 @@ export interface TagTraits {
   /** A parser drops one newline straight after its start tag. */
   eatsNewline: boolean;
   belongsInHead: boolean;
+  /** Its content is for browsers that lack a feature, and the others leave it as one text. */
+  holdsFallback: boolean;
 }
 
 /** A set from a list of words. */
@@ -72,7 +72,6 @@ export function traitsOf(name: string, namespace: Namespace): TagTraits {
   traits = {
     name: intern(name),
     flow: flowByName(name, html),
-    bareTag: intern(`<${name}>`),
     endTag: html && VOID.has(name) ? '' : intern(`</${name}>`),
     code,
     preservesSpace: html && PRESERVING.has(name),
@@ -80,6 +79,7 @@ export function traitsOf(name: string, namespace: Namespace): TagTraits {
     rawText: html && (code || name === 'xmp'),
     eatsNewline: html && (name === 'pre' || name === 'textarea' || name === 'listing'),
     belongsInHead: html && HEAD_CONTENT.has(name),
+    holdsFallback: html && /^(?:noscript|noframes|noembed|iframe)$/.test(name),
   };
   if (cache.size < MAX_CACHED_NAMES) cache.set(traits.name, traits);
   return traits;

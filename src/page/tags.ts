@@ -28,5 +28,8 @@ export function attributeMarkup({ name, value }: Attribute): string {
 export function startTag(element: Element): string {
   let tag = `<${element.name}`;
   for (const attribute of element.attributes) tag += ` ${attributeMarkup(attribute)}`;
-  return `${tag}>`;
+  tag += '>';
+  // Reading a character joins the pieces now, which spares doing so at each of its uses.
+  tag.charCodeAt(0);
+  return tag;
 }

@@ -1,3 +1,4 @@
+import type { Layout } from './layout.js';
 /** The lean tree that every stage shares. Nothing here recurses: pages may nest thousands of levels deep. */
 
 import { type Namespace, type TagTraits, traitsOf } from './tag-traits.js';
@@ -19,6 +20,7 @@ export interface Element {
   parent: Element | null;
   /** The element this one was copied from, when it belongs to a masked or cut tree. */
   origin: Element | null;
+  layout: Layout | null;
 }
 
 export interface Leaf {
@@ -42,13 +44,14 @@ export function createElement(name: string, attributes: Attribute[] = [], namesp
     children: [],
     parent: null,
     origin: null,
+    layout: null,
   };
 }
 
 /** A childless copy that remembers its origin. */
 export function copyElement(origin: Element, attributes: Attribute[] = origin.attributes): Element {
   const { name, namespace, traits } = origin;
-  return { kind: 'element', name, namespace, traits, attributes, children: [], parent: null, origin };
+  return { kind: 'element', name, namespace, traits, attributes, children: [], parent: null, origin, layout: null };
 }
 
 /** The element as it was parsed, however many copies lie between. */

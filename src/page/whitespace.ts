@@ -1,5 +1,5 @@
-import { type WhiteSpace, flowOf, whiteSpaceOf } from './elements.js';
-import type { Flow } from './tag-traits.js';
+import type { WhiteSpace } from './elements.js';
+import { layoutOf } from './layout.js';
 import { type Element, type Leaf, append, appendLeaf, copyElement, walk } from './tree.js';
 
 const NEEDS_COLLAPSING = /[\t\n\f\r]| {2}/;
@@ -7,8 +7,8 @@ const SPACES = /[ \t\n\f\r]+/g;
 const UNTIDY_SPACES = /[ \t\n\f\r]{2,}|[\t\n\f\r]/g;
 const SPACE = 32;
 
+/** What an element that is hidden, or has a mode of its own, must put back when it ends. */
 interface Level {
-  flow: Flow;
   mode: WhiteSpace;
   dropsSpace: boolean;
   trailing: Leaf | null;
@@ -60,9 +60,11 @@ export class CollapsingBuilder {
 
   open(element: Element): void {
     if (this.waiting !== '') this.placeText();
-    const flow = flowOf(element);
-    this.levels.push({ flow, mode: this.mode, dropsSpace: this.dropsSpace, trailing: this.trailing });
-    this.mode = whiteSpaceOf(element, this.mode);
+    const { flow, whiteSpace } = layoutOf(element);
+    if (flow === 'hidden' || whiteSpace !== null) {
+      this.levels.push({ mode: this.mode, dropsSpace: this.dropsSpace, trailing: this.trailing });
+      this.mode = whiteSpace ?? this.mode;
+    }
     if (flow !== 'block' && (flow !== 'inline' || element.name === 'q')) this.content();
     if (flow !== 'inline') this.endLine();
     this.current = append(this.current, element);
@@ -70,13 +72,14 @@ export class CollapsingBuilder {
 
   close(): void {
     if (this.waiting !== '') this.placeText();
-    const { flow, mode, dropsSpace, trailing } = this.levels.pop()!;
-    this.mode = mode;
+    const { flow, whiteSpace } = layoutOf(this.current);
     if (flow !== 'inline') this.endLine();
-    if (flow === 'hidden') {
-      this.dropsSpace = dropsSpace;
-      this.trailing = trailing;
-    } else if (flow === 'atom' || this.current.name === 'q') this.content();
+    if (flow === 'atom' || this.current.name === 'q') this.content();
+    if (flow === 'hidden' || whiteSpace !== null) {
+      const level = this.levels.pop()!;
+      this.mode = level.mode;
+      if (flow === 'hidden') ({ dropsSpace: this.dropsSpace, trailing: this.trailing } = level);
+    }
     this.current = this.current.parent!;
   }
 
@@ -99,7 +102,7 @@ export class CollapsingBuilder {
     const { current: parent, mode, waiting } = this;
     const { code, structural } = parent.traits;
     this.waiting = '';
-    if (mode !== 'collapse' && structural && isBlank(waiting)) return;
+    if ((mode === 'collapse' ? this.dropsSpace : structural) && isBlank(waiting)) return;
     const verbatim = code || mode === 'preserve';
     let value = code ? trimmedLines(waiting) : verbatim ? waiting.replace(/\r\n?/g, '\n') : collapsed(waiting, mode);
     if (!verbatim && this.dropsSpace && value.charCodeAt(0) === SPACE) value = value.slice(1);

@@ -32,17 +32,6 @@ class Matches {
 
 type Index = Map<string, Matches>;
 
-/** Those that have an id are also listed under the empty name. */
-function elementsByTag(document: Element): Map<string, Element[]> {
-  const withId: Element[] = [];
-  const byTag = new Map([['', withId]]);
-  for (const element of findAll(document)) {
-    if (!byTag.get(element.name)?.push(element)) byTag.set(element.name, [element]);
-    if (attributeOf(element, 'id') !== undefined) withId.push(element);
-  }
-  return byTag;
-}
-
 /** Writes short selectors that each match exactly one element of a page as it was served. */
 export class Selectors {
   private readonly indexes = new Map<string, Index>();
@@ -50,7 +39,7 @@ export class Selectors {
   private readonly names = new Map<Element, string | undefined>();
   private readonly document: Element;
   private readonly usable: (step: Step) => boolean;
-  private byTag: Map<string, Element[]> | undefined;
+  private all: Element[] | undefined;
 
   constructor(document: Element, usable: (step: Step) => boolean = () => true) {
     this.document = document;
@@ -69,8 +58,9 @@ export class Selectors {
     let index = this.indexes.get(`${attribute} ${tag}`);
     if (!index) {
       this.indexes.set(`${attribute} ${tag}`, (index = new Map()));
-      this.byTag ??= elementsByTag(this.document);
-      for (const candidate of this.byTag.get(tag) ?? []) {
+      this.all ??= findAll(this.document);
+      for (const candidate of this.all) {
+        if (tag === '' ? attributeOf(candidate, 'id') === undefined : candidate.name !== tag) continue;
         for (const value of attribute === 'class'
           ? classesOf(candidate)
           : [attribute && attributeOf(candidate, attribute)]) {

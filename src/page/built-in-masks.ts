@@ -18,6 +18,8 @@ interface Site {
 interface BuiltInMask {
   what: string;
   attributes: RegExp;
+  /** Set for a mask that applies to nearly every attribute, but only to values with punctuation. */
+  needsPunctuation?: true;
   hide: (value: string, site: Site) => string;
 }
 
@@ -62,6 +64,7 @@ const BUILT_IN_MASKS: BuiltInMask[] = [
   {
     what: 'a token or session id in a URL, in JSON or in a handler',
     attributes: /^(?!(?:class|id|title|alt|placeholder|aria-label|d)$)/,
+    needsPunctuation: true,
     hide: (value, { token }) => hideEmbeddedTokens(value, token),
   },
   {
@@ -88,7 +91,7 @@ const BUILT_IN_MASKS: BuiltInMask[] = [
     hide: (value) =>
       /_|--|svelte-|astro-|jsx-|ng-tns|-dom-id/.test(value) ? value.replace(/\S+/g, hideClassHash) : value,
   },
-  { what: 'the port of a loopback origin', attributes: /^(?!class$)/, hide: hideLoopbackPort },
+  { what: 'the port of a loopback origin', attributes: /^(?!class$)/, needsPunctuation: true, hide: hideLoopbackPort },
 ];
 
 /** Vue, Angular, Astro and Blazor put the hash in the attribute's name. */
@@ -117,7 +120,8 @@ const masksByAttribute = new Map<string, { name: string; masks: BuiltInMask[] }>
 
 /** The one built-in mask that also applies to text. */
 export function hideLoopbackPort(value: string): string {
-  if (value.length < SHORTEST_ORIGIN || !LOOPBACK.test(value)) return value;
+  if (value.length < SHORTEST_ORIGIN || !(value.includes(':') || value.includes('%')) || !LOOPBACK.test(value))
+    return value;
   return value.replace(LOOPBACK_PORT, (whole, scheme: string | undefined, host: string) =>
     scheme === undefined || /^(?:https?|wss?):/i.test(scheme) ? `${scheme ?? ''}${host}[port]` : whole,
   );
@@ -156,11 +160,11 @@ export class BuiltInMasks {
     let { value } = source;
     if (value === '') return { name, value };
     const site: Site = { element, attribute: name, token: this.token };
-    for (const mask of masks) value = mask.hide(value, site);
+    const punctuated = name !== 'class' && /[=:%({]/.test(value);
+    for (const mask of masks) if (punctuated || !mask.needsPunctuation) value = mask.hide(value, site);
     const attribute = { name, value };
     if (value.length >= MIN_COPIED_TOKEN) this.long.push(attribute);
-    if (name !== 'class' ? mayHoldGeneratedId(value) : /[:«]r|_r_|\[generated-/i.test(value))
-      this.withIds.push(attribute);
+    if (mayHoldGeneratedId(value, name)) this.withIds.push(attribute);
     return attribute;
   }
 

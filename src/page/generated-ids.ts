@@ -24,14 +24,15 @@ const LIBRARY_IDS: [start: string, rest: string][] = [
 
 const LIBRARY = LIBRARY_IDS.map(([start, rest]) => `(${start})(?:${rest})`).join('|');
 const GENERATED = new RegExp(`(${UNMISTAKABLE})|(?<![\\w/.=-])(?:${LIBRARY})(?![A-Za-z\\d])`, 'g');
-/** A cheap test that spares most values the search. */
-const SUSPECT =
+/** Cheap tests that spare most values the search. */
+const MARKED = /[:«_][rR]\w{0,13}[:»_]|\[generated-/;
+const PREFIXES =
   /[:«_][rR]\w{0,13}[:»_]|\[generated-|mui-|radix-|downshift-|react-|ui-|tippy-|rc[-_]|ngb-|reka-|mat-|cdk-|el-id-|_id[_t]|__BVID|ember\d|ext-gen|yui_|mantine-|phx-|--/;
 const NAMES_IDS =
   /^(?:id|for|name|form|list|headers|popovertarget|commandfor|aria-(?:activedescendant|controls|describedby|details|errormessage|flowto|labelledby|owns))$/;
 
-export function mayHoldGeneratedId(value: string): boolean {
-  return SUSPECT.test(value);
+export function mayHoldGeneratedId(value: string, attribute: string): boolean {
+  return attribute === 'class' ? MARKED.test(value) : PREFIXES.test(value);
 }
 
 export function isGeneratedId(value: string): boolean {

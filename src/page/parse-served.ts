@@ -3,7 +3,8 @@ import { RenderLoopError } from '../errors.js';
 import { checkDepth } from './rules.js';
 import { type LeanTree, treeAdapter } from './tree-adapter.js';
 import { QuickTokenizer, type Shortcuts } from './quick-tokenizer.js';
-import { type Element, appendLeaf } from './tree.js';
+import type { Tag } from './tag-scanner.js';
+import { type Element, append, appendLeaf, createElement } from './tree.js';
 
 const TAG = html.TAG_ID;
 const TABLE_PARTS = new Set([
@@ -23,6 +24,11 @@ const JUST_CLOSE = new Set(
     .split(' ')
     .map((name) => html.getTagID(name)),
 );
+/** Common elements whose start tag only opens them: a block, as long as no paragraph is open. */
+const OPENINGS = new Map<number, 'inline' | 'block'>([
+  ...['span', 'label', 'x-unknown'].map((name) => [html.getTagID(name), 'inline'] as const),
+  ...'div p ul ol dl section article nav'.split(' ').map((name) => [html.getTagID(name), 'block'] as const),
+]);
 const TABLE_MODES = new Set([
   InsertionMode.IN_TABLE,
   InsertionMode.IN_CAPTION,
@@ -51,6 +57,16 @@ class BrowserParser extends Parser<LeanTree> implements Shortcuts {
     return true;
   }
 
+  takeStartTag({ name, attributes, id }: Tag): boolean {
+    const stack = this.openElements;
+    const opening = OPENINGS.get(id);
+    if (opening === undefined || !this.inPlainBody() || (opening === 'block' && stack.indexOfTopmost(TAG.P) >= 0))
+      return false;
+    if (opening === 'inline') this._reconstructActiveFormattingElements();
+    stack.push(append(stack.currentTmplContentOrNode as Element, createElement(name, attributes)), id);
+    return true;
+  }
+
   takeEndTag(markup: string, start: number): number {
     const { current, currentTagId } = this.openElements;
     if (!this.inPlainBody() || !JUST_CLOSE.has(currentTagId!)) return 0;
@@ -69,8 +85,14 @@ class BrowserParser extends Parser<LeanTree> implements Shortcuts {
     );
   }
 
+  override onItemPop(node: Element, isTop: boolean): void {
+    // Within HTML there is no namespace to switch back to.
+    if (node.namespace !== 'html' || this.openElements.current?.namespace !== 'html' || this.currentNotInHTML)
+      super.onItemPop(node, isTop);
+  }
+
   override onItemPush(node: Element, tagId: number, isTop: boolean): void {
-    super.onItemPush(node, tagId, isTop);
+    if (node.namespace !== 'html' || this.currentNotInHTML) super.onItemPush(node, tagId, isTop);
     if (node.traits.holdsFallback) this.fallbacks.push(node);
     checkDepth(this.openElements.stackTop + 1, this.maxDepth);
     if (--this.elementsLeft < 0) {

@@ -7,8 +7,9 @@ const SLASH = 47;
 
 /** A tree builder that can take the commonest tokens by a shorter way. */
 export interface Shortcuts {
-  /** Answers whether it did. */
+  /** These answer whether they did. */
   takeText(text: string): boolean;
+  takeStartTag(tag: Tag): boolean;
   /** Takes the end tag of the current element if that stands at `start`. Answers its length, or 0. */
   takeEndTag(markup: string, start: number): number;
 }
@@ -41,6 +42,7 @@ export class QuickTokenizer extends Tokenizer {
       if (!tag) break;
       at += tag.length;
       if (tag.id < 0) tag.id = html.getTagID(tag.name);
+      if (!tag.ends && builder.takeStartTag(tag)) continue;
       this.emitTag(tag);
       if (this.state !== TokenizerMode.DATA) at = this.skipCode(markup, at, tag.name);
     }

@@ -23,6 +23,11 @@ const FEW_ATTRIBUTES = 16;
 const GREATER_THAN = 62;
 const NAMES = { lowered: new Map<string, string>(), asWritten: new Map<string, string>() };
 
+function hasName(attributes: Attribute[], name: string): boolean {
+  for (const attribute of attributes) if (attribute.name === name) return true;
+  return false;
+}
+
 export function decodeText(text: string): string {
   return text.includes('&') ? decodeHTML(text) : text;
 }
@@ -68,7 +73,7 @@ export class TagScanner {
       const key = this.name(found[1]!);
       const value = found[2] ?? found[3] ?? found[4] ?? '';
       if (attributes.length === FEW_ATTRIBUTES) seen = new Set(attributes.map((attribute) => attribute.name));
-      if (seen ? seen.size === seen.add(key).size : attributes.some((attribute) => attribute.name === key)) continue;
+      if (seen ? seen.size === seen.add(key).size : hasName(attributes, key)) continue;
       attributes.push({ name: key, value: value.includes('&') ? decodeHTMLAttribute(value) : value });
     }
     let end = at + 1;

@@ -12,14 +12,21 @@ const BOTH = {
   relay: 'src/relay/index.ts',
   vite: 'src/relay/vite.ts',
 };
-const ESM_ONLY = { vitest: 'matchers/vitest.ts', cli: 'src/cli/main.ts' };
+const ESM_ONLY = { vitest: 'matchers/vitest.ts' };
+// A process starts sooner on CommonJS.
+const CJS_ONLY = { cli: 'src/cli/main.ts' };
 const external = [/^(vitest|vite|sharp|expect|@jest\/.*|@playwright\/test)$/];
 // node-fetch can read blobs from files, which we never ask for. Loading that part fails where a test has mocked fs.
 const treeshake = { moduleSideEffects: [{ test: /fetch-blob.from\.js$|node-domexception/, sideEffects: false }] };
+// Nor do we need its 150 kB of web streams, which it would put on the global object of a test.
+const noStreamPolyfill = {
+  name: 'no-stream-polyfill',
+  load: (id) => (/fetch-blob.streams\.cjs$/.test(id) ? '' : null),
+};
 const bundled = new Set();
 
 async function bundle(options) {
-  const { output } = await build({ platform: 'node', external, treeshake, ...options });
+  const { output } = await build({ platform: 'node', external, treeshake, plugins: [noStreamPolyfill], ...options });
   for (const chunk of output) for (const id of chunk.moduleIds ?? []) bundled.add(id);
   return output;
 }
@@ -47,7 +54,7 @@ await bundle({
   transform: { define },
 });
 await bundle({
-  input: BOTH,
+  input: { ...BOTH, ...CJS_ONLY },
   // The Vite plugin has a default and a named export on purpose.
   checks: { mixedExports: false },
   // Jest runs no import(), and its jsdom environment hides or replaces these globals.
@@ -64,7 +71,7 @@ await bundle({
   },
 });
 writeFileSync('dist/cjs/package.json', '{ "type": "commonjs" }\n');
-chmodSync('dist/esm/cli.js', 0o755);
+chmodSync('dist/cjs/cli.js', 0o755);
 
 const tsc = ['--noEmit', 'false', '--declaration', '--emitDeclarationOnly', '--noCheck', '--outDir', 'dist/esm/types'];
 execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', ...tsc], { stdio: 'inherit' });

@@ -33,4 +33,4 @@ export function makeProject(files) {
 }
 
 export const VITEST = ['node_modules/vitest/vitest.mjs', 'run'];
-export const CLI = 'node_modules/render-loop/dist/esm/cli.js';
+export const CLI = 'node_modules/render-loop/dist/cjs/cli.js';

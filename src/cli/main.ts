@@ -27,5 +27,6 @@ process.stdout.on('error', (error) => {
   if (codeOf(error) === 'EPIPE') return;
   process.exitCode = fail(new RenderLoopError('FILE_ACCESS', `Cannot write to standard output: ${messageOf(error)}.`));
 });
-const code = await main().catch(fail);
-process.exitCode ||= code;
+void main()
+  .catch(fail)
+  .then((code) => (process.exitCode ||= code));

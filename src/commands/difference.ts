@@ -5,8 +5,7 @@ import { type Scope, judgeScope, readScope } from '../diff/scope.js';
 import { changeLines } from '../format/change-text.js';
 import { DEFAULT_MAX_HUNKS, summarize } from '../format/diff-summary.js';
 import { shellWord } from '../format/safe-text.js';
-import type { Snapshot } from '../io/snapshot-file.js';
-import { nonEmpty } from '../page/view.js';
+import { type View, nonEmpty } from '../page/view.js';
 import type { Answer, Invocation } from './invocation.js';
 
 const MAX_LISTED = 50;
@@ -20,18 +19,23 @@ function bullets(explanation: Explanation): string[] {
   return changeLines(changes, { total: changeCount, limit: MAX_LISTED, bare: true }).map((line) => `  • ${line}`);
 }
 
-export function differenceAnswer(cli: Invocation, from: Snapshot, to: Snapshot): Answer {
+/** Two pages under the project's rules. An empty one is refused. */
+export function comparedViews(cli: Invocation, before: string, after: string): [View, View] {
+  const [old, now] = viewsOf(before, after, cli.project.rules);
+  return [nonEmpty(old), nonEmpty(now)];
+}
+
+export function differenceAnswer(cli: Invocation, [before, after]: [View, View], [from, to]: [string, string]): Answer {
   const maxHunks = cli.count('max-hunks', DEFAULT_MAX_HUNKS, 1);
-  const [before, after] = viewsOf(from.html, to.html, cli.project.rules);
-  const explanation = explain(nonEmpty(before), nonEmpty(after));
+  const explanation = explain(before, after);
   const { summary, diff } = summarize(explanation, maxHunks);
-  const text = [`No difference (${from.id} -> ${to.id})`];
+  const text = [`No difference (${from} -> ${to})`];
   if (diff !== '') {
     const counts = `+${summary.lines_added} / -${summary.lines_removed}, ${summary.hunks} hunk(s)${summary.truncated ? ' (truncated)' : ''}`;
     text.splice(
       0,
       1,
-      `${from.id} -> ${to.id}`,
+      `${from} -> ${to}`,
       `Summary: ${counts}, tags: ${summary.tags_touched.join(', ') || '—'}`,
       'Changes:',
       ...bullets(explanation),

@@ -1,11 +1,11 @@
 import { isRenderLoopError } from '../errors.js';
-import { capture } from '../io/capture-loop.js';
 import { type CaptureSource, pushedSource } from '../io/capture-source.js';
 import { RECHECK_TAG } from '../io/snapshot-store.js';
 import { DEFAULT_INTERVAL_MS, sleep } from '../io/timers.js';
 import { guardUrl } from '../io/url-guard.js';
+import { markupOf } from '../page/input.js';
 import { normalize } from '../page/view.js';
-import { differenceAnswer, expectedScope } from './difference.js';
+import { comparedViews, differenceAnswer, expectedScope } from './difference.js';
 import { type Answer, type Invocation, usage } from './invocation.js';
 import { requestOf, sourceOf, storeOf } from './page-source.js';
 
@@ -43,13 +43,10 @@ export async function run(cli: Invocation): Promise<Answer> {
   const reference = store.reference(request);
   const source = await sourceOf(cli);
   const check = async (from: CaptureSource): Promise<Answer> => {
-    const snapshot = await capture(request, {
-      source: from,
-      store,
-      tag: RECHECK_TAG,
-      limits: cli.project.rules.limits,
-    });
-    return differenceAnswer(cli, cli.has('watch') ? store.reference(request) : reference, snapshot);
+    const html = markupOf(await from.read(request), cli.project.rules.limits);
+    const current = cli.has('watch') ? store.reference(request) : reference;
+    const views = comparedViews(cli, current.html, html);
+    return differenceAnswer(cli, views, [current.id, store.save(request, html, RECHECK_TAG).id]);
   };
   return cli.has('watch') ? watch(cli, source, check) : check(source);
 }

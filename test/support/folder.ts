@@ -15,7 +15,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { afterAll } from 'vitest';
 
 export const REPOSITORY = resolve(import.meta.dirname, '../..');
-export const CLI = join(REPOSITORY, 'dist/esm/cli.js');
+export const CLI = join(REPOSITORY, 'dist/cjs/cli.js');
 
 const made = [];
 afterAll(() => made.splice(0).forEach((path) => rmSync(path, { recursive: true, force: true })));

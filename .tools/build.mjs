@@ -55,10 +55,8 @@ await bundle({
 });
 await bundle({
   input: { ...BOTH, ...CJS_ONLY },
-  // The Vite plugin has a default and a named export on purpose.
-  checks: { mixedExports: false },
   // Jest runs no import(), and its jsdom environment hides or replaces these globals.
-  output: { ...chunks, dir: 'dist/cjs', format: 'cjs', dynamicImportInCjs: false },
+  output: { ...chunks, dir: 'dist/cjs', format: 'cjs', exports: 'named', dynamicImportInCjs: false },
   transform: {
     define,
     inject: {

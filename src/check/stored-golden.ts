@@ -105,6 +105,7 @@ export function readGolden(
   }
 }
 
-export function unusedMaskHints({ view }: Subject): string[] {
-  return view.unusedMasks.map((mask) => `The mask ${JSON.stringify(mask)} matched nothing.`);
+export function unusedMaskHints({ view: { unusedMasks } }: Pick<Subject, 'view'>): string[] {
+  const names = unusedMasks.map((mask) => JSON.stringify(mask)).join(', ');
+  return names === '' ? [] : [`The mask${unusedMasks.length > 1 ? 's' : ''} ${names} matched nothing.`];
 }

@@ -1,5 +1,6 @@
 /** The answer of `recheck` and `compare`, in the words and keys of RenderLoop (PHP). */
 import { differenceOf } from '../check/outcome.js';
+import { unusedMaskHints } from '../check/stored-golden.js';
 import { type Explanation, explain, viewsOf } from '../diff/compare.js';
 import { type Scope, judgeScope, readScope } from '../diff/scope.js';
 import { changeLines } from '../format/change-text.js';
@@ -45,6 +46,7 @@ export function differenceAnswer(cli: Invocation, [before, after]: [View, View],
     if (explanation.note) text.push('', explanation.note);
     const masks = explanation.suggestedMasks.map(shellWord).join(' ');
     if (masks) text.push('', `If this is noise: npx render-loop mask-add ${masks}`);
+    text.push(...unusedMaskHints({ view: after }).map((hint) => `Hint: ${hint}`));
   }
   const scope = expectedScope(cli);
   if (!scope) return { json: { summary, diff }, text, failed: diff !== '' && cli.has('exit-code') };

@@ -42,7 +42,7 @@ test.each([
       ...goldens('gone.test.js/a', 'named/elsewhere', 'whole.test.js/lent', 'legacy.test.js/lent'),
       'golden/whole.test.js/notes.html': '<p>Not ours</p>',
       'golden/gone.test.js/notes.txt': 'Not ours',
-      'borrows.test.js': `test('a', () => { for (const folder of ['whole', 'legacy']) expect('<p>Hi</p>').toMatchGolden(folder + '.test.js/lent'); });`,
+      'borrows.test.js': `test('a', () => { for (const folder of ['whole', 'legacy']) expect('<p>Hi</p>').toChangeOnlyWithin('p', { golden: folder + '.test.js/lent' }); });`,
     },
     REPORTERS,
   );

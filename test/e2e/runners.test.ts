@@ -58,6 +58,7 @@ test('url as text', () => expect(process.env.SITE).toMatchGolden());
 test('redirect', () => expect(new URL('/private', process.env.SITE)).toMatchGolden());
 test('other host', () => expect(new URL('http://shop.invalid/')).toMatchGolden());
 test('escape', () => expect(page()).toMatchGolden('../outside'));
+test('foreign folder', () => expect(page()).toMatchGolden('other.test.js/a'));
 test('Twin', () => expect(page()).toMatchGolden());
 test('twin', () => expect(page()).toMatchGolden());
 describe('a', () => test('same', () => expect(page()).toMatchGolden()));
@@ -154,6 +155,7 @@ Accept: ${vitest ? 'npx vitest run shop.test.js --update' : 'npx jest shop.test.
       redirect: says('HTTP status 302, a redirect to /login (login expired?)'),
       'other host': says('the host shop.invalid is not allowed'),
       escape: says('is not a valid golden name'),
+      'foreign folder': says('lies in the folder of a test file'),
       Twin: 'passed',
       twin: says('Two tests claim the same golden'),
       same: 'passed',

@@ -1,21 +1,24 @@
-// Usage: npm run bench -- [FOLDER of real pages] [--only html,screenshots,start-up,growth]
+// Usage: npm run bench -- [FOLDER of real pages] [--only html,jsdom,screenshots,start-up,growth]
+import { execFileSync } from 'node:child_process';
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { inTurns } from './measure.mjs';
 
-const { values, positionals } = parseArgs({ allowPositionals: true, options: { only: { type: 'string' } } });
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { only: { type: 'string' }, part: { type: 'string' } },
+});
 const wanted = (part) => values.only?.split(',').includes(part) ?? true;
 const PARTS = {
   html: async () => (await import('./html.mjs')).htmlRows(positionals[0]),
+  jsdom: async () => (await import('./html.mjs')).jsdomRows(positionals[0]),
   screenshots: async () => (await import('./screenshots.mjs')).screenshotRows(),
   'start-up': async () => (await import('./start-up.mjs')).startUpRows(positionals[0]),
 };
 const shown = (milliseconds) => `${milliseconds.toFixed(milliseconds < 20 ? 2 : 0)} ms`;
 
-console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0].model}\n`);
-console.log('| Work | Ours | Beside | Theirs | Result | Target |\n|---|---|---|---|---|---|');
-for (const [part, rows] of Object.entries(PARTS)) {
-  for await (const { work, beside, limit, extra, rounds, ours, theirs } of wanted(part) ? await rows() : []) {
+async function printRows(rows) {
+  for await (const { work, beside, limit, extra, rounds, ours, theirs } of await rows) {
     const [own, other] = await inTurns([ours, theirs], rounds);
     const [result, target, met] = limit
       ? [`${(own / other).toFixed(2)}×`, `${limit.toFixed(1)}×`, own / other <= limit]
@@ -25,4 +28,14 @@ for (const [part, rows] of Object.entries(PARTS)) {
     );
   }
 }
-if (wanted('growth')) await (await import('./growth.mjs')).printGrowth();
+
+if (values.part === 'growth') await (await import('./growth.mjs')).printGrowth();
+else if (values.part) await printRows(PARTS[values.part]());
+else {
+  console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0].model}\n`);
+  console.log('| Work | Ours | Beside | Theirs | Result | Target |\n|---|---|---|---|---|---|');
+  // Each part has its own process, so that none pays for the heap that another left.
+  for (const part of [...Object.keys(PARTS), 'growth'].filter(wanted)) {
+    execFileSync(process.execPath, [import.meta.filename, '--part', part, ...positionals], { stdio: 'inherit' });
+  }
+}

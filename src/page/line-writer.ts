@@ -1,4 +1,4 @@
-import { attributeMarkup } from './tags.js';
+import { attributeMarkup, flattened } from './tags.js';
 import type { Element } from './tree.js';
 
 /** Indentation does not count towards the width, so moving a block deeper never rewraps it. */
@@ -9,6 +9,9 @@ const MAX_INDENT = 24;
 const BREAKS = Array.from({ length: MAX_INDENT + 1 }, (_, depth) => '\n'.padEnd(1 + 2 * depth));
 /** A sentence this long ends its line, so that an edit rewraps its own sentence and no other. */
 const MIN_SENTENCE = 30;
+
+/** Joined this often, the small pieces of a large page are garbage before they grow old and costly to collect. */
+const CHUNK = 8192;
 
 /** Where a line may break in a piece: at the spaces of `text`, inside the start tag of an element, never in `fixed`. */
 export type Breaks = 'text' | 'fixed' | Element;
@@ -23,6 +26,7 @@ export interface Run {
 
 /** Turns runs of inline markup into short lines, breaking only where that adds no space to the page. */
 export class LineWriter {
+  private readonly chunks: string[] = [];
   private output = '';
   private lineBreak = '';
   private line = '';
@@ -32,13 +36,17 @@ export class LineWriter {
   private column = 0;
 
   get text(): string {
-    return this.output === '' ? '' : `${this.output}\n`.slice(1);
+    return [...this.chunks, this.output, '\n'].join('').slice(1);
   }
 
   /** Writes the next pieces up to `end`, which are `length` characters in all. */
   write(run: Run, end: number, length: number, depth: number): void {
     const { pieces, breaks, written: start } = run;
     run.written = end;
+    if (this.output.length > CHUNK) {
+      this.chunks.push(flattened(this.output));
+      this.output = '';
+    }
     this.lineBreak = BREAKS[Math.min(depth, MAX_INDENT)]!;
     if (length <= WIDTH) {
       if (length > 0) this.output += this.lineBreak;

@@ -25,11 +25,13 @@ export function attributeMarkup({ name, value }: Attribute): string {
   return `${name}="${IN_ATTRIBUTE.test(value) ? value.replace(ALL_IN_ATTRIBUTE, reference) : value}"`;
 }
 
+/** V8 keeps a joined string as its pieces until a character of it is read. */
+export function flattened(text: string): string {
+  return text.charCodeAt(0) >= 0 ? text : '';
+}
+
 export function startTag(element: Element): string {
   let tag = `<${element.name}`;
   for (const attribute of element.attributes) tag += ` ${attributeMarkup(attribute)}`;
-  tag += '>';
-  // Reading a character joins the pieces now, which spares doing so at each of its uses.
-  tag.charCodeAt(0);
-  return tag;
+  return flattened(`${tag}>`);
 }

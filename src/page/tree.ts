@@ -63,9 +63,12 @@ export function sourceOf(element: Element): Element {
 
 export function append<T extends Node>(parent: Element, node: T): T {
   node.parent = parent;
-  // Most elements have one child, and a first push would reserve room for seventeen.
-  if (parent.children.length === 0) parent.children = [node];
-  else parent.children.push(node);
+  // Most elements have few children, and a push on a full list would reserve room for seventeen more.
+  const { children } = parent;
+  if (children.length === 0) parent.children = [node];
+  else if (children.length === 1) parent.children = [children[0]!, node];
+  else if (children.length === 2) parent.children = [children[0]!, children[1]!, node];
+  else children.push(node);
   return node;
 }
 

@@ -1,6 +1,6 @@
 import { readIfPresent } from '../src/io/files.js';
 import { collectFromFiles } from '../src/io/run-channel.js';
-import { groupBy } from '../src/format/group-by.js';
+import { groupBy } from '../src/diff/group-by.js';
 import { type Run, addTest, emptyRun } from './run.js';
 
 export interface JestResults {

@@ -1,5 +1,6 @@
 import type { PlacedChange } from '../diff/change.js';
 import type { Explanation } from '../diff/compare.js';
+import { realFirst } from '../diff/knock-on.js';
 import type { Box } from '../image/compare-images.js';
 
 /** Outcomes cross process borders by the thousand, so each carries only so much of a huge difference. */
@@ -57,7 +58,7 @@ export function differenceOf({
   note,
 }: Explanation): Pick<Outcome, 'changes' | 'changeCount' | 'diff' | 'diffCut' | 'hints'> {
   const lines = diff.split('\n');
-  const ordered = [...changes.filter((change) => !change.knockOn), ...changes.filter((change) => change.knockOn)];
+  const ordered = realFirst(changes);
   const offer = `If this is noise, hide it with mask: ${JSON.stringify(suggestedMasks)}`;
   return {
     changes: ordered.slice(0, MAX_CHANGES),

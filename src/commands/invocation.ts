@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import { RenderLoopError } from '../errors.js';
-import { logLine, logLines } from '../format/safe-text.js';
+import { escapeCharacter, logLine, logLines } from '../format/safe-text.js';
 import { type Project, LOCAL_FOLDER, loadProject } from '../io/project.js';
 import type { FlagName } from './flags.js';
 
@@ -100,11 +100,10 @@ export class Invocation {
   /** `oneLine` suits a stream of JSON answers. */
   print({ json, text }: Answer, oneLine = false): void {
     // JSON.stringify leaves these controls as they are, and a terminal would act on them.
-    const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
     const output = this.json
       ? JSON.stringify(json, null, oneLine ? 0 : 4).replace(
           /[\x7f-\x9f\u202a-\u202e\u2066-\u2069]|(?<=#)#(?=\[)/g,
-          escape,
+          escapeCharacter,
         )
       : typeof text === 'string'
         ? text

@@ -35,6 +35,8 @@ function columnsOf(rows: Element): Map<Element, number> {
 
 interface Table {
   headers: Element | null;
+  /** The header cell above each column. */
+  byColumn: Element[];
   /** The position of the cell that names each row. */
   nameIndex: number;
 }
@@ -119,9 +121,9 @@ export class Contexts {
   private cellLabel(cell: Element): string {
     const row = cell.parent!;
     const table = closest(row, ({ name }) => name === 'table');
-    const { headers, nameIndex } = table
+    const { headers, byColumn, nameIndex } = table
       ? cached(this.tables, table, () => this.readTable(table))
-      : { headers: null, nameIndex: 0 };
+      : { headers: null, byColumn: [], nameIndex: 0 };
     const { siblings, index } = positionOf(cell);
     if (headers === row) return '';
     if (!headers) {
@@ -133,8 +135,7 @@ export class Contexts {
       const labels = earlier.map((other) => this.label(other)).filter((label) => !label.endsWith('…'));
       return labels.findLast((label) => /\p{L}/u.test(label)) ?? labels.at(-1) ?? '';
     }
-    let column = cached(this.columns, row.parent!, () => columnsOf(row.parent!)).get(cell) ?? 0;
-    const header = cellsOf(headers).find((candidate) => (column -= spanOf(candidate)) < 0);
+    const header = byColumn[cached(this.columns, row.parent!, () => columnsOf(row.parent!)).get(cell) ?? 0];
     return [nameIndex === index ? '' : this.label(siblings[nameIndex]), this.label(header)].filter(Boolean).join(' / ');
   }
 
@@ -158,6 +159,12 @@ export class Contexts {
       columns.find((index) => body[0]![index]!.name === 'th') ??
       columns.find((index) => distinct(index) && /\p{L}/u.test(names(index)[0]!)) ??
       columns.find(distinct);
-    return { headers, nameIndex: nameIndex ?? 0 };
+    const byColumn: Element[] = [];
+    for (const [cell, start] of headers ? columnsOf(headers.parent!) : []) {
+      // Of stacked headers the lowest wins, and one that spans rows stays where none is below it.
+      const above = cell.parent === headers || headers!.parent!.name === 'thead';
+      for (let column = start; above && column < start + spanOf(cell); column++) byColumn[column] = cell;
+    }
+    return { headers, byColumn, nameIndex: nameIndex ?? 0 };
   }
 }

@@ -19,17 +19,26 @@ function placeOf(element: Element): string {
   return element.name;
 }
 
+type Name = Pick<PlacedChange, 'selector' | 'context' | 'place'>;
+
 /** Names elements of one page. */
 class Namer {
   private readonly selectors: Selectors;
   private readonly contexts: Contexts;
+  private last: { element: Element; name: Name } | undefined;
 
   constructor(view: View) {
     this.selectors = new Selectors(view.page.document);
     this.contexts = new Contexts(view.document);
   }
 
-  name(element: Element): Pick<PlacedChange, 'selector' | 'context' | 'place'> {
+  name(element: Element): Name {
+    // All edits of one element come in a row.
+    if (this.last?.element !== element) this.last = { element, name: this.nameAfresh(element) };
+    return this.last.name;
+  }
+
+  private nameAfresh(element: Element): Name {
     // The frame that `root` puts around its matches has no source.
     const selector = element.origin || element.name === DOCUMENT ? this.selectors.of(sourceOf(element)) : element.name;
     return { selector, context: this.contexts.of(element), place: placeOf(element) };

@@ -6,10 +6,8 @@ const NUMBERED =
   /^(?:id|for|name|form|list|headers|tabindex|aria-(?:\w+by|controls|owns|activedescendant|rowindex|posinset|setsize)|data-(?:index|row|row-?index|position|testid))$/;
 
 function changedWords(before: string, after: string): string[] {
-  const [olds, news] = [before.split(' '), after.split(' ')];
-  return [...olds.filter((word) => !news.includes(word)), ...news.filter((word) => !olds.includes(word))].filter(
-    Boolean,
-  );
+  const [olds, news] = [new Set(before.split(' ')), new Set(after.split(' '))];
+  return [...olds, ...news].filter((word) => word !== '' && olds.has(word) !== news.has(word));
 }
 
 /** Whether only numbers differ, and by no more than the elements that came, went or moved could explain. */
@@ -38,4 +36,9 @@ export function markKnockOn(changes: PlacedChange[]): PlacedChange[] {
   const candidates = new Set(changes.filter(shifted));
   const lone = candidates.size === 1 && [...candidates][0]!.attribute !== 'class';
   return lone ? changes : changes.map((change) => (candidates.has(change) ? { ...change, knockOn: true } : change));
+}
+
+/** The order for reading: what happened, then what followed from it. */
+export function realFirst(changes: PlacedChange[]): PlacedChange[] {
+  return [...changes.filter((change) => !change.knockOn), ...changes.filter((change) => change.knockOn)];
 }

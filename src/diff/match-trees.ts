@@ -1,9 +1,10 @@
 import { type WhiteSpace, whiteSpaceOf } from '../page/elements.js';
 import { positionOf } from '../page/position.js';
 import { startTag } from '../page/tags.js';
-import { DOCUMENT, type Element, type Node, attributeOf, childElements, isElement } from '../page/tree.js';
+import { DOCUMENT, type Element, type Node, childElements, isElement } from '../page/tree.js';
 import { Alignment } from './alignment.js';
 import type { Edit } from './change.js';
+import { groupBy } from './group-by.js';
 import { longestIncreasingRun } from './increasing-run.js';
 import { movesSpace, outlines, ownText, sameLayout } from './own-text.js';
 import { Similarity } from './similarity.js';
@@ -31,9 +32,11 @@ interface Pair {
 
 function attributeEdits({ before, after }: Pair): Edit[] {
   if (before.attributes.length + after.attributes.length === 0) return [];
-  const names = new Set([...after.attributes, ...before.attributes].map(({ name }) => name));
-  return [...names].flatMap((attribute): Edit[] => {
-    const [old = null, now = null] = [attributeOf(before, attribute), attributeOf(after, attribute)];
+  const valuesOf = ({ attributes }: Element): Map<string, string> =>
+    new Map(attributes.map(({ name, value }) => [name, value]));
+  const [olds, news] = [valuesOf(before), valuesOf(after)];
+  return [...new Set([...news.keys(), ...olds.keys()])].flatMap((attribute): Edit[] => {
+    const [old = null, now = null] = [olds.get(attribute), news.get(attribute)];
     return old === now ? [] : [{ kind: 'attribute', before, after, attribute, values: [old, now] }];
   });
 }
@@ -136,12 +139,8 @@ class TreeMatcher {
   /** An element that left one parent and came to another, unchanged, moved. */
   joinMoves(edits: Edit[]): Edit[] {
     const print = (element: Element): number => this.similarity.prints.of(element).exact;
-    const removals = new Map<number, Edit[]>();
-    for (const edit of edits.toReversed()) {
-      if (edit.kind !== 'removed' || edit.values) continue;
-      const key = print(edit.before!);
-      if (!removals.get(key)?.push(edit)) removals.set(key, [edit]);
-    }
+    const removed = edits.filter(({ kind, values }) => kind === 'removed' && !values).reverse();
+    const removals = groupBy(removed, ({ before }) => print(before!));
     const joined = new Set<Edit>();
     const withMoves = edits.map((edit): Edit => {
       const removal = edit.kind === 'added' && !edit.values ? removals.get(print(edit.after!))?.pop() : undefined;

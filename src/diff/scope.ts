@@ -8,6 +8,7 @@ import { type View, nonEmpty } from '../page/view.js';
 import { type Change, type Edit, publicChange } from './change.js';
 import { type Explanation, explainEdits, viewsOf } from './compare.js';
 import { type Gap, type Hole, cutScope } from './cut-scope.js';
+import { groupBy } from './group-by.js';
 import { matchTrees } from './match-trees.js';
 import { outlines } from './own-text.js';
 import { scopeElements } from './scope-elements.js';
@@ -44,11 +45,7 @@ export function readScope(selectors: unknown, allow?: unknown): Required<Scope> 
   return scope;
 }
 
-function byPlace(holes: Hole[]): Map<string, Hole[]> {
-  const places = new Map<string, Hole[]>();
-  for (const hole of holes) if (!places.get(hole.place)?.push(hole)) places.set(hole.place, [hole]);
-  return places;
-}
+const byPlace = (holes: Hole[]): Map<string, Hole[]> => groupBy(holes, ({ place }) => place);
 
 /** A scoped element may come or go. One that leaves here and appears there has changed its surroundings. */
 function moves(olds: Hole[], news: Hole[]): Edit[] {

@@ -1,6 +1,7 @@
 import { startTag } from '../page/tags.js';
 import { visibleText } from '../page/text.js';
 import { type Element, type Node, childElements } from '../page/tree.js';
+import { groupBy } from './group-by.js';
 import { ALIKE, type Similarity } from './similarity.js';
 
 /** How far into a wrapper its old content is looked for. */
@@ -21,15 +22,6 @@ function ownText({ nodes }: Side): string {
     .map((node) => (node.kind === 'text' ? node.value : ' '))
     .join('')
     .replace(/\s+/g, ' ');
-}
-
-function groupBy<Key>(elements: Element[], key: (element: Element) => Key): Map<Key, Element[]> {
-  const groups = new Map<Key, Element[]>();
-  for (const element of elements) {
-    const name = key(element);
-    if (!groups.get(name)?.push(element)) groups.set(name, [element]);
-  }
-  return groups;
 }
 
 /**

@@ -1,6 +1,7 @@
 /** A difference in the JSON shape of RenderLoop (PHP). */
 import { type Change, publicChange } from '../diff/change.js';
 import type { Explanation } from '../diff/compare.js';
+import { realFirst } from '../diff/knock-on.js';
 import { hunksOf } from './diff-text.js';
 
 export const DEFAULT_MAX_HUNKS = 40;
@@ -33,10 +34,7 @@ export function summarize(
     for (const [, name] of line.matchAll(/<\/?([a-z][^\s/>]*)/gi)) tags.add(name!.toLowerCase());
   const lines = hunks.slice(0, maxHunks).flatMap(({ header, lines: body }) => [header, ...body]);
   const shown = diff && [...diff.split('\n', 2), ...lines.slice(0, maxHunks * LINES_PER_HUNK)].join('\n');
-  const kept = [...changes.filter((change) => !change.knockOn), ...changes.filter((change) => change.knockOn)].slice(
-    0,
-    Math.max(MIN_CHANGES, maxHunks * CHANGES_PER_HUNK),
-  );
+  const kept = realFirst(changes).slice(0, Math.max(MIN_CHANGES, maxHunks * CHANGES_PER_HUNK));
   const summary: DiffSummary = {
     lines_added: added,
     lines_removed: changed.length - added,

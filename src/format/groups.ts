@@ -2,7 +2,7 @@ import { digest } from '../check/digest.js';
 import type { ImageDifference, Outcome } from '../check/outcome.js';
 import type { PlacedChange } from '../diff/change.js';
 import { effectText } from './change-text.js';
-import { groupBy } from './group-by.js';
+import { groupBy } from '../diff/group-by.js';
 import { groupPlace } from './group-place.js';
 import { regionText, scoreText } from './image-text.js';
 import { inNameOrder } from './report.js';

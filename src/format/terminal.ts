@@ -1,6 +1,6 @@
 import picocolors from 'picocolors';
 import type { Outcome } from '../check/outcome.js';
-import { groupBy } from './group-by.js';
+import { groupBy } from '../diff/group-by.js';
 import { type Group, groupsOf } from './groups.js';
 import { type Report, sideLists, totalsText, withStatus } from './report.js';
 import { count, logLine } from './safe-text.js';

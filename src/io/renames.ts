@@ -1,3 +1,4 @@
+import { groupBy } from '../diff/group-by.js';
 import type { Versions } from './git-goldens.js';
 import { goldenDigest } from './pending.js';
 
@@ -16,11 +17,7 @@ const linesOf = (bytes: Buffer): Set<string> =>
 /** For each added golden that is an old one under a new name, the old one. Git cannot tell for untracked files. */
 export function findRenames(added: Versions[], removed: Versions[]): Map<Versions, Versions> {
   const renames = new Map<Versions, Versions>();
-  const byContent = new Map<string | null, Versions[]>();
-  for (const old of removed) {
-    const key = goldenDigest(old.path, old.before);
-    if (!byContent.get(key)?.push(old)) byContent.set(key, [old]);
-  }
+  const byContent = groupBy(removed, (old) => goldenDigest(old.path, old.before));
   for (const now of added) {
     const old = byContent.get(goldenDigest(now.path, now.after))?.shift();
     if (old) renames.set(now, old);

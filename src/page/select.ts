@@ -39,13 +39,39 @@ const COUNTERS: Record<string, (element: Element) => number> = {
 
 type Pseudos = Record<string, Matcher>;
 
-/** Rejects what css-select would let through, and points `:nth-*` at cached positions. */
+/** Whether any element along a chain matches. Answers are kept, or `a b c` would climb a deep page once for each step. */
+function anyAlong(next: (element: Element) => Element | null, matches: Matcher): Matcher {
+  const known = new WeakMap<Element, boolean>();
+  return (element) => {
+    const passed: Element[] = [];
+    let found: boolean | undefined;
+    for (let at = next(element); at && found === undefined; at = next(at)) {
+      found = known.get(at) ?? (matches(at) || undefined);
+      passed.push(at);
+    }
+    for (const at of passed) known.set(at, found === true);
+    return found === true;
+  };
+}
+
+/** Turns all that stands before the last ` ` or `~` into one remembering test on what follows it. */
+function cacheCombinator(steps: Selector[], pseudos: Pseudos): void {
+  const at = steps.findLastIndex(({ type }) => type === SelectorType.Descendant || type === SelectorType.Sibling);
+  if (at < 0) return;
+  const next = steps[at]!.type === SelectorType.Sibling ? adapter.prevElementSibling! : ({ parent }: Element) => parent;
+  const name = `cached-${Object.keys(pseudos).length}`;
+  const before = steps.splice(0, at + 1, { type: SelectorType.Pseudo, name, data: null }).slice(0, -1);
+  pseudos[name] = anyAlong(next, compileParts([before]));
+}
+
+/** Rejects what css-select would let through, and takes over the parts that it would answer in quadratic time. */
 function prepare(list: Selector[][], pseudos: Pseudos, relative = false): void {
   if (list.length === 0) throw new Error('it is empty');
   for (const steps of list) {
     if (steps.length === 0) throw new Error('it has an empty part');
     if (isTraversal(steps.at(-1)!)) throw new Error('it ends with a combinator');
     if (!relative && isTraversal(steps[0]!)) throw new Error('it starts with a combinator');
+    if (!relative) cacheCombinator(steps, pseudos);
     for (const step of steps) {
       if (step.type === SelectorType.Parent) throw new Error('"<" is no CSS combinator');
       if (step.type === SelectorType.PseudoElement) throw new Error(`"::${step.name}" has no meaning here`);

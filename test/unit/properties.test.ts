@@ -6,6 +6,7 @@ import { subjectOf } from '../../src/check/stored-golden.ts';
 import { unifiedDiff } from '../../src/diff/unified-diff.ts';
 import { checkScope, compare, normalize } from '../../src/index.ts';
 import { parseMasks } from '../../src/page/masks.ts';
+import { select } from '../../src/page/select.ts';
 import { parseServed } from '../../src/page/parse-served.ts';
 import { EDGE, SEEDED, markedPage, page, soup } from '../support/pages.ts';
 
@@ -110,6 +111,27 @@ test('the quick tokenizer builds what parse5 builds alone', () => {
     }),
     { ...SEEDED, numRuns: SEEDED.numRuns * 10 },
   );
+});
+
+test('a selector matches what it matches in jsdom', () => {
+  const step = fc.constantFrom(
+    'div',
+    'li',
+    'b',
+    '*',
+    '.a',
+    'span:first-child',
+    'td:nth-child(2)',
+    ':not(div span)',
+    'li:nth-last-of-type(odd)',
+  );
+  const selector = fc
+    .array(fc.tuple(step, fc.constantFrom(' ', ' > ', ' + ', ' ~ ')), { minLength: 1, maxLength: 4 })
+    .map((parts) => parts.flat().slice(0, -1).join(''));
+  holds([page, selector], (markup, text) => {
+    const theirs = [...parse(markup).querySelectorAll(text)].map(({ localName }) => localName);
+    expect(select(parseServed(markup, 100).document, text).map(({ name }) => name)).toEqual(theirs);
+  });
 });
 
 test('a jsdom document equals its markup', () => {

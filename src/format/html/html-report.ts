@@ -4,7 +4,7 @@ import type { Outcome } from '../../check/outcome.js';
 import { imageFormat } from '../../image/image-bytes.js';
 import { changeLines } from '../change-text.js';
 import { acceptCommand } from '../failure.js';
-import { groupBy } from '../group-by.js';
+import { groupBy } from '../../diff/group-by.js';
 import { type Group, groupsOf } from '../groups.js';
 import { imageLines } from '../image-text.js';
 import { type Report, sideLists, statusWord, totalsText, withStatus } from '../report.js';

@@ -1,5 +1,5 @@
 import { dirname, resolve } from 'node:path';
-import { TEST_FOLDER, chosenName } from '../src/check/names.js';
+import { TEST_FOLDER, baseName, chosenName } from '../src/check/names.js';
 import { type Outcome, isFailure, plainOutcome } from '../src/check/outcome.js';
 import type { Target } from '../src/check/policy.js';
 import { RenderLoopError, isRenderLoopError, messageOf } from '../src/errors.js';
@@ -12,7 +12,7 @@ import { RUN_FOLDER_VARIABLE } from '../src/io/run-channel.js';
 import { type Shape, isRecord, unknownKeys, wrongValue } from '../src/io/shape.js';
 import { claimContent } from '../src/io/shared-names.js';
 import { sleep } from '../src/io/timers.js';
-import { claimantOf, nextGeneratedName } from './golden-names.js';
+import { claimantOf, nextGeneratedName, noteFailure } from './golden-names.js';
 import type { Host, MatcherResult } from './host.js';
 
 const PASSED: MatcherResult = { pass: true, message: () => '' };
@@ -44,6 +44,7 @@ export class Call {
   readonly project: Project;
   private readonly matcher: string;
   private abandoned = false;
+  private onFailure: (() => void) | undefined;
   private named: string | undefined;
 
   constructor(host: Host, matcher: string) {
@@ -66,7 +67,15 @@ export class Call {
   target(name: unknown, kind: 'html' | 'image', { readOnly = false } = {}): Target {
     const { host, project } = this;
     const store = goldenStore(project);
-    if (name === undefined) return { store, name: nextGeneratedName(host, project, kind), update: host.update };
+    if (name === undefined) {
+      const exists = (next: string): boolean =>
+        store
+          .siblings(`${next}.`)
+          .some((file) => next.endsWith(`/${baseName(file)}`) && file.endsWith('.html') === (kind === 'html'));
+      const generated = nextGeneratedName(host, project, kind, exists);
+      this.onFailure = () => noteFailure(host, kind, generated);
+      return { store, name: generated, update: host.update };
+    }
     const claimant = claimantOf(host);
     this.named = chosenName(name);
     if (!readOnly && TEST_FOLDER.test(this.named)) {
@@ -135,6 +144,7 @@ export class Call {
   }
 
   private report(outcome: Outcome): void {
+    if (isFailure(outcome)) this.onFailure?.();
     const { host, project } = this;
     const test = typeof host.test === 'string' ? undefined : host.test;
     const file = host.file && projectPath(project, host.file);

@@ -10,7 +10,7 @@ interface FileRun {
   id: string;
   startedAt: number;
   /** For each test and kind of golden, the calls of its current attempt. */
-  calls: Map<string, { attempt: number; count: number }>;
+  calls: Map<string, { attempt: number; count: number; failed?: string }>;
   /** For each generated path in lower case, the test that has it. */
   owners: Map<string, { id: string; name: string }>;
 }
@@ -28,7 +28,12 @@ function fileRunOf({ fileRun }: Host): FileRun {
 }
 
 /** The next golden of the running test. Counting starts again with each attempt, so a retry meets the same goldens. */
-export function nextGeneratedName(host: Host, project: Project, kind: 'html' | 'image'): string {
+export function nextGeneratedName(
+  host: Host,
+  project: Project,
+  kind: 'html' | 'image',
+  exists: (name: string) => boolean,
+): string {
   const { test, file } = host;
   if (typeof test === 'string' || !file) {
     const why = typeof test === 'string' ? test : 'the test file is not known';
@@ -39,19 +44,27 @@ export function nextGeneratedName(host: Host, project: Project, kind: 'html' | '
   }
   const { calls, owners } = fileRunOf(host);
   const last = calls.get(`${kind} ${test.id}`);
-  const count = last?.attempt === test.attempt ? last.count + 1 : 1;
-  calls.set(`${kind} ${test.id}`, { attempt: test.attempt, count });
+  const state = last?.attempt === test.attempt ? last : { attempt: test.attempt, count: 0 };
+  calls.set(`${kind} ${test.id}`, state);
+  const name = generatedName(testFolder(projectPath(project, file), host.project), test.name, state.count + 1);
+  // A call after a failed one may be a loop such as waitFor trying again. A fresh golden would let any page pass.
+  if (state.failed !== undefined && !exists(name)) return state.failed;
+  state.count++;
 
-  const name = generatedName(testFolder(projectPath(project, file), host.project), test.name, count);
   const key = `${kind} ${name.toLowerCase()}`;
   const owner = owners.get(key) ?? test;
   owners.set(key, owner);
   if (owner.id === test.id) return name;
   throw new RenderLoopError(
     'NAME_CLASH',
-    `Two tests claim the same golden, ${name}: "${owner.name}" and "${test.name}" (case does not count). ` +
+    `Two tests claim the same golden, ${name}: "${owner.name}" and "${test.name}"${owner.name === test.name ? '' : ' (case does not count)'}. ` +
       'Give them different titles, or pass an explicit name.',
   );
+}
+
+export function noteFailure(host: Host, kind: 'html' | 'image', name: string): void {
+  const state = typeof host.test === 'string' ? undefined : fileRunOf(host).calls.get(`${kind} ${host.test.id}`);
+  if (state) state.failed = name;
 }
 
 export function claimantOf(host: Host): Claimant {

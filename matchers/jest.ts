@@ -73,7 +73,8 @@ export const matchers: MatcherSet<unknown> = matchersFor((state) =>
 runner.expect?.extend(matchers);
 if (runner.afterEach && runner.afterAll) {
   runner.afterEach(() => runChecks(checks.test));
-  runner.afterAll(() => runChecks(checks.file));
+  // The user's own afterEach runs after ours, so the last test may leave checks behind.
+  runner.afterAll(() => runChecks([...checks.test.splice(0), ...checks.file.splice(0)]));
 } else {
   process.once('exit', () => {
     try {

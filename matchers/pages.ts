@@ -16,6 +16,23 @@ export const PAGE_OPTIONS: Shape = {
   cookieName: TEXT,
 };
 
+/** Strings that stand where a page was meant. Recorded as text, they would pass for ever. */
+function refuseSlip(page: unknown): void {
+  if (typeof page !== 'string') return;
+  if (/^(?:https?:\/\/\S+|(?:localhost|127\.0\.0\.1):\d+\S*)$/.test(page)) {
+    throw new RenderLoopError(
+      'NOT_A_PAGE',
+      'Expected a page and got a URL as a string. To fetch it, write: await expect(new URL(…))',
+    );
+  }
+  if (/^(?:undefined|null|\[object \w+\])$/.test(page)) {
+    throw new RenderLoopError(
+      'NOT_A_PAGE',
+      `Expected a page and got the string "${page}". Look for a missing await or return.`,
+    );
+  }
+}
+
 /** Hands the pages to `check`: at once if all are at hand, else when they have been read. */
 export function withPages(
   call: Call,
@@ -24,13 +41,7 @@ export function withPages(
 ): MatcherResult | Promise<MatcherResult> {
   const rules = mergeRules(call.project.rules, inherited, options);
   validateRules(rules);
-  // Recorded as text, it would pass for ever.
-  if (pages.some((page) => typeof page === 'string' && /^https?:\/\/\S+$/.test(page))) {
-    throw new RenderLoopError(
-      'NOT_A_PAGE',
-      'Expected a page and got a URL as a string. To fetch it, write: await expect(new URL(…))',
-    );
-  }
+  pages.forEach(refuseSlip);
   if (!pages.some(isRemotePage)) return check(pages, rules);
   const allowHosts = call.project.allowHosts.concat(options.allowHosts ?? []);
   return call.later(async () => {

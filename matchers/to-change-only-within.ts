@@ -1,7 +1,10 @@
 import { checkScopeBetween, checkScopeOfGolden } from '../src/check/scope.js';
 import { subjectOf } from '../src/check/stored-golden.js';
 import { readScope } from '../src/diff/scope.js';
+import { RenderLoopError } from '../src/errors.js';
+import { isBrowserTarget } from '../src/io/browser-target.js';
 import { ANY, FLAG, type Shape, TEXT, TEXTS } from '../src/io/shape.js';
+import { isDomNode } from '../src/page/input.js';
 import type { Call } from './call.js';
 import type { MatcherResult } from './host.js';
 import { PAGE_OPTIONS, withPages } from './pages.js';
@@ -20,6 +23,14 @@ export function toChangeOnlyWithin(
   const scope = { ...readScope(selectors, options.allow), mustChange: options.mustChange };
   // `before: undefined` is a variable that was never set, not a wish to record a golden.
   if ('before' in options) {
+    if (options.golden !== undefined)
+      throw new RenderLoopError('USAGE', '"before" and "golden" each say what to compare with. Pass one.');
+    if (options.before === received && (isBrowserTarget(received) || isDomNode(received))) {
+      throw new RenderLoopError(
+        'USAGE',
+        '"before" is the same live page, which cannot differ from itself. Ahead of the change, keep a copy: const before = await freezePage(page)',
+      );
+    }
     const { test } = call.host;
     return withPages(call, { pages: [options.before, received], options }, ([before, after], rules) =>
       call.conclude(

@@ -15,6 +15,7 @@ export {
 export { type CaptureOptions, type Recheck, type RecheckOptions, capture, recheck } from './io/capture-loop.js';
 export { type CaptureSource, type PageRequest, httpSource, pushedSource } from './io/capture-source.js';
 export type { HttpOptions } from './io/http.js';
+export { freezePage } from './io/remote-page.js';
 export type { Snapshot } from './io/snapshot-file.js';
 export { SnapshotStore } from './io/snapshot-store.js';
 export type { DomNode, Page, PageBody } from './page/input.js';

@@ -87,6 +87,8 @@ export function readArguments(argv: string[]): Request {
   const name =
     (values.action as string | undefined) || (/[:/]/.test(positionals[0] ?? '') ? undefined : positionals.shift());
   if (values.help) return { kind: 'help', command: name === undefined ? undefined : findCommand(name) };
+  if (argv.length === 0)
+    throw usage('Option --url is required for recheck, the default. For all commands: render-loop --help');
   const command = findCommand(name ?? 'recheck');
   bindPositionals(command, values, positionals);
   checkFlags(command, values);

@@ -94,6 +94,9 @@ export async function withSubject<T>(
   }
   let located: ElementHandle | undefined;
   try {
+    if (shape === 'page' && (target as Page).mainFrame().url().startsWith('chrome-error:')) {
+      throw new Error('the browser shows its own error page');
+    }
     if (shape === 'page')
       return await use({ page: target as Page, frame: (target as Page).mainFrame(), element: null });
     if (shape !== 'handle') located = await locate(target, timeout);

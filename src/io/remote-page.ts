@@ -1,6 +1,6 @@
 /** The pages that take time to read: URLs, responses, and what a browser shows. All are known by shape. */
 import { RenderLoopError } from '../errors.js';
-import type { PageBody } from '../page/input.js';
+import { type PageBody, markupOf } from '../page/input.js';
 import { DEFAULT_MAX_BYTES, tooLarge } from '../page/rules.js';
 import { browserMarkup, isBrowserTarget } from './browser-target.js';
 import { type HttpOptions, checkStatus, fetchPage } from './http.js';
@@ -87,4 +87,13 @@ export function isRemotePage(value: unknown): boolean {
 /** The body of a remote page. Any other value comes back as it is. */
 export async function readPage(value: unknown, options: HttpOptions): Promise<unknown> {
   return readerFor(value)?.(value as never, options) ?? value;
+}
+
+/**
+ * A page as it is now, whatever becomes of it later: the `before` for a live page or a DOM node.
+ * @example const before = await freezePage(page);
+ */
+export async function freezePage(page: unknown, options: HttpOptions = {}): Promise<PageBody> {
+  // A node is read before the first await, so that a change straight after this call is not in the copy.
+  return { body: markupOf(isRemotePage(page) ? await readPage(page, options) : page, options) };
 }

@@ -37,7 +37,7 @@ function describe(value: unknown): string {
     : `an object with keys [${Object.keys(value).slice(0, 5).join(', ')}]`;
 }
 
-function isDomNode(value: unknown): value is Node {
+export function isDomNode(value: unknown): value is DomNode {
   const node = value as DomNode | null;
   return typeof node?.nodeType === 'number' && typeof node.nodeName === 'string';
 }
@@ -45,7 +45,7 @@ function isDomNode(value: unknown): value is Node {
 /** The markup of a page, with LF line endings. */
 export function markupOf(page: unknown, { maxBytes = DEFAULT_MAX_BYTES }: Limits = {}): string {
   const wrapped = typeof page === 'object' && page !== null && !isDomNode(page) && 'body' in page;
-  const body = wrapped ? page.body : isDomNode(page) ? domMarkup(page) : page;
+  const body = wrapped ? page.body : isDomNode(page) ? domMarkup(page as Node) : page;
   const contentType = (wrapped && (page as PageBody).contentType) || undefined;
   const content = typeof body === 'string' ? body : bytesOf(body);
   if (content === null) {

@@ -25,7 +25,7 @@ test('tag soup gives the tree that Chromium builds', async () => {
     '<!doctype html><table><tr><td><select><option>a<td>b<select><option>c</table>d',
   ];
   const built = await tab.evaluate(
-    `${JSON.stringify(pages)}.map((page) => (${domMarkup})(new DOMParser().parseFromString(page, 'text/html')))`,
+    `${JSON.stringify(pages)}.map((page) => (${String(domMarkup)})(new DOMParser().parseFromString(page, 'text/html')))`,
   );
   // Which option is selected is live state, which markup alone does not have.
   const text = (markup) => normalize(markup).replaceAll('<option selected>', '<option>');

@@ -74,7 +74,7 @@ test('it installs from a git URL, and without sharp reads PNG and says what WebP
     'package.json': { private: true },
     'use.cjs': "console.log(require('render-loop').normalize('<P>Tea'))",
   });
-  const install = await app.run('npm', ['install', '--prefer-offline', `git+${pathToFileURL(source.path)}`]);
+  const install = await app.run('npm', ['install', '--prefer-offline', `git+${pathToFileURL(source.path).href}`]);
   expect(install).toMatchObject({ code: 0 });
   expect((await app.run(process.execPath, ['use.cjs'])).stdout).toBe('<p>Tea</p>\n\n');
 

@@ -63,6 +63,11 @@ test('Twin', () => expect(page()).toMatchGolden());
 test('twin', () => expect(page()).toMatchGolden());
 describe('a', () => test('same', () => expect(page()).toMatchGolden()));
 test('a same', () => expect(page()).toMatchGolden());
+test('loop', () => {
+  for (const value of ['', page(1)]) try { expect(value).toMatchGolden(); } catch {}
+});
+test('stringified', () => expect(String(Promise.resolve())).toMatchGolden());
+test('two references', () => expect(page()).toChangeOnlyWithin('.price', { before: page(), golden: 'shared' }));
 test('typo', () => expect(page()).toChangeOnlyWithin('.prcie', { before: page() }));
 test('leak', () => expect(page(5).replace('Oak', 'Elm')).toChangeOnlyWithin('.price', { before: page() }));
 test('idle', () => expect(page()).toChangeOnlyWithin('.price', { before: page(), mustChange: true }));
@@ -160,6 +165,9 @@ Accept: ${vitest ? 'npx vitest run shop.test.js --update' : 'npx jest shop.test.
       twin: says('Two tests claim the same golden'),
       same: 'passed',
       'a same': says('Two tests claim the same golden'),
+      loop: 'passed',
+      stringified: says('got the string "[object Promise]"'),
+      'two references': says('Pass one'),
       typo: says('matched no element: .prcie'),
       leak: expect.stringMatching(/^The page changed outside \.price:\n {2}h1: "Oak chair" → "Elm chair"\n[^$]+$/),
       idle: 'Nothing changed inside .price, and mustChange is set.',
@@ -175,7 +183,12 @@ Accept: ${vitest ? 'npx vitest run shop.test.js --update' : 'npx jest shop.test.
     // Vitest 3 shows it as the cause of a time-out.
     if (vitest) expect(output).toContain('cannot be used with expect.poll');
     expect(code).toBe(1);
-    expect(app.list('golden')).toEqual(['bad.test.js/Twin.html', 'bad.test.js/a same.html', 'shared.html']);
+    expect(app.list('golden')).toEqual([
+      'bad.test.js/Twin.html',
+      'bad.test.js/a same.html',
+      'bad.test.js/loop.html',
+      'shared.html',
+    ]);
   });
 });
 
@@ -224,6 +237,24 @@ test('url', () => expect(new URL(process.env.SITE)).toMatchGolden());`,
     expect(app.read('golden/dom.test.js/url.html')).toContain('<h1>Home</h1>');
   });
 });
+
+test.for(['vitest-4', 'jest-30'])(
+  '%s: a loop that tries again meets the same golden, and a hook must await too',
+  async (name) => {
+    const app = new Consumer(name, {
+      'golden/a.test.js/changed.html': '<!-- render-loop golden v1 -->\n<p>old</p>\n',
+      'golden/a.test.js/late.html': '<!-- render-loop golden v1 -->\n<p>old</p>\n',
+      'a.test.js': `const waitFor = ([first, last]) => { try { expect(first).toMatchGolden(); } catch { expect(last).toMatchGolden(); } };
+test('changed', () => waitFor(['<p>new</p>', '<p>new</p>']));
+test('late', () => waitFor(['<p>Loading</p>', '<p>old</p>']));`,
+      'b.test.js': `afterEach(() => { expect(new Response('<p>a</p>')).toMatchGolden('hook'); }); test('hook', () => {});`,
+    });
+    const { tests, output } = await app.results();
+    expect(tests).toMatchObject({ changed: expect.stringContaining('"old" → "new"'), late: 'passed' });
+    expect(output).toContain('was not awaited');
+    expect(app.list('golden')).toHaveLength(2);
+  },
+);
 
 test('Jest works without its globals', async () => {
   const file = `const { test, expect } = require('@jest/globals'); test('t', () => expect('<p>a</p>').toMatchGolden());`;

@@ -1,6 +1,8 @@
 // Pins the demo shop in golden/, through the built package, as a user's project would.
+import { JSDOM } from 'jsdom';
 import request from 'supertest';
 import { afterAll, expect, test } from 'vitest';
+import { freezePage } from '../../dist/esm/index.js';
 import { goldenSuite } from '../../dist/esm/vitest.js';
 import { startShop } from '../../fixtures/shop/server.mjs';
 import { serve } from '../support/server.ts';
@@ -24,6 +26,14 @@ test('a new price stays within the prices and the total', async () => {
   expect(() => expect(cart).toChangeOnlyWithin('.price', { golden: 'shop/cart' })).toThrow(
     'p.total (Your cart): "Total: $1385" → "Total: $1085"',
   );
+});
+
+test('a live page must be frozen to serve as its own past', async () => {
+  const { body } = new JSDOM('<h1>Chair</h1><p class="price">5</p>').window.document;
+  const before = await freezePage(body);
+  body.querySelector('h1').textContent = 'Desk';
+  expect(() => expect(body).toChangeOnlyWithin('.price', { before: body })).toThrow('cannot differ from itself');
+  expect(() => expect(body).toChangeOnlyWithin('.price', { before })).toThrow('h1: "Chair" → "Desk"');
 });
 
 test('a response must have a good status, an unread body and a charset that survived', async () => {

@@ -33,7 +33,7 @@ const many = (item) => fc.array(item, { maxLength: 4 }).map((list) => list.join(
 const wrap = (names, content) =>
   fc
     .tuple(fc.constantFrom(...names), attributes, content)
-    .map(([name, own, inner]) => `<${name}${own}>${inner}</${name}>`);
+    .map(([name, own, inner]) => `<${name}${own}>${String(inner)}</${name}>`);
 
 /** Stands wherever a template may put indentation with no effect: at the edges of blocks. */
 export const EDGE = '\ue000';

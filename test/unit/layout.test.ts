@@ -11,7 +11,7 @@ const ORDER = [
 const PURE = ['src/page/', 'src/diff/', 'src/check/', 'src/format/'];
 
 const sources = ['src', 'matchers', 'reporter'].flatMap((folder) =>
-  readdirSync(join(ROOT, folder), { recursive: true })
+  readdirSync(join(ROOT, folder), { recursive: true, encoding: 'utf8' })
     .filter((file) => file.endsWith('.ts'))
     .map((file) => `${folder}/${file}`),
 );

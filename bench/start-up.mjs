@@ -16,8 +16,9 @@ export async function* startUpRows(folder) {
   };
 
   let page = pageOf(SIZES['50 KB'], folder);
+  // The comment differs each time, as a token would, so that both sides must be normalized.
   const server = createServer((_, response) =>
-    response.setHeader('content-type', 'text/html; charset=utf-8').end(page),
+    response.setHeader('content-type', 'text/html; charset=utf-8').end(`${page}<!-- ${Math.random()} -->`),
   );
   await new Promise((done) => server.listen(0, '127.0.0.1', done));
   const url = `http://127.0.0.1:${server.address().port}/`;

@@ -32,7 +32,8 @@ const COARSE =
 /** Both sides under the same rules, whatever a golden among them was recorded with. */
 export function viewsOf(before: unknown, after: unknown, given?: Rules): [View, View] {
   const rules = mergeRules({ builtInMasks: true }, given);
-  return [viewOf(before, rules), viewOf(after, rules)];
+  const old = viewOf(before, rules);
+  return [old, after === before ? old : viewOf(after, rules)];
 }
 
 /** The last resort, which keeps the list from being empty: the lines that differ, as one change. */

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { type RenderLoopError, isRenderLoopError } from '../src/errors.js';
-import { fs } from '../src/io/files.js';
+import { entriesOf, fs } from '../src/io/files.js';
 import type { Project } from '../src/io/project.js';
 import { type Manifest, readManifest } from '../src/io/suite/manifest.js';
 import { orError } from '../src/io/suite/samples.js';
@@ -18,9 +18,9 @@ function manifestAt(path: string): Manifest | RenderLoopError {
 
 /** The rules of the suite case that owns a golden, so that a matcher and the suite agree about that file. */
 export function suiteRules({ goldenDir }: Project, name: string): Rules | undefined {
-  if (!name.includes('/') || !fs.statSync(goldenDir, { throwIfNoEntry: false })?.isDirectory()) return undefined;
+  if (!name.includes('/')) return undefined;
   // A manifest's "name" may differ from its file's, so all are asked. Only a broken namesake is this golden's concern.
-  for (const file of fs.readdirSync(goldenDir).filter((entry) => entry.endsWith('.json'))) {
+  for (const file of entriesOf(goldenDir).filter((entry) => entry.endsWith('.json'))) {
     const manifest = manifestAt(join(goldenDir, file));
     if (isRenderLoopError(manifest) && file === `${name.split('/')[0]}.json`) throw manifest;
     const owner = isRenderLoopError(manifest) ? undefined : manifest.cases.find((entry) => entry.name === name);

@@ -7,8 +7,7 @@ function judge(subject: Subject, { store, name, update }: Target, before: Buffer
   const golden = store.locate(`${name}.html`);
   const outcome = { ...plainOutcome({ kind: 'html', name, golden }, 'passed'), hints: unusedMaskHints(subject) };
   if (!before) return { ...outcome, status: 'missing' };
-  const stored = readGolden(before, subject, { path: golden });
-  if (stored.state === 'equal') return outcome;
+  const stored = readGolden(before, subject, golden);
   if (stored.state === 'damaged')
     return { ...outcome, status: 'failed', reason: `The golden ${golden} cannot be used. ${stored.reason}` };
   const difference = differenceOf(explain(...stored.views));

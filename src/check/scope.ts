@@ -40,7 +40,7 @@ export function checkScopeOfGolden(subject: Subject, scope: ScopeCheck, target: 
   const golden = store.locate(file);
   const passed = { ...plainOutcome({ kind: 'scope', name, golden }, 'passed'), hints: unusedMaskHints(subject) };
   const before = store.read(file);
-  const stored = before && readGolden(before, subject, { path: golden, parseAlways: true });
+  const stored = before && readGolden(before, subject, golden);
 
   if (stored?.state !== 'read') {
     if (!owned) {

@@ -19,7 +19,6 @@ export interface Subject {
 
 /** A golden's file, read as far as needed. */
 export type StoredGolden =
-  | { state: 'equal' }
   | { state: 'damaged'; reason: string }
   | { state: 'read'; views: [before: View, after: View]; hints: string[]; outdated: boolean };
 
@@ -63,11 +62,10 @@ function ruleHints(recorded: Rules, rules: Rules): string[] {
   return hints;
 }
 
-function read(bytes: Buffer, { markup, rules, view }: Subject, parseAlways: boolean): StoredGolden {
+function read(bytes: Buffer, { markup, rules, view }: Subject): StoredGolden {
   const text = goldenText(bytes);
   const golden = splitGolden(text);
-  if (golden?.text === view.text)
-    return parseAlways ? { state: 'read', views: [view, view], hints: [], outdated: false } : { state: 'equal' };
+  if (golden?.text === view.text) return { state: 'read', views: [view, view], hints: [], outdated: false };
   const conflict = /^<{7}(?: |$)/m.exec(text);
   if (conflict) {
     const line = text.slice(0, conflict.index).split('\n').length;
@@ -89,14 +87,10 @@ function read(bytes: Buffer, { markup, rules, view }: Subject, parseAlways: bool
   };
 }
 
-/** An unchanged page costs one comparison of text: the golden is parsed only when that fails, or with `parseAlways`. */
-export function readGolden(
-  bytes: Buffer,
-  subject: Subject,
-  { path, parseAlways = false }: { path: string; parseAlways?: boolean },
-): StoredGolden {
+/** An unchanged page costs one comparison of text: the golden is parsed only when that fails. */
+export function readGolden(bytes: Buffer, subject: Subject, path: string): StoredGolden {
   try {
-    return read(bytes, subject, parseAlways);
+    return read(bytes, subject);
   } catch (error) {
     if (!isRenderLoopError(error)) throw error;
     // Only a golden from a newer release is beyond re-recording: that would throw its content away.

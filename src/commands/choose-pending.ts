@@ -1,7 +1,7 @@
 /** From `--all`, names and `--group` to pending goldens. */
 import { baseName } from '../check/names.js';
 import { type Group, coveredBy, groupsOf } from '../format/groups.js';
-import { fs } from '../io/files.js';
+import { isFolder } from '../io/files.js';
 import { type Pending, listPending } from '../io/pending.js';
 import { localFoldersIn } from '../io/run-report.js';
 import { didYouMean } from '../io/shape.js';
@@ -14,8 +14,6 @@ export function pendingIn(cli: Invocation, folders: string[] = cli.list('pending
     (a, b) => a.target.localeCompare(b.target),
   );
 }
-
-const isFolder = (path: string): boolean => fs.existsSync(path) && fs.statSync(path).isDirectory();
 
 function namesOf({ outcome, target }: Pending): string[] {
   return [

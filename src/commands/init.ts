@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { displayPath, fs, readIfPresent, writeAtomic } from '../io/files.js';
 import { editJsonObject } from '../io/json-file.js';
-import { projectPath } from '../io/project.js';
+import { inNodeModules, projectPath } from '../io/project.js';
 import { type Answer, type Invocation, usage } from './invocation.js';
 
 const RUNNERS = {
@@ -34,8 +34,7 @@ function ensureLines(path: string, wanted: string[]): boolean {
 export function run(cli: Invocation): Answer {
   const { project } = cli;
   const { root, configPath } = project;
-  if (/(?:^|[/\\])node_modules(?:[/\\]|$)/.test(root))
-    throw usage("This folder is inside node_modules. Run init in your project's folder.");
+  if (inNodeModules(root)) throw usage("This folder is inside node_modules. Run init in your project's folder.");
   const written = fs.existsSync(configPath) ? [] : [configPath];
   if (written.length > 0) editJsonObject(configPath, (config) => (config.mask = []));
   const folder = projectPath(project, project.goldenDir);

@@ -1,6 +1,7 @@
 /** From flags to a request and a capture source. */
 import { type CaptureSource, type PageRequest, httpSource, pushedSource } from '../io/capture-source.js';
 import type { HttpOptions } from '../io/http.js';
+import { readCapped } from '../io/read-capped.js';
 import { SnapshotStore } from '../io/snapshot-store.js';
 import { DEFAULT_MAX_BYTES, tooLarge } from '../page/rules.js';
 import type { RequestOptions } from '../relay/request.js';
@@ -48,14 +49,8 @@ export function tabOptionsOf(cli: Invocation): RequestOptions {
 
 export async function stdinSource(cli: Invocation): Promise<CaptureSource> {
   const { maxBytes = DEFAULT_MAX_BYTES } = cli.project.rules.limits ?? {};
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of process.stdin.isTTY ? [] : process.stdin) {
-    size += (chunk as Buffer).length;
-    if (size > maxBytes) throw tooLarge(maxBytes);
-    chunks.push(chunk as Buffer);
-  }
-  const body = Buffer.concat(chunks);
+  const body = await readCapped(process.stdin.isTTY ? [] : process.stdin, maxBytes);
+  if (!body) throw tooLarge(maxBytes);
   if (body.toString('latin1').trim() === '')
     throw usage('No HTML received on STDIN. Pipe the page in: cat page.html | render-loop …');
   return pushedSource(body);

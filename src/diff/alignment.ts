@@ -1,3 +1,4 @@
+import { holdsIdPlaceholder } from '../page/generated-ids.js';
 import { type Element, attributeOf } from '../page/tree.js';
 import { longestIncreasingRun, uniquePairs } from './increasing-run.js';
 import { pairGap } from './pair-gap.js';
@@ -12,7 +13,7 @@ const MOVED_ALIKE = 0.6;
 function keyOf(element: Element, numbered: boolean): string | null {
   for (const name of KEYS) {
     const value = attributeOf(element, name);
-    if (value && !value.includes('[generated-'))
+    if (value && !holdsIdPlaceholder(value))
       return /\d/.test(value) === numbered ? `${element.name} ${name} ${value}` : null;
   }
   return null;

@@ -1,3 +1,4 @@
+import { holdsIdPlaceholder } from '../page/generated-ids.js';
 import type { PlacedChange } from './change.js';
 import { POSITIONAL_CLASS } from './selector-steps.js';
 
@@ -29,7 +30,7 @@ export function markKnockOn(changes: PlacedChange[]): PlacedChange[] {
     if (attribute === 'class')
       return changedWords(before ?? '', after ?? '').every((word) => POSITIONAL_CLASS.test(word));
     if (attribute === undefined || before === null || after === null) return false;
-    const refers = NUMBERED.test(attribute) || /^#[\w-]*[a-z][-_]?\d/i.test(before) || before.includes('[generated-');
+    const refers = NUMBERED.test(attribute) || /^#[\w-]*[a-z][-_]?\d/i.test(before) || holdsIdPlaceholder(before);
     return refers && renumbered(before, after, reach);
   };
   // A real shift runs down a list. One renumbered id beside an insertion is more likely an edit.

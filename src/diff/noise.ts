@@ -37,7 +37,7 @@ export function narrowestEndings({ kind, attribute, values }: Edit): string[] | 
 }
 
 /** Whether the two values differ only in clocks and long random strings. */
-export function looksLikeNoise({ values }: Edit): boolean {
+function looksLikeNoise({ values }: Edit): boolean {
   const [before, after] = values ?? [];
   const quiet = (value: string): string => hideTimes(value).replace(NOISE, '~');
   return before != null && after != null && quiet(before) === quiet(after);

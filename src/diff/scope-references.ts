@@ -1,8 +1,9 @@
+import { ID_PLACEHOLDERS } from '../page/generated-ids.js';
 import { type Element, attributeOf, findAll } from '../page/tree.js';
 import type { Edit } from './change.js';
 import { matchTrees } from './match-trees.js';
 
-const idsIn = (value = ''): string[] => value.match(/\[generated-\d+\]/g) ?? [];
+const idsIn = (value = ''): string[] => value.match(ID_PLACEHOLDERS) ?? [];
 
 /** For each generated id, the first element that carries it. */
 function carriers(document: Element): Map<string, Element> {

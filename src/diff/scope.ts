@@ -1,9 +1,10 @@
 import { RenderLoopError } from '../errors.js';
+import { ID_PLACEHOLDERS } from '../page/generated-ids.js';
 import type { Page } from '../page/input.js';
 import { type Rules, selectorList } from '../page/rules.js';
 import { matcherFor } from '../page/select.js';
 import { serialize } from '../page/serialize.js';
-import { type Element, copyElement } from '../page/tree.js';
+import { type Element, copyElement, walk } from '../page/tree.js';
 import { type View, nonEmpty } from '../page/view.js';
 import { type Change, type Edit, publicChange } from './change.js';
 import { type Explanation, explainEdits, viewsOf } from './compare.js';
@@ -107,8 +108,14 @@ function findLeak(views: [View, View], matched: [Element[], Element[]][]): Expla
 
 /** The canonical text of the outermost of these elements. */
 function textOfAll(document: Element, elements: Element[]): string {
-  const children = cutScope(document, new Set(elements)).holes.map(({ element }) => element);
-  return children.map((element) => serialize(Object.assign(copyElement(document), { children: [element] }))).join('');
+  const scoped = new Set(elements);
+  let text = '';
+  walk(document, (node) => {
+    if (node.kind !== 'element' || !scoped.has(node)) return;
+    text += serialize(Object.assign(copyElement(document), { children: [node] }));
+    return 'skip';
+  });
+  return text;
 }
 
 export function judgeScope(before: View, after: View, { selectors, allow = [] }: Scope): ScopeVerdict {
@@ -122,8 +129,7 @@ export function judgeScope(before: View, after: View, { selectors, allow = [] }:
       own.flatMap((pair) => pair[side]),
     );
   // A change elsewhere renumbers the generated ids inside.
-  const comparable = (text: string): string =>
-    leak || allow.length > 0 ? text.replace(/\[generated-\d+\]/g, '') : text;
+  const comparable = (text: string): string => (leak || allow.length > 0 ? text.replace(ID_PLACEHOLDERS, '') : text);
   const changedInside = changed && comparable(inside(0)) !== comparable(inside(1));
   const unmatched = selectors.filter((_, index) => own[index]!.every((elements) => elements.length === 0));
 

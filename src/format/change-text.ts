@@ -30,7 +30,7 @@ function excerpt(spans: Span[], others: Span[], shorten: boolean): string {
 }
 
 /** Two values for printing. A long pair keeps its changed words and a little around them. */
-export function showValues(before: string, after: string): [string, string] {
+function showValues(before: string, after: string): [string, string] {
   const [olds, news] = changedSpans(before, after);
   const shorten = Math.max(before.length, after.length) > SHORT;
   return [excerpt(olds, news, shorten), excerpt(news, olds, shorten)];

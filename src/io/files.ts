@@ -97,6 +97,15 @@ export function ensureLocalFolder(folder: string): void {
   if (!fs.existsSync(ignore)) writeAtomic(ignore, '*\n');
 }
 
+export function isFolder(path: string): boolean {
+  return fs.existsSync(path) && fs.statSync(path).isDirectory();
+}
+
+/** The names in a folder. None when there is no such folder. */
+export function entriesOf(folder: string): string[] {
+  return isFolder(folder) ? fs.readdirSync(folder) : [];
+}
+
 /** Every file below a folder, as sorted relative paths with forward slashes. Links are not followed. */
 export function listFiles(folder: string): string[] {
   const files: string[] = [];

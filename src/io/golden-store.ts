@@ -1,13 +1,9 @@
 import { basename, dirname, join } from 'node:path';
 import type { GoldenStore } from '../check/policy.js';
 import { RenderLoopError } from '../errors.js';
-import { createAtomic, displayPath, fs, readIfPresent, remove, writeAtomic } from './files.js';
+import { createAtomic, displayPath, entriesOf, fs, readIfPresent, remove, writeAtomic } from './files.js';
 import { clearPending, keepPending } from './pending.js';
 import { projectPath } from './project.js';
-
-function entriesOf(folder: string): string[] {
-  return fs.statSync(folder, { throwIfNoEntry: false })?.isDirectory() ? fs.readdirSync(folder) : [];
-}
 
 /** Two paths that differ only in case are one file on macOS and Windows. */
 function refuseCaseTwin(folder: string, file: string): void {

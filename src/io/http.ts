@@ -1,6 +1,7 @@
 import { RenderLoopError, codeOf, isRenderLoopError, messageOf } from '../errors.js';
 import { DEFAULT_MAX_BYTES, tooLarge } from '../page/rules.js';
 import { ACCEPTED_ENCODINGS, decompress } from './decompress.js';
+import { readCapped } from './read-capped.js';
 import { after } from './timers.js';
 import { guardUrl, withoutCredentials } from './url-guard.js';
 
@@ -105,14 +106,8 @@ export async function send(request: HttpRequest): Promise<HttpResponse> {
       signal: controller.signal,
     } as const;
     const response = await fetch(withoutCredentials(url), init);
-    const chunks: Buffer[] = [];
-    let size = 0;
-    for await (const chunk of response.body ?? []) {
-      size += chunk.length;
-      if (size > maxBytes) throw tooLarge(maxBytes, `The page at ${label}`);
-      chunks.push(chunk as Buffer);
-    }
-    const body = await decompress(Buffer.concat(chunks), response.headers.get('content-encoding') ?? '', maxBytes);
+    const sent = await readCapped(response.body ?? [], maxBytes);
+    const body = sent && (await decompress(sent, response.headers.get('content-encoding') ?? '', maxBytes));
     if (!body) throw tooLarge(maxBytes, `The page at ${label}`);
     return {
       status: response.status,

@@ -18,7 +18,7 @@ export interface CompleteFile {
 }
 
 /** Whether we wrote a file: an image, or HTML that opens with our format line. */
-export function isOurs(path: string): boolean {
+function isOurs(path: string): boolean {
   const bytes = baseName(path) === path ? null : readIfPresent(path);
   return (
     bytes !== null &&

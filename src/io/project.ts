@@ -58,7 +58,7 @@ const CONFIG: Shape = {
   $schema: ANY,
 };
 
-const inNodeModules = (path: string): boolean => path.split(sep).includes('node_modules');
+export const inNodeModules = (path: string): boolean => path.split(sep).includes('node_modules');
 
 function findConfig(start: string): string | undefined {
   for (let folder = resolve(start); ; folder = dirname(folder)) {

@@ -43,6 +43,7 @@ async function readFetchResponse(
   const web = response.body !== null && 'getReader' in response.body;
   const source = web ? response.clone() : response;
   if (!web || !source.body?.[Symbol.asyncIterator]) return { body: await source.arrayBuffer(), contentType };
+  // Not readCapped: leaving a for-await loop cancels the clone, which waits for the original to be cancelled too.
   const chunks: Uint8Array[] = [];
   let size = 0;
   const reader = (source.body as ReadableStream<Uint8Array>).getReader();

@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import type { Outcome } from '../check/outcome.js';
 import { RenderLoopError } from '../errors.js';
 import { type Report, emptyReport, inNameOrder } from '../format/report.js';
-import { displayPath, fs } from './files.js';
+import { displayPath, fs, isFolder } from './files.js';
 import { listPending } from './pending.js';
 import { LOCAL_FOLDER } from './project.js';
 import { RUN_FILE, type RunRecord, findingOf, readRunRecord, recordOf } from './run-record.js';
@@ -18,7 +18,7 @@ function asLocalFolder(folder: string): string[] {
 /** A folder named on the command line may be a local folder, hold one, or have one in each of its subfolders. */
 export function localFoldersIn(folders: string[]): string[] {
   const all = folders.flatMap((folder) => {
-    const exists = fs.existsSync(folder) && fs.statSync(folder).isDirectory();
+    const exists = isFolder(folder);
     const found = asLocalFolder(folder);
     if (exists && found.length === 0)
       found.push(

@@ -26,10 +26,18 @@ const LIBRARY = LIBRARY_IDS.map(([start, rest]) => `(${start})(?:${rest})`).join
 const GENERATED = new RegExp(`(${UNMISTAKABLE})|(?<![\\w/.=-])(?:${LIBRARY})(?![A-Za-z\\d])`, 'g');
 /** Cheap tests that spare most values the search. */
 const MARKED = /[:«_][rR]\w{0,13}[:»_]|\[generated-/;
-const PREFIXES =
-  /[:«_][rR]\w{0,13}[:»_]|\[generated-|mui-|radix-|downshift-|react-|ui-|tippy-|rc[-_]|ngb-|reka-|mat-|cdk-|el-id-|_id[_t]|__BVID|ember\d|ext-gen|yui_|mantine-|phx-|--/;
+const PREFIXES = new RegExp(
+  `${MARKED.source}|mui-|radix-|downshift-|react-|ui-|tippy-|rc[-_]|ngb-|reka-|mat-|cdk-|el-id-|_id[_t]|__BVID|ember\\d|ext-gen|yui_|mantine-|phx-|--`,
+);
 const NAMES_IDS =
   /^(?:id|for|name|form|list|headers|popovertarget|commandfor|aria-(?:activedescendant|controls|describedby|details|errormessage|flowto|labelledby|owns))$/;
+
+/** Finds what `renumberIds` has left in a value. */
+export const ID_PLACEHOLDERS: RegExp = /\[generated-\d+\]/g;
+
+export function holdsIdPlaceholder(value: string): boolean {
+  return value.includes('[generated-');
+}
 
 export function mayHoldGeneratedId(value: string, attribute: string): boolean {
   return attribute === 'class' ? MARKED.test(value) : PREFIXES.test(value);
@@ -67,10 +75,10 @@ export function renumberIds(attributes: Attribute[]): void {
 
 /** Numbers the ids of a masked tree afresh, after parts of it were cut away. It takes its own copy of each attribute. */
 export function renumberTree(document: Element): void {
-  const holders = findAll(document, (element) => element.attributes.some(({ value }) => value.includes('[generated-')));
+  const holders = findAll(document, (element) => element.attributes.some(({ value }) => holdsIdPlaceholder(value)));
   for (const element of holders) {
     element.attributes = element.attributes.map((attribute) => ({ ...attribute }));
     element.layout = null;
   }
-  renumberIds(holders.flatMap((element) => element.attributes.filter(({ value }) => value.includes('[generated-'))));
+  renumberIds(holders.flatMap((element) => element.attributes.filter(({ value }) => holdsIdPlaceholder(value))));
 }

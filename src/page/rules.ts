@@ -25,7 +25,6 @@ export interface Rules {
 
 export const DEFAULT_MAX_BYTES = 32 * 1024 * 1024;
 export const DEFAULT_MAX_DEPTH = 5000;
-export const RULE_KEYS = ['root', 'mask', 'keep', 'builtInMasks', 'limits'];
 
 /** A list of selectors from an option that may also be one string. */
 export function selectorList(value: unknown, option: string): string[] {

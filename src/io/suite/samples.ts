@@ -4,7 +4,7 @@ import { type Rules, mergeRules } from '../../page/rules.js';
 import type { Case } from './manifest.js';
 import type { Session } from './session.js';
 
-export const DEFAULT_CONCURRENCY = 4;
+const DEFAULT_CONCURRENCY = 4;
 
 /** The markup of a case's page, or why there is none. One failed case does not stop the others. */
 export type Sample = string | RenderLoopError;

@@ -55,7 +55,7 @@ export class Suite {
   explain(entry: Case, page: string, outcome: Outcome): Pick<Explanation, 'changes' | 'diff'> {
     const whole = outcome.diffCut === 0 && outcome.changes.length === outcome.changeCount;
     const bytes = whole ? null : this.store.read(`${entry.name}.html`);
-    const stored = bytes && readGolden(bytes, this.subject(entry, page), { path: outcome.golden! });
+    const stored = bytes && readGolden(bytes, this.subject(entry, page), outcome.golden!);
     return stored?.state === 'read' ? explain(...stored.views) : outcome;
   }
 

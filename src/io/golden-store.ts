@@ -34,7 +34,14 @@ export function goldenStore({ root, goldenDir }: { root: string; goldenDir: stri
     read: (file) => readIfPresent(pathOf(file)),
     create(file, content) {
       refuseCaseTwin(goldenDir, file);
-      return createAtomic(pathOf(file), content);
+      const path = pathOf(file);
+      if (createAtomic(path, content)) return true;
+      if (fs.existsSync(path)) return false;
+      // The name is taken, yet there is nothing to read: the caller would try again without end.
+      throw new RenderLoopError(
+        'FILE_ACCESS',
+        `Cannot write ${displayPath(path)}: it is a link to a file that does not exist. Mend or delete the link.`,
+      );
     },
     write: (file, content) => writeAtomic(pathOf(file), content),
     remove: (file) => remove(pathOf(file)),

@@ -104,6 +104,12 @@ test('the loser of a race to record compares with the winner', () => {
   expect(check(page(6), 'new').status).toBe('failed');
 });
 
+test('a golden that is a link to nothing is named, not retried', () => {
+  const { check, folder } = project({ 'golden/other.html': '' });
+  fs.symlinkSync('nowhere', `${folder.path}/golden/page.html`);
+  expect(() => check(page(5), 'new')).toThrow('golden/page.html: it is a link to a file that does not exist');
+});
+
 test('a name that differs only in case from a file on disk is refused', () => {
   const { check, folder } = project({ 'golden/Page.html': '' });
   // On a disk that ignores case, the two are one file and there is nothing to refuse.

@@ -1,12 +1,7 @@
-import { Cursor, type Element } from '../page/tree.js';
+import { Cursor, type Element, sameAttributes } from '../page/tree.js';
 
 function sameTag(a: Element, b: Element): boolean {
-  if (a.name !== b.name || a.attributes.length !== b.attributes.length) return false;
-  for (let index = 0; index < a.attributes.length; index++) {
-    const { name, value } = a.attributes[index]!;
-    if (name !== b.attributes[index]!.name || value !== b.attributes[index]!.value) return false;
-  }
-  return a.children.length === b.children.length;
+  return a.name === b.name && a.children.length === b.children.length && sameAttributes(a.attributes, b.attributes);
 }
 
 /** Compares subtrees node by node, which is far cheaper than hashing them when most of a page is unchanged. */

@@ -1,5 +1,5 @@
 import { words } from './tag-traits.js';
-import type { Attribute, Element } from './tree.js';
+import { type Attribute, type Element, withValue } from './tree.js';
 
 export const BOOLEAN_ATTRIBUTES: Set<string> = words(`allowfullscreen async autofocus autoplay checked compact controls
   declare default defer disabled formnovalidate hidden inert ismap itemscope loop multiple muted nohref nomodule noresize
@@ -38,7 +38,8 @@ function canonicalValue({ name, value }: Attribute, element: Element): string {
     return meaningful ? value : '';
   }
   const text = value.includes('\r') ? value.replace(/\r\n?/g, '\n') : value;
-  return REFLOWED.has(name) ? text.replace(/[ \t\n]+/g, (gap) => (gap.includes('\n') ? ' ' : gap)).trim() : text;
+  if (!REFLOWED.has(name)) return text;
+  return (text.includes('\n') ? text.replace(/[ \t\n]+/g, (gap) => (gap.includes('\n') ? ' ' : gap)) : text).trim();
 }
 
 /** `id` and `class` lead, since a reader knows an element by them. */
@@ -48,6 +49,8 @@ function rank({ name }: Attribute): string {
 
 /** Gives each attribute one spelling, and all of them one order. Changes the list that it is given. */
 export function canonicalAttributes(attributes: Attribute[], element: Element): Attribute[] {
-  for (const attribute of attributes) attribute.value = canonicalValue(attribute, element);
+  for (let index = 0; index < attributes.length; index++) {
+    attributes[index] = withValue(attributes[index]!, canonicalValue(attributes[index]!, element));
+  }
   return sortedOnce(attributes, rank);
 }

@@ -3,7 +3,7 @@ import { hideAssetHashes } from './assets.js';
 import { HASH, hideClassHash } from './hashes.js';
 import { isHiddenInput } from './elements.js';
 import { words } from './tag-traits.js';
-import { mayHoldGeneratedId, renumberIds } from './generated-ids.js';
+
 import { TIME } from './times.js';
 import { TOKEN, hideEmbeddedTokens, isFormStart, isToken } from './tokens.js';
 import { type Attribute, type Element, attributeOf } from './tree.js';
@@ -108,9 +108,6 @@ const DEBUG_BARS = {
   stylesheets: /\/(?:_debugbar|debug_toolbar|_debug_toolbar|_wdt|mini-profiler-resources|query-monitor)\//,
 };
 
-/** A shorter token could stand in an attribute by chance. */
-const MIN_COPIED_TOKEN = 16;
-const MAX_COPIED_TOKENS = 8;
 const SHORTEST_ORIGIN = '[::1]:80'.length;
 const LOOPBACK = /localhost[:%]|127\.0\.0\.1[:%]|::1\]/;
 const LOOPBACK_PORT =
@@ -144,37 +141,14 @@ function masksFor(attribute: string): { name: string; masks: BuiltInMask[] } {
   return entry;
 }
 
-/** Applies the built-in masks to one page: `hide` for each attribute as the tree is copied, then `finish`. */
-export class BuiltInMasks {
-  private readonly tokens = new Set<string>();
-  private readonly long: Attribute[] = [];
-  private readonly withIds: Attribute[] = [];
-
-  private readonly token = (value: string): string => {
-    if (value.length >= MIN_COPIED_TOKEN && this.tokens.size < MAX_COPIED_TOKENS) this.tokens.add(value);
-    return TOKEN;
-  };
-
-  hide(source: Attribute, element: Element): Attribute {
-    const { name, masks } = masksFor(source.name);
-    let { value } = source;
-    if (value === '') return { name, value };
-    const site: Site = { element, attribute: name, token: this.token };
+/** One attribute after the table's masks. `found` hears of each token, so that its copies can be hidden too. */
+export function hideBuiltIn(source: Attribute, element: Element, found: (token: string) => void): Attribute {
+  const { name, masks } = masksFor(source.name);
+  let { value } = source;
+  if (value !== '') {
+    const site: Site = { element, attribute: name, token: (token) => (found(token), TOKEN) };
     const punctuated = name !== 'class' && /[=:%({]/.test(value);
     for (const mask of masks) if (punctuated || !mask.needsPunctuation) value = mask.hide(value, site);
-    const attribute = { name, value };
-    if (value.length >= MIN_COPIED_TOKEN) this.long.push(attribute);
-    if (mayHoldGeneratedId(value, name)) this.withIds.push(attribute);
-    return attribute;
   }
-
-  /** What can be done only when the whole page has been seen. */
-  finish(): void {
-    for (const token of this.tokens) {
-      for (const attribute of this.long) {
-        if (attribute.value.includes(token)) attribute.value = attribute.value.replaceAll(token, TOKEN);
-      }
-    }
-    renumberIds(this.withIds);
-  }
+  return name === source.name && value === source.value ? source : { name, value };
 }

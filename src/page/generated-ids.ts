@@ -1,4 +1,4 @@
-import { type Attribute, type Element, findAll } from './tree.js';
+import { type Attribute, type Element, findAll, withValue } from './tree.js';
 
 /** React counts in base 32 between two marks. With a digit, or one letter, it is no word such as `:rose:`. */
 const COUNT = String.raw`(?:[a-v]|(?=[a-vH]{0,11}\d)[\da-vH]{1,12})`;
@@ -39,8 +39,8 @@ export function holdsIdPlaceholder(value: string): boolean {
   return value.includes('[generated-');
 }
 
-export function mayHoldGeneratedId(value: string, attribute: string): boolean {
-  return attribute === 'class' ? MARKED.test(value) : PREFIXES.test(value);
+export function holdsGeneratedId({ name, value }: Attribute): boolean {
+  return (name === 'class' ? MARKED : PREFIXES).test(value) && isGeneratedId(value);
 }
 
 export function isGeneratedId(value: string): boolean {
@@ -51,7 +51,8 @@ export function isGeneratedId(value: string): boolean {
  * Numbers generated ids in the order that they are defined, the same in every attribute, so that a label which points
  * at another field still differs. `mui-5` counts only if it names an element: elsewhere it may be a word.
  */
-export function renumberIds(attributes: Attribute[]): void {
+export function renumberIds(elements: Element[], counts: (attribute: Attribute) => boolean = holdsGeneratedId): void {
+  const attributes = new Set(elements.flatMap((element) => element.attributes.filter(counts)));
   const numbers = new Map<string, number>();
   const learn = (wanted: (name: string) => boolean, anyKind: boolean): void => {
     for (const { name, value } of attributes) {
@@ -65,20 +66,23 @@ export function renumberIds(attributes: Attribute[]): void {
   learn((name) => NAMES_IDS.test(name), true);
   learn(() => true, false);
   if (numbers.size === 0) return;
-  for (const attribute of attributes) {
-    attribute.value = attribute.value.replace(GENERATED, (id, _unmistakable, ...groups: unknown[]) => {
-      const start = (groups.slice(0, LIBRARY_IDS.length).find(Boolean) as string | undefined) ?? '';
-      return numbers.has(id) ? `${start}[generated-${numbers.get(id)}]` : id;
-    });
+  const numbered = (id: string, _unmistakable: unknown, ...groups: unknown[]): string => {
+    const start = (groups.slice(0, LIBRARY_IDS.length).find(Boolean) as string | undefined) ?? '';
+    return numbers.has(id) ? `${start}[generated-${numbers.get(id)}]` : id;
+  };
+  for (const element of elements) {
+    element.attributes = element.attributes.map((old) =>
+      attributes.has(old) ? withValue(old, old.value.replace(GENERATED, numbered)) : old,
+    );
+    element.layout = null;
   }
 }
 
-/** Numbers the ids of a masked tree afresh, after parts of it were cut away. It takes its own copy of each attribute. */
+/** Numbers the ids of a masked tree afresh, after parts of it were cut away. */
 export function renumberTree(document: Element): void {
-  const holders = findAll(document, (element) => element.attributes.some(({ value }) => holdsIdPlaceholder(value)));
-  for (const element of holders) {
-    element.attributes = element.attributes.map((attribute) => ({ ...attribute }));
-    element.layout = null;
-  }
-  renumberIds(holders.flatMap((element) => element.attributes.filter(({ value }) => holdsIdPlaceholder(value))));
+  const numbered = ({ value }: Attribute): boolean => holdsIdPlaceholder(value);
+  renumberIds(
+    findAll(document, ({ attributes }) => attributes.some(numbered)),
+    numbered,
+  );
 }

@@ -42,7 +42,7 @@ export function isDomNode(value: unknown): value is DomNode {
   return typeof node?.nodeType === 'number' && typeof node.nodeName === 'string';
 }
 
-/** The markup of a page, with LF line endings. */
+/** The markup of a page, with LF line endings and only characters that UTF-8 can store. */
 export function markupOf(page: unknown, { maxBytes = DEFAULT_MAX_BYTES }: Limits = {}): string {
   const wrapped = typeof page === 'object' && page !== null && !isDomNode(page) && 'body' in page;
   const body = wrapped ? page.body : isDomNode(page) ? domMarkup(page as Node) : page;
@@ -57,7 +57,10 @@ export function markupOf(page: unknown, { maxBytes = DEFAULT_MAX_BYTES }: Limits
   }
   // A character takes at most three bytes for each unit of its length, which spares most strings the count.
   if (content.length * 3 > maxBytes && Buffer.byteLength(content) > maxBytes) throw tooLarge(maxBytes);
-  const text = (typeof content === 'string' ? content : decodeBytes(content, contentType)).replace(/^\ufeff/, '');
+  const text = (typeof content === 'string' ? content.toWellFormed() : decodeBytes(content, contentType)).replace(
+    /^\ufeff/,
+    '',
+  );
   refuseOtherContent(text, contentType);
   return text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
 }

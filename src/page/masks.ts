@@ -1,6 +1,6 @@
 import { type Selector, SelectorType, stringify } from 'css-what';
 import { type Matcher, compileParts, readSelector } from './select.js';
-import type { Attribute } from './tree.js';
+import { type Attribute, withValue } from './tree.js';
 
 /** One part of a user's mask. `.a::text, .b` has two. */
 export interface Mask {
@@ -75,4 +75,11 @@ export function hideParameter({ name, value }: Attribute, key: string): string {
   return value.replace(pattern, (whole, lead: string, found: string) =>
     found === key || decodeName(found) === key ? `${lead}${found}=${MASKED}` : whole,
   );
+}
+
+/** An attribute of an element that the mask matches, after that mask. */
+export function hideInAttribute(attribute: Attribute, { hides, name }: Mask): Attribute {
+  if (hides === 'param') return withValue(attribute, hideParameter(attribute, name));
+  const named = hides === 'attr' && attribute.name.toLowerCase() === name.toLowerCase();
+  return named ? withValue(attribute, MASKED) : attribute;
 }

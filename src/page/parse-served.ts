@@ -49,6 +49,7 @@ class BrowserParser extends Parser<LeanTree> implements Shortcuts {
   readonly fallbacks: Element[] = [];
   private modeAroundSelect: InsertionMode = InsertionMode.IN_BODY;
   private sawSelect = false;
+  private lastTag: Tag | null = null;
 
   takeText(text: string): boolean {
     if (!this.inPlainBody() || this.framesetOk) return false;
@@ -57,21 +58,29 @@ class BrowserParser extends Parser<LeanTree> implements Shortcuts {
     return true;
   }
 
-  takeStartTag({ name, attributes, id }: Tag): boolean {
+  takeStartTag(tag: Tag): boolean {
+    this.lastTag = tag;
     const stack = this.openElements;
-    const opening = OPENINGS.get(id);
+    const opening = OPENINGS.get(tag.id);
     if (opening === undefined || !this.inPlainBody() || (opening === 'block' && stack.indexOfTopmost(TAG.P) >= 0))
       return false;
     if (opening === 'inline') this._reconstructActiveFormattingElements();
-    stack.push(append(stack.currentTmplContentOrNode as Element, createElement(name, attributes)), id);
+    const element = append(stack.currentTmplContentOrNode as Element, createElement(tag.name, tag.attributes));
+    element.tag = tag;
+    stack.push(element, tag.id);
     return true;
   }
 
   takeEndTag(markup: string, start: number): number {
     const { current, currentTagId } = this.openElements;
-    if (!this.inPlainBody() || !JUST_CLOSE.has(currentTagId!)) return 0;
+    if (!this.inPlainBody()) return 0;
     const { endTag } = current!.traits;
     if (!markup.startsWith(endTag, start)) return 0;
+    const formatting = this.activeFormattingElements.newest;
+    // Well nested, a formatting element such as `a` or `b` needs no repair.
+    if (formatting && 'element' in formatting && formatting.element === current)
+      this.activeFormattingElements.removeEntry(formatting);
+    else if (!JUST_CLOSE.has(currentTagId!)) return 0;
     this.openElements.pop();
     return endTag.length;
   }
@@ -83,6 +92,14 @@ class BrowserParser extends Parser<LeanTree> implements Shortcuts {
       !this.currentNotInHTML &&
       !this.skipNextNewLine
     );
+  }
+
+  override _attachElementToTree(
+    ...[element, location, place]: Parameters<Parser<LeanTree>['_attachElementToTree']>
+  ): void {
+    // HTML elements may be implied or reopened, and so come from another tag or none.
+    if (element.attributes === this.lastTag?.attributes || element.namespace !== 'html') element.tag = this.lastTag;
+    super._attachElementToTree(element, location, place);
   }
 
   override onItemPop(node: Element, isTop: boolean): void {
@@ -156,7 +173,7 @@ export interface Served {
 /** The tree that a browser builds from what a server sent. */
 export function parseServed(markup: string, maxDepth: number): Served {
   const parser = new BrowserParser({ treeAdapter });
-  if (!markup.includes('\0') && !markup.includes('\r')) parser.tokenizer = new QuickTokenizer(parser.options, parser);
+  if (!markup.includes('\0') && !markup.includes('\r')) parser.tokenizer = new QuickTokenizer(markup, parser);
   parser.maxDepth = maxDepth;
   parser.elementsLeft = markup.length + 1000;
   parser.tokenizer.write(markup, true);

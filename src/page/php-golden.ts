@@ -13,13 +13,11 @@ const POSITIONAL = /:(?:nth|first|last|only|has|empty)|[+~]/;
 
 /** libxml percent-encodes these in URLs. */
 function encodeLikeLibxml(element: Element): void {
-  for (const attribute of element.attributes) {
-    if (!/^(?:href|src|action)$/.test(attribute.name) && !(element.name === 'a' && attribute.name === 'name')) continue;
-    attribute.value = attribute.value
-      .trimStart()
-      .toWellFormed()
-      .replace(/[^!-~]+|[[\]{}|"<>\\^`]/g, encodeURIComponent);
-  }
+  element.attributes = element.attributes.map(({ name, value }) => {
+    if (!/^(?:href|src|action)$/.test(name) && !(element.name === 'a' && name === 'name')) return { name, value };
+    const trimmed = value.trimStart().toWellFormed();
+    return { name, value: trimmed.replace(/[^!-~]+|[[\]{}|"<>\\^`]/g, encodeURIComponent) };
+  });
 }
 
 /** libxml adds html, head and body where it likes, so they are taken out and put back by one rule. */

@@ -1,4 +1,4 @@
-import { Token, Tokenizer, TokenizerMode, html } from 'parse5';
+import { Token, type TokenHandler, Tokenizer, TokenizerMode, html } from 'parse5';
 import { type Tag, TagScanner, decodeText } from './tag-scanner.js';
 
 const { CHARACTER, WHITESPACE_CHARACTER, START_TAG, END_TAG } = Token.TokenType;
@@ -19,7 +19,13 @@ export interface Shortcuts {
  * text, and leaves all else (comments, doctypes, most raw text, damage) to parse5. The markup must hold no NUL or CR.
  */
 export class QuickTokenizer extends Tokenizer {
-  private readonly scanner = new TagScanner({ lowerCase: true });
+  private readonly scanner: TagScanner;
+
+  /** `markup` is all that will be written to it. */
+  constructor(markup: string, builder: TokenHandler & Shortcuts) {
+    super({}, builder);
+    this.scanner = new TagScanner(markup, { lowerCase: true });
+  }
 
   protected override _stateData(codePoint: number): void {
     const { preprocessor } = this;

@@ -109,5 +109,5 @@ export function serialize(document: Element): string {
     }
   }
   serializer.flush();
-  return serializer.writer.text.toWellFormed();
+  return serializer.writer.text;
 }

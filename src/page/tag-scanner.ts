@@ -1,4 +1,6 @@
 import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
+import type { CanonicalTag } from './canonical-tag.js';
+import { TagMemory } from './tag-memory.js';
 import { intern } from './tag-traits.js';
 import type { Attribute } from './tree.js';
 
@@ -10,18 +12,37 @@ export interface Tag {
   selfClosing: boolean;
   /** In the markup, with its angle brackets. */
   length: number;
+  /** Null when its names have no capitals, and so read the same either way. Else whether they were lowered. */
+  lowered: boolean | null;
   /** Free for the parser to note what it has looked up. */
   id: number;
+  /** The same for the masks. */
+  canonical: CanonicalTag | null;
 }
 
 const NAME = /\/?[a-zA-Z][^ \t\n\f/>]*/y;
 const ATTRIBUTE =
   /[ \t\n\f/]*([^ \t\n\f/>][^ \t\n\f/>=]*)(?:[ \t\n\f]*=[ \t\n\f]*(?:"([^"]*)"?|'([^']*)'?|([^ \t\n\f>]*)))?/y;
 const END = /[ \t\n\f/]*>/y;
-const MAX_CACHED = 20_000;
+const MAX_CACHED_NAMES = 5000;
 const FEW_ATTRIBUTES = 16;
 const GREATER_THAN = 62;
-const NAMES = { lowered: new Map<string, string>(), asWritten: new Map<string, string>() };
+const memory = new TagMemory<Tag>();
+const names = new Map<string, Name>();
+
+interface Name {
+  written: string;
+  lowered: string;
+}
+
+function nameOf(slice: string): Name {
+  let name = names.get(slice);
+  if (name === undefined) {
+    name = { written: intern(slice), lowered: intern(slice.replace(/[A-Z]+/g, (letters) => letters.toLowerCase())) };
+    if (names.size < MAX_CACHED_NAMES) names.set(name.written, name);
+  }
+  return name;
+}
 
 function hasName(attributes: Attribute[], name: string): boolean {
   for (const attribute of attributes) if (attribute.name === name) return true;
@@ -34,13 +55,13 @@ export function decodeText(text: string): string {
 
 /** Reads whole tags as the HTML standard's tokenizer does. Pages repeat their tags, so each is taken apart once. */
 export class TagScanner {
-  private readonly tags = new Map<string, Tag>();
-  private readonly names: Map<string, string>;
+  private readonly tags: TagMemory<Tag>;
   private readonly lowerCase: boolean;
+  private sawCapital = false;
 
-  constructor({ lowerCase }: { lowerCase: boolean }) {
+  constructor(page: string, { lowerCase }: { lowerCase: boolean }) {
+    this.tags = memory.forPage(page.length);
     this.lowerCase = lowerCase;
-    this.names = lowerCase ? NAMES.lowered : NAMES.asWritten;
   }
 
   /** The tag whose `<` is at `start`. Null for a comment, a doctype, plain text, or a tag that never ends. */
@@ -50,9 +71,8 @@ export class TagScanner {
     if (close < 0) return null;
     const source = markup.slice(start + 1, close);
     const known = this.tags.get(source);
-    if (known) return known;
+    if (known && known.lowered !== !this.lowerCase) return known;
     const tag = this.read(markup, start);
-    if (this.tags.size >= MAX_CACHED) this.tags.clear();
     if (tag?.length === close + 1 - start) this.tags.set(source, tag);
     return tag;
   }
@@ -62,6 +82,7 @@ export class TagScanner {
     if (!NAME.test(markup)) return null;
     const ends = markup[start + 1] === '/';
     let at = NAME.lastIndex;
+    this.sawCapital = false;
     const name = this.name(markup.slice(start + (ends ? 2 : 1), at));
     const attributes: Attribute[] = [];
     let seen: Set<string> | undefined;
@@ -83,15 +104,13 @@ export class TagScanner {
       end = END.lastIndex;
     }
     const selfClosing = end - at > 1 && markup[end - 2] === '/';
-    return { name, attributes, ends, selfClosing, length: end - start, id: -1 };
+    const lowered = this.sawCapital ? this.lowerCase : null;
+    return { name, attributes, ends, selfClosing, length: end - start, lowered, id: -1, canonical: null };
   }
 
-  private name(written: string): string {
-    let name = this.names.get(written);
-    if (name === undefined) {
-      name = intern(this.lowerCase ? written.replace(/[A-Z]+/g, (letters) => letters.toLowerCase()) : written);
-      if (this.names.size < MAX_CACHED) this.names.set(intern(written), name);
-    }
-    return name;
+  private name(slice: string): string {
+    const { written, lowered } = nameOf(slice);
+    if (written !== lowered) this.sawCapital = true;
+    return this.lowerCase ? lowered : written;
   }
 }

@@ -1,6 +1,6 @@
 export const TIME = '[time]';
 
-const MONTH = String.raw`(?:jan(?:uary|vier|v|uar)?|feb(?:ruary|ruar)?|f[ée]v(?:rier|r)?|mar(?:ch|s)?|m[äa]rz|apr(?:il)?|avr(?:il)?|ma[yi]|jun[ei]?|juin|jul[yi]?|juil(?:let)?|aug(?:ust)?|ao[uû]t|sep(?:t|tember|tembre)?|o[ck]t(?:ober|obre)?|nov(?:ember|embre)?|d[eé][cz](?:ember|embre)?|enero|febrero|marzo|abril|mayo|junio|julio|agosto|septiembre|octubre|noviembre|diciembre)(?![\p{L}])\.?`;
+const MONTH = String.raw`(?:jan(?:uary|vier|v|uar)?|feb(?:ruary|ruar)?|f[ée]v(?:rier|r)?|mar(?:ch|s)?|m[äa]rz|apr(?:il)?|avr(?:il)?|ma[yi]|jun[ei]?|juin|jul[yi]?|juil(?:let)?|aug(?:ust)?|ao[uû]t|sep(?:t|tember|tembre)?|o[ck]t(?:ober|obre)?|nov(?:ember|embre)?|d[eé][cz](?:ember|embre)?|enero|febrero|marzo|abril|mayo|junio|julio|agosto|septiembre|octubre|noviembre|diciembre)(?![a-z\u00c0-\u024f])\.?`;
 const WEEKDAY = String.raw`(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?|(?:lun|mar|mercre|jeu|vendre|same)di|dimanche|(?:mon|diens|donners|frei|sams|sonn)tag|mittwoch)\.?,?\s`;
 const DAY = String.raw`(?:[0-2]?\d|3[01])(?:st|nd|rd|th|er)?(?![\d:]|[.,]\d)`;
 const YEAR = String.raw`(?:19|20|21)\d\d`;
@@ -31,6 +31,8 @@ let pattern: RegExp | undefined;
 
 /** Replaces dates, clock times and "5 minutes ago" with one mark. Prices, versions and other numbers stay. */
 export function hideTimes(text: string): string {
+  // Compiling the pattern takes longer than most checks.
+  if (!/\d|ago|now|\[time/i.test(text)) return text;
   pattern ??= new RegExp(String.raw`(?<![\dA-Za-z]|\d[.:/])(?:${FORMS.join('|')})(?!\d)`, 'giu');
   // A date and its time count as one, so that "Dec. 25, noon" equals "Dec. 25, 12:01 p.m.".
   return text

@@ -16,7 +16,7 @@ export class TreeBuilder {
     this.maxDepth = maxDepth;
   }
 
-  open(name: string, attributes: Attribute[]): void {
+  open(name: string, attributes: Attribute[]): Element {
     const parent = this.current;
     const inherited: Namespace =
       parent.namespace === 'html' || HOLDS_HTML.has(parent.name.toLowerCase()) ? 'html' : parent.namespace;
@@ -25,9 +25,10 @@ export class TreeBuilder {
       createElement(name, attributes, name === 'svg' || name === 'math' ? name : inherited),
     );
     this.eatsNewline = element.traits.eatsNewline;
-    if (element.traits.endTag === '') return;
+    if (element.traits.endTag === '') return element;
     this.current = element;
     checkDepth(++this.depth, this.maxDepth);
+    return element;
   }
 
   /** An end tag with no open element of its name is ignored. */

@@ -1,11 +1,11 @@
-import type { Layout } from './layout.js';
 /** The lean tree that every stage shares. Nothing here recurses: pages may nest thousands of levels deep. */
-
+import type { Layout } from './layout.js';
+import type { Tag } from './tag-scanner.js';
 import { type Namespace, type TagTraits, traitsOf } from './tag-traits.js';
 
 export interface Attribute {
-  name: string;
-  value: string;
+  readonly name: string;
+  readonly value: string;
 }
 
 /** An element, or the document itself under the name `#document`. */
@@ -20,6 +20,8 @@ export interface Element {
   parent: Element | null;
   /** The element this one was copied from, when it belongs to a masked or cut tree. */
   origin: Element | null;
+  /** The start tag that it was read from, where the parser knows it. */
+  tag: Tag | null;
   layout: Layout | null;
 }
 
@@ -44,6 +46,7 @@ export function createElement(name: string, attributes: Attribute[] = [], namesp
     children: [],
     parent: null,
     origin: null,
+    tag: null,
     layout: null,
   };
 }
@@ -51,7 +54,18 @@ export function createElement(name: string, attributes: Attribute[] = [], namesp
 /** A childless copy that remembers its origin. */
 export function copyElement(origin: Element, attributes: Attribute[] = origin.attributes): Element {
   const { name, namespace, traits } = origin;
-  return { kind: 'element', name, namespace, traits, attributes, children: [], parent: null, origin, layout: null };
+  return {
+    kind: 'element',
+    name,
+    namespace,
+    traits,
+    attributes,
+    children: [],
+    parent: null,
+    origin,
+    tag: null,
+    layout: null,
+  };
 }
 
 /** The element as it was parsed, however many copies lie between. */
@@ -91,6 +105,20 @@ export function childElements(parent: Element): Element[] {
 export function attributeOf(element: Element, name: string): string | undefined {
   for (const attribute of element.attributes) if (attribute.name === name) return attribute.value;
   return undefined;
+}
+
+export function sameAttributes(a: Attribute[], b: Attribute[]): boolean {
+  if (a === b) return true;
+  if (a.length !== b.length) return false;
+  for (let index = 0; index < a.length; index++) {
+    if (a[index]!.name !== b[index]!.name || a[index]!.value !== b[index]!.value) return false;
+  }
+  return true;
+}
+
+/** The attribute with this value: itself, if it has it already. */
+export function withValue(attribute: Attribute, value: string): Attribute {
+  return value === attribute.value ? attribute : { name: attribute.name, value };
 }
 
 export function classesOf(element: Element): string[] {

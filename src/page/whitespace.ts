@@ -2,6 +2,7 @@ import type { WhiteSpace } from './elements.js';
 import { layoutOf } from './layout.js';
 import { type Element, type Leaf, append, appendLeaf, copyElement, walk } from './tree.js';
 
+const VISIBLE = /[^ \t\n\f\r]/;
 const NEEDS_COLLAPSING = /[\t\n\f\r]| {2}/;
 const SPACES = /[ \t\n\f\r]+/g;
 const UNTIDY_SPACES = /[ \t\n\f\r]{2,}|[\t\n\f\r]/g;
@@ -14,16 +15,7 @@ interface Level {
   trailing: Leaf | null;
 }
 
-function isBlank(text: string): boolean {
-  for (let index = 0; index < text.length; index++) {
-    const code = text.charCodeAt(index);
-    if (code !== SPACE && code !== 10 && code !== 9 && code !== 12 && code !== 13) return false;
-  }
-  return true;
-}
-
 function collapsed(text: string, mode: WhiteSpace): string {
-  if (mode === 'collapse' && isBlank(text)) return ' ';
   if (!NEEDS_COLLAPSING.test(text)) return text;
   return mode === 'collapse'
     ? text.replace(UNTIDY_SPACES, ' ')
@@ -53,6 +45,7 @@ export class CollapsingBuilder {
   private trailing: Leaf | null = null;
   /** Text waits for the next tag, since what was left out may have split it. */
   private waiting = '';
+  private waitingIsBlank = true;
 
   constructor(document: Element) {
     this.current = document;
@@ -84,12 +77,18 @@ export class CollapsingBuilder {
   }
 
   leaf(kind: Leaf['kind'], value: string): void {
-    if (kind === 'text') {
-      this.waiting = this.waiting === '' ? value : this.waiting + value;
-      return;
-    }
+    if (kind === 'text') return this.text(value);
     if (this.waiting !== '') this.placeText();
     appendLeaf(this.current, kind, kind === 'comment' ? ` ${value.replace(SPACES, ' ').trim()} ` : value);
+  }
+
+  /** `hide` gets the text unless it is blank, as most are. */
+  text(value: string, hide?: (text: string) => string): void {
+    if (VISIBLE.test(value)) {
+      this.waitingIsBlank = false;
+      value = hide ? hide(value) : value;
+    }
+    this.waiting = this.waiting === '' ? value : this.waiting + value;
   }
 
   finish(): Element {
@@ -99,12 +98,15 @@ export class CollapsingBuilder {
   }
 
   private placeText(): void {
-    const { current: parent, mode, waiting } = this;
+    const { current: parent, mode, waiting, waitingIsBlank: blank } = this;
     const { code, structural } = parent.traits;
     this.waiting = '';
-    if ((mode === 'collapse' ? this.dropsSpace : structural) && isBlank(waiting)) return;
+    this.waitingIsBlank = true;
+    if (blank && (mode === 'collapse' ? this.dropsSpace : structural)) return;
     const verbatim = code || mode === 'preserve';
-    let value = code ? trimmedLines(waiting) : verbatim ? waiting.replace(/\r\n?/g, '\n') : collapsed(waiting, mode);
+    let value = ' ';
+    if (verbatim) value = code ? trimmedLines(waiting) : waiting.replace(/\r\n?/g, '\n');
+    else if (!blank || mode !== 'collapse') value = collapsed(waiting, mode);
     if (!verbatim && this.dropsSpace && value.charCodeAt(0) === SPACE) value = value.slice(1);
     if (value === '') return;
     const leaf: Leaf = { kind: 'text', value, parent };

@@ -92,6 +92,12 @@ test('the quick tokenizer builds what parse5 builds alone', () => {
     '<li>',
     '</li>',
     '<b>',
+    '</b>',
+    '<a>',
+    '</a>',
+    '<nobr>',
+    '</nobr>',
+    '<td>',
     '<x-a>',
     '</x-a>',
     '<span>',
@@ -102,12 +108,50 @@ test('the quick tokenizer builds what parse5 builds alone', () => {
   const garbled = fc.array(fc.constantFrom(...pieces), { maxLength: 30, size: 'max' }).map((parts) => parts.join(''));
   const shape = (markup) =>
     JSON.stringify(parseServed(markup, 100).document, (key, value) =>
-      /^(parent|origin|traits|layout)$/.test(key) ? undefined : value,
+      /^(parent|origin|traits|tag|layout)$/.test(key) ? undefined : value,
     );
   // A carriage return anywhere turns the quick tokenizer off, and ahead of all content it leaves no trace.
   fc.assert(
     fc.property(fc.oneof(garbled, soup, page), (markup) => {
       expect(shape(markup)).toBe(shape(`\r${markup}`));
+    }),
+    { ...SEEDED, numRuns: SEEDED.numRuns * 10 },
+  );
+});
+
+test('a page reads the same whatever was read before it', () => {
+  const tags = [
+    '<svg viewbox="0 0 1 1">',
+    '<svg viewBox="0 0 1 1">',
+    '<math viewbox="0 0 1 1">',
+    '</svg>',
+    '<title class="b a">',
+    '</title>',
+    '<a xlink:href="#a" VIEWBOX="1">',
+    '<body class="a">',
+    '<body lang="en">',
+    '<input type="hidden" name="csrf_token" value="6749795bc0f572c8f943f60d9f74bc3e">',
+    '<a href="/out/6749795bc0f572c8f943f60d9f74bc3e">',
+    '<p id=":r1:">',
+    '<p id=":r2:" class="b a">',
+    '<label for=":r2:">',
+    '<div id="djDebug">',
+    'tea ',
+  ];
+  const markup = fc.array(fc.constantFrom(...tags), { maxLength: 8, size: 'max' }).map((parts) => parts.join(''));
+  const reading = fc.tuple(
+    fc.constantFrom('<h1>Shop</h1>', '<!-- render-loop golden v1 -->\n<h1>Shop</h1>'),
+    markup,
+    fc.constantFrom({}, { builtInMasks: false }, { mask: ['p::attr(class)'] }),
+  );
+  const read = ([start, rest, rules]) => normalize(start + rest, rules);
+  fc.assert(
+    fc.property(reading, reading, (first, second) => {
+      normalize('<hr>');
+      const fresh = read(second);
+      normalize('<hr>');
+      read(first);
+      expect(read(second)).toBe(fresh);
     }),
     { ...SEEDED, numRuns: SEEDED.numRuns * 10 },
   );

@@ -13,8 +13,7 @@ const BOTH = {
   vite: 'src/relay/vite.ts',
 };
 const ESM_ONLY = { vitest: 'matchers/vitest.ts' };
-// A process starts sooner on CommonJS.
-const CJS_ONLY = { cli: 'src/cli/main.ts' };
+
 const external = [/^(vitest|vite|sharp|expect|@jest\/.*|@playwright\/test)$/];
 // node-fetch can read blobs from files, which we never ask for. Loading that part fails where a test has mocked fs.
 const treeshake = { moduleSideEffects: [{ test: /fetch-blob.from\.js$|node-domexception/, sideEffects: false }] };
@@ -54,7 +53,7 @@ await bundle({
   transform: { define },
 });
 await bundle({
-  input: { ...BOTH, ...CJS_ONLY },
+  input: BOTH,
   // Jest runs no import(), and its jsdom environment hides or replaces these globals.
   output: { ...chunks, dir: 'dist/cjs', format: 'cjs', exports: 'named', dynamicImportInCjs: false },
   transform: {
@@ -68,6 +67,11 @@ await bundle({
     },
   },
 });
+// A process starts sooner on CommonJS, and the code cache takes one file.
+for (const [name, input] of Object.entries({ cli: 'src/cli/launch.ts', 'cli-main': 'src/cli/main.ts' })) {
+  const output = { format: 'cjs', codeSplitting: false, dynamicImportInCjs: false, comments: false };
+  await bundle({ input, output: { ...output, file: `dist/cjs/${name}.js` }, transform: { define } });
+}
 writeFileSync('dist/cjs/package.json', '{ "type": "commonjs" }\n');
 chmodSync('dist/cjs/cli.js', 0o755);
 

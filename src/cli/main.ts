@@ -1,4 +1,3 @@
-#!/usr/bin/env node
 import { VERSION, helpLines } from '../commands/help.js';
 import { RenderLoopError, codeOf, isRenderLoopError, messageOf } from '../errors.js';
 import { logLine } from '../format/safe-text.js';

@@ -33,7 +33,7 @@ let pattern: RegExp | undefined;
 export function hideTimes(text: string): string {
   // Compiling the pattern takes longer than most checks.
   if (!/\d|ago|now|\[time/i.test(text)) return text;
-  pattern ??= new RegExp(String.raw`(?<![\dA-Za-z]|\d[.:/])(?:${FORMS.join('|')})(?!\d)`, 'giu');
+  pattern ??= new RegExp(String.raw`(?<![\dA-Za-z]|\d[.:/])(?:${FORMS.join('|')})(?!\d)`, 'gi');
   // A date and its time count as one, so that "Dec. 25, noon" equals "Dec. 25, 12:01 p.m.".
   return text
     .replace(pattern, (found) => (/^\d+\s(?:may|mar|march)$/.test(found) ? found : TIME))

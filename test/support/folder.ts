@@ -22,10 +22,10 @@ afterAll(() => made.splice(0).forEach((path) => rmSync(path, { recursive: true, 
 
 /** The environment of a developer's shell: no CI, and nothing of the runner that runs these tests. */
 function cleanEnvironment(extra) {
-  const foreign =
-    /^(CI|GITHUB_|VITEST|RENDERLOOP|NODE_ENV|TEST$|FORCE_|COLUMNS|npm_(lifecycle|package|config_local_prefix)|AI_AGENT|CLAUDE)/;
+  const kept =
+    /^(PATH|HOME|USER|SHELL|TERM|TMPDIR|LANG|LC_\w+|TZ|XDG_\w+|CHROMIUM_PATH|NODE_EXTRA_CA_CERTS|SSL_\w+|\w+_proxy|npm_config_(?!local_prefix)\w+)$/i;
   return {
-    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !foreign.test(name))),
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => kept.test(name))),
     NO_COLOR: '1',
     ...extra,
   };

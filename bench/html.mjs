@@ -9,44 +9,60 @@ import { SIZES, pageOf, withOneWordChanged } from './pages.mjs';
 /** Through bytes, as from a file: a flat string that shares nothing with the next result. */
 const stored = (text) => Buffer.from(text).toString();
 
-function passing(label, page) {
-  const text = stored(normalize(page));
-  return { work: `Passing check, ${label}`, ours: () => assert(normalize(page) === text) };
+/** The engine remembers the tags of the page before, so checking one page again and again would flatter it. */
+const PAGES_IN_TURN = 3;
+
+export function pagesOf(size, folder) {
+  return Array.from({ length: PAGES_IN_TURN }, (_, number) => {
+    const page = stored(pageOf(size, folder, number));
+    const text = stored(normalize(page));
+    const golden = stored(`<!-- render-loop golden v1 -->\n${text}`);
+    return { page, text, golden, edited: stored(withOneWordChanged(page)), theirText: stored(diffableHtml(page)) };
+  });
 }
+
+function row(work, beside, limit, pages, ours, theirs) {
+  return {
+    work,
+    beside,
+    limit,
+    per: pages.length,
+    ours: () => pages.forEach(ours),
+    theirs: () => pages.forEach(theirs),
+  };
+}
+
+export const passes = ({ page, text }) => assert(normalize(page) === text);
+const passesAlone = (sample) => (normalize('<hr>'), passes(sample));
+export const fails = ({ golden, edited }) => assert(compare(golden, edited).changes.length === 1);
+const theyPass = ({ page, theirText }) => assert(diffableHtml(page) === theirText);
+const theyFail = ({ page, edited }) => createPatch('page', diffableHtml(page), diffableHtml(edited));
 
 export function* htmlRows(folder) {
   for (const [label, size] of Object.entries(SIZES)) {
-    const page = stored(pageOf(size, folder));
-    const edited = stored(withOneWordChanged(page));
-    const [golden, theirText] = [
-      stored(`<!-- render-loop golden v1 -->\n${normalize(page)}`),
-      stored(diffableHtml(page)),
-    ];
-    yield {
-      ...passing(label, page),
-      beside: 'diffable-html',
-      limit: 1,
-      theirs: () => assert(diffableHtml(page) === theirText),
-    };
-    yield {
-      work: `Failing check, ${label}`,
-      beside: 'diffable-html twice + jsdiff',
-      limit: 1,
-      ours: () => assert(compare(golden, edited).changes.length === 1),
-      theirs: () => createPatch('page', diffableHtml(page), diffableHtml(edited)),
-    };
+    const pages = pagesOf(size, folder);
+    yield row(`Passing check, ${label}`, 'diffable-html', 1, pages, passes, theyPass);
+    yield row(`The same, after an unrelated page, ${label}`, 'diffable-html', 1, pages, passesAlone, theyPass);
+    yield row(`Failing check, ${label}`, 'diffable-html twice + jsdiff', 1, pages, fails, theyFail);
   }
 }
 
 export async function* jsdomRows(folder) {
   const { JSDOM } = await import('jsdom');
+  const theirs = ({ page }) => {
+    const { window } = new JSDOM(page);
+    format(window.document.documentElement, { plugins: [plugins.DOMElement, plugins.DOMCollection] });
+    window.close();
+  };
   for (const [label, size] of Object.entries(SIZES)) {
-    const page = stored(pageOf(size, folder));
-    const theirs = () => {
-      const { window } = new JSDOM(page);
-      format(window.document.documentElement, { plugins: [plugins.DOMElement, plugins.DOMCollection] });
-      window.close();
-    };
-    yield { ...passing(label, page), beside: 'jsdom + pretty-format', limit: 0.1, theirs };
+    const pages = pagesOf(size, folder).slice(0, 1);
+    yield row(
+      `Passing check, after an unrelated page, ${label}`,
+      'jsdom + pretty-format',
+      0.1,
+      pages,
+      passesAlone,
+      theirs,
+    );
   }
 }

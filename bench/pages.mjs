@@ -28,9 +28,10 @@ function product(id) {
       </article>`;
 }
 
-export function madeUpPage(size) {
+/** Each page of the catalog has its own products. */
+export function madeUpPage(size, number = 0) {
   let products = '';
-  for (let id = 1; products.length < size - 500; id++) products += product(id);
+  for (let id = number * 10_000 + 1; products.length < size - 500; id++) products += product(id);
   return `<!doctype html>
 <html lang="en">
   <head><meta charset="utf-8"><title>Catalog</title><link rel="stylesheet" href="/assets/app-BxK3a9Zq.css"></head>
@@ -44,18 +45,19 @@ export function madeUpPage(size) {
 }
 
 /** A page less than half the size has its body repeated. */
-function realPage(folder, size) {
+function realPage(folder, size, number) {
   const files = readdirSync(folder, { recursive: true }).filter((name) => name.endsWith('.html'));
   const distance = (name) => Math.abs(statSync(join(folder, name)).size - size);
-  const [nearest] = files.sort((a, b) => distance(a) - distance(b));
+  const nearest = files.sort((a, b) => distance(a) - distance(b))[number % files.length];
   if (!nearest) throw new Error(`${folder} holds no .html file.`);
   const page = readFileSync(join(folder, nearest), 'utf8');
   const times = Math.max(1, Math.round(size / page.length));
   return page.replace(/(?<=<body[^>]*>)[^]*(?=<\/body>)/, (body) => body.repeat(times));
 }
 
-export function pageOf(size, folder) {
-  return folder ? realPage(folder, size) : madeUpPage(size);
+/** `number` picks among different pages of about that size. */
+export function pageOf(size, folder, number = 0) {
+  return folder ? realPage(folder, size, number) : madeUpPage(size, number);
 }
 
 /** The page with one word of text changed, near its middle. */

@@ -1,7 +1,7 @@
 // Where a check spends its time. Usage: node bench/profile.mjs [FOLDER of real pages]
 import { Session } from 'node:inspector/promises';
-import { compare, normalize } from '../dist/esm/index.js';
-import { SIZES, pageOf, withOneWordChanged } from './pages.mjs';
+import { fails, pagesOf, passes } from './html.mjs';
+import { SIZES } from './pages.mjs';
 
 const SAMPLED_MS = 4000;
 /** A sample counts for the innermost of these functions on its stack. */
@@ -37,8 +37,7 @@ async function shares(work) {
 
 console.log(`| Work | ${COLUMNS.join(' | ')} |\n|${'---|'.repeat(COLUMNS.length + 1)}`);
 for (const label of ['10 KB', '5 MB']) {
-  const page = pageOf(SIZES[label], process.argv[2]);
-  const [golden, edited] = [`<!-- render-loop golden v1 -->\n${normalize(page)}`, withOneWordChanged(page)];
-  console.log(`| Passing check, ${label} | ${(await shares(() => normalize(page))).join(' | ')} |`);
-  console.log(`| Failing check, ${label} | ${(await shares(() => compare(golden, edited))).join(' | ')} |`);
+  const pages = pagesOf(SIZES[label], process.argv[2]);
+  console.log(`| Passing check, ${label} | ${(await shares(() => pages.forEach(passes))).join(' | ')} |`);
+  console.log(`| Failing check, ${label} | ${(await shares(() => pages.forEach(fails))).join(' | ')} |`);
 }

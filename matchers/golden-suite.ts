@@ -7,7 +7,7 @@ import { fs } from '../src/io/files.js';
 import { type Project, loadProject } from '../src/io/project.js';
 import { type Case, type Manifest, addCaseMasks, readManifest } from '../src/io/suite/manifest.js';
 import { type Sample, orError } from '../src/io/suite/samples.js';
-import { type Calibrated, Suite } from '../src/io/suite/suite.js';
+import type { Calibrated, Suite } from '../src/io/suite/suite.js';
 import type { Call } from './call.js';
 import type { MatcherResult } from './host.js';
 import type { GoldenSuiteOptions } from './types.js';
@@ -36,7 +36,8 @@ class SuiteRun {
     this.options = options;
   }
 
-  suite(project: Project): Suite {
+  async suite(project: Project): Promise<Suite> {
+    const { Suite } = await import('../src/io/suite/suite.js');
     const { timeout, cookieName, ...rest } = this.options;
     return new Suite(this.manifest, project, { ...rest, request: { timeout, cookieName } });
   }
@@ -83,8 +84,8 @@ export class SuiteCase {
   check(call: Call): Promise<MatcherResult> {
     const { run, entry } = this;
     const { update } = call.host;
-    const suite = run.suite(call.project);
     return call.later(async () => {
+      const suite = await run.suite(call.project);
       const { page, masks } = await run.page(suite, entry, update);
       call.proceed();
       const subject = suite.subject(entry, page, masks);

@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { type Picture, checkScreenshot } from '../src/check/screenshot.js';
+import type { Picture } from '../src/check/screenshot.js';
 import { RenderLoopError } from '../src/errors.js';
 import { imageBytes } from '../src/image/image-bytes.js';
 import { checkImageOptions } from '../src/image/image-options.js';
@@ -60,7 +60,9 @@ export function toMatchGoldenScreenshot(
   checkImageOptions(options);
   const target = { ...call.target(name, 'image'), proceed: () => call.proceed() };
   return call.later(async () => {
-    const outcome = await checkScreenshot(await pictureOf(received, options, given), options, target);
+    const picture = await pictureOf(received, options, given);
+    const { checkScreenshot } = await import('../src/check/screenshot.js');
+    const outcome = await checkScreenshot(picture, options, target);
     for (const [label, path] of Object.entries(outcome.pending ?? {}))
       await call.host.attach?.(label, resolve(root, path));
     return call.conclude(outcome);

@@ -1,10 +1,11 @@
 import { promisify } from 'node:util';
-import { brotliDecompress, gunzip, inflate, inflateRaw } from 'node:zlib';
+import type { gunzip as Decoder } from 'node:zlib';
 import { codeOf } from '../errors.js';
 
 export const ACCEPTED_ENCODINGS = 'gzip, deflate, br';
 
-function decoderFor(encoding: string, bytes: Buffer): typeof gunzip | undefined {
+function decoderFor(encoding: string, bytes: Buffer): typeof Decoder | undefined {
+  const { brotliDecompress, gunzip, inflate, inflateRaw } = process.getBuiltinModule('node:zlib');
   if (encoding === 'gzip' || encoding === 'x-gzip') return gunzip;
   // Some servers leave out the zlib wrapper, whose first byte names method 8.
   if (encoding === 'deflate') return (bytes[0]! & 0x0f) === 8 ? inflate : inflateRaw;

@@ -1,5 +1,8 @@
 /** All the bytes of a stream, or null as soon as there are more than `maxBytes`. */
-export async function readCapped(stream: AsyncIterable<unknown> | [], maxBytes: number): Promise<Buffer | null> {
+export async function readCapped(
+  stream: AsyncIterable<unknown> | Iterable<unknown>,
+  maxBytes: number,
+): Promise<Buffer | null> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of stream as AsyncIterable<Buffer>) {

@@ -1,4 +1,5 @@
 import { imageFormat } from '../image/image-bytes.js';
+import { readCapped } from '../io/read-capped.js';
 import type { Exchange } from './exchange.js';
 import type { Params } from './protocol.js';
 
@@ -23,14 +24,7 @@ function refused(status: number, error: string): PostedAnswer {
 
 async function bodyWithinLimit(request: Exchange): Promise<string | null> {
   if (Number(request.header('content-length')) > MAX_BODY_BYTES) return null;
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of request.body()) {
-    size += chunk.length;
-    if (size > MAX_BODY_BYTES) return null;
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks).toString();
+  return (await readCapped(request.body(), MAX_BODY_BYTES))?.toString() ?? null;
 }
 
 function fieldsOf(body: string): Record<string, unknown> {

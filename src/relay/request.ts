@@ -3,6 +3,7 @@ import { type IncomingMessage, get as httpGet } from 'node:http';
 import { get as httpsGet } from 'node:https';
 import { join, posix } from 'node:path';
 import { RenderLoopError, codeOf, messageOf } from '../errors.js';
+import { readCapped } from '../io/read-capped.js';
 import { guardUrl } from '../io/url-guard.js';
 import { MAX_TIMEOUT_MS, QUERY, RELAY_ROUTE, isReservedName } from './protocol.js';
 
@@ -52,14 +53,9 @@ async function download(url: URL): Promise<{ status?: number; text: string }> {
     const request = get(url.href, { agent: false, timeout: SILENCE_MS }, resolve).on('error', reject);
     request.on('timeout', () => request.destroy(new Error(`no answer within ${SILENCE_MS / 1000} s`)));
   });
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of response as AsyncIterable<Buffer>) {
-    size += chunk.length;
-    if (size > MAX_ANSWER_BYTES) throw new Error('the answer is larger than any capture');
-    chunks.push(chunk);
-  }
-  return { status: response.statusCode, text: Buffer.concat(chunks).toString() };
+  const body = await readCapped(response, MAX_ANSWER_BYTES);
+  if (!body) throw new Error('the answer is larger than any capture');
+  return { status: response.statusCode, text: body.toString() };
 }
 
 function fieldsOf(text: string): Record<string, unknown> {

@@ -30,8 +30,8 @@ export class Alignment {
   private readonly taken: Uint8Array;
   private readonly similarity: Similarity;
 
-  /** Pairs what is beyond doubt. `complete` pairs the rest. */
-  constructor(before: Element[], after: Element[], similarity: Similarity) {
+  /** Pairs what is beyond doubt. `complete` pairs the rest. `inPlace` says whether every child kept its place. */
+  constructor(before: Element[], after: Element[], similarity: Similarity, inPlace: () => boolean) {
     this.before = before;
     this.after = after;
     this.similarity = similarity;
@@ -40,7 +40,11 @@ export class Alignment {
     this.equal = new Uint8Array(after.length);
     const [olds, news] = this.pairEqualEnds(this.unpaired());
     // One old and one new in the same place need no anchor.
-    if (olds.length * news.length <= 1 || this.pairCellsByColumn(olds)) return;
+    if (olds.length * news.length <= 1) return;
+    if (inPlace() || this.cellsKeptColumns(olds)) {
+      for (const index of olds) this.pair(index, index);
+      return;
+    }
     this.pairUnique((element) => similarity.prints.of(element).exact);
     this.pairUnique((element) => keyOf(element, false));
     // Text comes before keys with a number in them: inserting a row renumbers the ids below it.
@@ -90,7 +94,7 @@ export class Alignment {
    * A cell belongs to its column, even when a neighbour takes over its value. Only a reordering counts as moves.
    *   before: 5 | 7        after: 7 | 9    gives two edits
    */
-  private pairCellsByColumn(columns: number[]): boolean {
+  private cellsKeptColumns(columns: number[]): boolean {
     const { before, after, similarity } = this;
     const cells =
       before.length === after.length &&
@@ -101,9 +105,7 @@ export class Alignment {
         .map((index) => similarity.prints.of(row[index]!).exact)
         .sort((a, b) => a - b)
         .join();
-    if (contents(before) === contents(after)) return false;
-    for (const index of columns) this.pair(index, index);
-    return true;
+    return contents(before) !== contents(after);
   }
 
   /** Answers what is left in the middle. */
@@ -137,11 +139,19 @@ export class Alignment {
     }
   }
 
+  /** Items from one template are all alike. One that moved must resemble its old self clearly more than the others. */
+  private barForMove(now: Element, kept: Element[]): number {
+    const other = kept.find(({ name }) => name === now.name);
+    const usual = other ? this.similarity.score(other, now) : 0;
+    return Math.max(MOVED_ALIKE, usual + (1 - usual) / 4);
+  }
+
   private pairStrays(): void {
     const [olds, news] = this.unpaired();
-    if (olds.length * news.length > MAX_STRAYS) return;
+    if (olds.length === 0 || news.length === 0 || olds.length * news.length > MAX_STRAYS) return;
+    const kept = this.before.filter((_, index) => this.taken[index]);
     for (const now of news) {
-      let [best, bar] = [-1, MOVED_ALIKE];
+      let [best, bar] = [-1, this.barForMove(this.after[now]!, kept)];
       for (const old of olds) {
         if (this.taken[old] || this.before[old]!.name !== this.after[now]!.name) continue;
         const score = this.similarity.score(this.before[old]!, this.after[now]!);

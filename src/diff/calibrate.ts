@@ -134,10 +134,11 @@ export function calibrate(samples: Page[], given: Rules = {}): string[] {
   let [views, masks] = [whole, [] as string[]];
   for (let round = 0; views.some(({ text }) => text !== views[0]!.text); round++) {
     if (round === MAX_ROUNDS) throw refuse('no set of masks makes the samples equal');
+    // One counter may show what another showed before. Taken for a move, that would hide their whole parent.
     const differences = views.flatMap((view, sample) =>
       view.text === views[0]!.text
         ? []
-        : matchTrees(views[0]!.document, view.document).edits.map((edit) => ({ ...edit, sample })),
+        : matchTrees(views[0]!.document, view.document, { textStays: true }).edits.map((edit) => ({ ...edit, sample })),
     );
     // Elements first: what is inside a hidden one needs no mask.
     const structural = differences.filter((difference) => !narrowestEndings(difference));

@@ -8,6 +8,7 @@ import { groupBy } from './group-by.js';
 import { longestIncreasingRun } from './increasing-run.js';
 import { movesSpace, outlines, ownText, sameLayout } from './own-text.js';
 import { Similarity } from './similarity.js';
+import { areSlots } from './slots.js';
 import { findWrappers } from './wrappers.js';
 
 /** How many nested wrappers are seen through. */
@@ -77,6 +78,11 @@ function unwrap(nodes: Node[], wrappers: Element[]): Node[] {
 class TreeMatcher {
   readonly similarity: Similarity = new Similarity();
   readonly alignments: Alignment[] = [];
+  private readonly textStays: boolean;
+
+  constructor(textStays: boolean) {
+    this.textStays = textStays;
+  }
 
   /** What differs in one pair: edits, and the pairs of children to look into. */
   expand(pair: Pair): (Edit | Pair)[] {
@@ -117,7 +123,8 @@ class TreeMatcher {
     let nodes: [Node[], Node[]] = [pair.before.children, pair.after.children];
     const shells: Edit[] = [];
     for (let round = 0; ; round++) {
-      const alignment = new Alignment(nodes[0].filter(isElement), nodes[1].filter(isElement), this.similarity);
+      const inPlace = (): boolean => areSlots(nodes, this.similarity, this.textStays);
+      const alignment = new Alignment(nodes[0].filter(isElement), nodes[1].filter(isElement), this.similarity, inPlace);
       const [olds, news] = alignment.unpaired();
       const old = { nodes: nodes[0], unpaired: olds.map((index) => alignment.before[index]!) };
       const now = { nodes: nodes[1], unpaired: news.map((index) => alignment.after[index]!) };
@@ -169,9 +176,9 @@ function counterparts({ alignments, similarity }: TreeMatcher): TreeMatch['count
   };
 }
 
-/** Explains how one canonical tree became another. */
-export function matchTrees(before: Element, after: Element): TreeMatch {
-  const matcher = new TreeMatcher();
+/** Explains how one canonical tree became another. With `textStays`, texts that trade places count as edits. */
+export function matchTrees(before: Element, after: Element, { textStays = false } = {}): TreeMatch {
+  const matcher = new TreeMatcher(textStays);
   const edits: Edit[] = [];
   const stack: (Edit | Pair)[] = [{ before, after, mode: 'collapse', besideEdit: false }];
   for (let step = stack.pop(); step; step = stack.pop()) {

@@ -10,6 +10,7 @@ const PLACEHOLDER = /\[(?:masked|hash|token|generated-\d+)\]/;
 const MAX_STEP = 48;
 const MAX_ESCAPES = 3;
 const NAMING_ATTRIBUTES = ['data-testid', 'name'];
+const NAMING_IN_HEAD = [...NAMING_ATTRIBUTES, 'property', 'rel'];
 
 /** A name as CSS must spell it. */
 export function escapeName(name: string): string {
@@ -43,7 +44,7 @@ export function namingSteps(element: Element): Step[] {
   // An escaped leading digit is hard to read, and jsdom does not match it.
   const numeric = (name: string): boolean => /^-?\d/.test(name);
   if (id) steps.push({ text: numeric(id) ? `[id=${quote(id)}]` : `#${escapeName(id)}`, attribute: 'id', value: id });
-  for (const attribute of NAMING_ATTRIBUTES) {
+  for (const attribute of element.traits.belongsInHead ? NAMING_IN_HEAD : NAMING_ATTRIBUTES) {
     const value = attributeOf(element, attribute);
     if (value) steps.push({ text: `${tag}[${attribute}=${quote(value)}]`, attribute, value });
   }

@@ -25,6 +25,12 @@ test.for([
     ['#tips'],
   ],
   [
+    'two counters that trade values, and not their parent',
+    '<div id="took"><a href="/about">About</a> §</div>',
+    ['<b>3</b> / <b>2</b>', '<b>2</b> / <b>1</b>', '<b>2</b> / <b>3</b>'],
+    ['#took > b::text'],
+  ],
+  [
     'one of two elements with the same class',
     '<b class="n">5</b><div id="stats"><b class="n">§</b></div>',
     ['1', '2'],

@@ -10,7 +10,54 @@ const form = (...names) =>
 const long = (word) =>
   `<p>${'Some words before it. '.repeat(20)}It ships in ${word} days. ${'Some words after it. '.repeat(20)}</p>`;
 
+const stock = (heads, cells) => `<table><tr><th>${heads.join('<th>')}<tr><td>${cells.join('<td>')}</table>`;
+const issues = (...items) =>
+  list(
+    ...items.map(
+      ([id, title]) => `<a href="/issues/${id}">${title}</a> was opened last week by <b>Ann Lee</b> in Shop`,
+    ),
+  );
+
 describe.for([
+  [
+    'values that trade cells',
+    stock(['Item', 'Stock', 'Held', 'Sold'], ['Chair', 1, 0, 0]),
+    stock(['Item', 'Stock', 'Held', 'Sold'], ['Chair', 0, 1, 0]),
+    ['td:nth-of-type(2) (Chair / Stock): "1" → "0"', 'td:nth-of-type(3) (Chair / Held): "0" → "1"'],
+  ],
+  [
+    'a column that moves',
+    stock(['Item', 'Stock', 'Held', 'Sold'], ['Chair', 1, 2, 3]),
+    stock(['Item', 'Held', 'Sold', 'Stock'], ['Chair', 2, 3, 1]),
+    ['th:nth-of-type(4): moved "Stock"', 'td:nth-of-type(4) (Chair / Stock): moved "1"'],
+  ],
+  [
+    'values that trade terms',
+    '<dl><dt>Open<dd>3<dt>Closed<dd>2</dl>',
+    '<dl><dt>Open<dd>2<dt>Closed<dd>3</dl>',
+    ['dd:nth-of-type(1) (Open): "3" → "2"', 'dd:nth-of-type(2) (Closed): "2" → "3"'],
+  ],
+  [
+    "a value that takes over its neighbour's",
+    '<p>Was <b>$20</b>, now <b>$15</b></p>',
+    '<p>Was <b>$15</b>, now <b>$10</b></p>',
+    ['b:nth-of-type(1): "$20" → "$15"', 'b:nth-of-type(2): "$15" → "$10"'],
+  ],
+  [
+    'one record that comes while another goes',
+    issues([3, 'Lamp'], [2, 'Table'], [1, 'Chair']),
+    issues([4, 'Sofa'], [3, 'Lamp'], [1, 'Chair']),
+    [
+      'li:nth-of-type(1): added "Sofa was opened last week by Ann Lee in Shop"',
+      'li:nth-of-type(2): removed "Table was opened last week by Ann Lee in Shop"',
+    ],
+  ],
+  [
+    'a link in the head',
+    '<link rel="icon" href="/a"><link rel="manifest" href="/b"><p>a</p>',
+    '<link rel="icon" href="/a"><link rel="manifest" href="/c"><p>a</p>',
+    ['link[rel=manifest]: href "/b" → "/c"'],
+  ],
   [
     'a price',
     '<h1>Oak chair</h1><p class="price">$1295</p>',

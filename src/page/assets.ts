@@ -1,5 +1,5 @@
 /** Hides what a build or a deploy changes in the URL of a stylesheet, script, font or image. */
-import { HASH, MAX_HASHED_NAME, looksHashed } from './hashes.js';
+import { HASH, MAX_HASHED_NAME, holdsYear, looksHashed } from './hashes.js';
 import { type Element, attributeOf } from './tree.js';
 
 const CODE_FILE = /\.(?:css|[cm]?js|map|wasm|woff2?|ttf|otf|eot|webmanifest)$/i;
@@ -11,6 +11,7 @@ const BUILD_FOLDER = /(?:^|\/)(?:assets|static|build|dist|packs|bundles?|_next|_
 const BUNDLER_FOLDER = /(?:^|\/)(?:assets|_nuxt|_astro|immutable\/\w+)\/$/;
 const CONTENT_FOLDER =
   /(?:^|\/)(?:uploads?|(?<!static\/)media|avatars?|products?|photos?|users?|storage|files|attachments?)\//i;
+const DJANGO_STATIC_FILE = /(?:^|\/)static\/.*\.[\da-f]{12}\.\w+$/;
 
 const VERSION_NAME = /^(?:v|ver|version|rev|vsn|build)$/i;
 const BUSTER_NAME =
@@ -33,10 +34,13 @@ function isNameHash(
   lead: string,
   { folder, file, code }: { folder: string; file: string; code: boolean },
 ): boolean {
+  if (holdsYear(hash)) return false;
   if (/^[\da-f]+$/.test(hash)) {
     if (DATE.test(hash) || (hash.length < 8 && !(code && DIGEST.test(hash)))) return false;
-    const generated = lead === '.' || (DIGEST.test(hash) && (BUILD_FOLDER.test(folder) || /\.(?:svg|ico)$/.test(file)));
-    return code || (generated && hash.length !== OBJECT_ID_LENGTH);
+    if (code) return true;
+    const wholeDigest = hash.length === 32 || hash.length === 64;
+    const generated = lead === '.' || wholeDigest || BUILD_FOLDER.test(folder) || /\.(?:svg|ico)$/.test(file);
+    return generated && !/^\d+$/.test(hash) && hash.length !== OBJECT_ID_LENGTH;
   }
   if (BUNDLER_FOLDER.test(folder) && hash.length === 8)
     return looksHashed(hash) && (code || (/[a-z]/.test(hash) && /[A-Z]/.test(hash)));
@@ -52,7 +56,8 @@ function hideFileHash(path: string, code: boolean): string {
   const slash = path.lastIndexOf('/') + 1;
   const file = path.slice(slash);
   const uuid = /-[\da-f]{4}-[\da-f]{12}\./i.test(file);
-  if (file.length > MAX_HASHED_NAME || (!code && (uuid || CONTENT_FOLDER.test(path)))) return path;
+  const content = uuid || (CONTENT_FOLDER.test(path) && !DJANGO_STATIC_FILE.test(path));
+  if (file.length > MAX_HASHED_NAME || (!code && content)) return path;
   const folder = path
     .slice(0, slash)
     .replace(/(\/static\/version)\d{10}\//, `$1${HASH}/`) // Magento
@@ -77,7 +82,8 @@ function isBuster(name: string | null, value: string, { code, file }: Asset): bo
   if (name === null)
     return (
       opaque ||
-      (file && (code ? /^(?:[a-z\d]{6}|[\d.]+|(?=.*\d)\w+)$/.test(value) : /^(?=.*\d)[\da-f]{5}$/.test(value)))
+      (file &&
+        (code ? /^(?:[a-z\d]{6}|[\d.]+|(?=.*\d)\w+)$/.test(value) : /^(?=.*\d)(?=.*[a-f])[\da-f]{5}$/.test(value)))
     );
   if (VERSION_NAME.test(name)) {
     if (code) return name.length > 1 || /\d/.test(value) || looksHashed(value);

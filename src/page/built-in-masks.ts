@@ -45,6 +45,11 @@ const BUILT_IN_MASKS: BuiltInMask[] = [
         : value,
   },
   {
+    what: "Drupal's copy of its form's build id, in lower case",
+    attributes: /^data-drupal-selector$/,
+    hide: (value, { element, token }) => (nameOf(element) === 'form_build_id' ? token(value) : value),
+  },
+  {
     what: 'a password',
     attributes: /^value$/,
     hide: (value, { element }) =>
@@ -81,9 +86,14 @@ const BUILT_IN_MASKS: BuiltInMask[] = [
     },
   },
   {
-    what: 'the id of a Livewire component',
-    attributes: /^wire:id$/,
+    what: 'the id of a Livewire component, and the signed session of a Phoenix LiveView',
+    attributes: /^(?:wire:id|data-phx-(?:session|static))$/,
     hide: (value, { token }) => token(value),
+  },
+  {
+    what: "the checksum of a Livewire component's state, which covers its id",
+    attributes: /^wire:snapshot$/,
+    hide: (value) => value.replace(/("checksum":")[\da-f]{64}(?="\}$)/, `$1${HASH}`),
   },
   {
     what: 'the hash of a CSS module or of a scoping class',
@@ -111,7 +121,9 @@ const DEBUG_BARS = {
 const SHORTEST_ORIGIN = '[::1]:80'.length;
 const LOOPBACK = /localhost[:%]|127\.0\.0\.1[:%]|::1\]/;
 const LOOPBACK_PORT =
-  /(\b[a-z]{1,12}:\/\/)?((?:(?<![\w-])|(?<=%(?:25)?2F))(?:localhost|127\.0\.0\.1|\[::1\])(?::|%(?:25)?3A))\d{2,5}(?!\d)/gi;
+  /(\b[a-z]{1,12}:\/\/)?((?:(?<![\w-])|(?<=%(?:25)?2F))(?:localhost|127\.0\.0\.1|\[::1\])(?::|%(?:25)?3A))(\d{2,5})(?!\d)/gi;
+/** With no scheme before it, one of these is the address of a database or another service, not of the site. */
+const SERVICE_PORTS = words('21 22 25 389 465 587 1433 1521 3306 5432 5672 6379 9092 9200 11211 27017');
 const MAX_CACHED_NAMES = 5000;
 const masksByAttribute = new Map<string, { name: string; masks: BuiltInMask[] }>();
 
@@ -119,9 +131,10 @@ const masksByAttribute = new Map<string, { name: string; masks: BuiltInMask[] }>
 export function hideLoopbackPort(value: string): string {
   if (value.length < SHORTEST_ORIGIN || !(value.includes(':') || value.includes('%')) || !LOOPBACK.test(value))
     return value;
-  return value.replace(LOOPBACK_PORT, (whole, scheme: string | undefined, host: string) =>
-    scheme === undefined || /^(?:https?|wss?):/i.test(scheme) ? `${scheme ?? ''}${host}[port]` : whole,
-  );
+  return value.replace(LOOPBACK_PORT, (whole, scheme: string | undefined, host: string, port: string) => {
+    const origin = scheme === undefined ? !SERVICE_PORTS.has(port) : /^(?:https?|wss?):/i.test(scheme);
+    return origin ? `${scheme ?? ''}${host}[port]` : whole;
+  });
 }
 
 export function isDebugBar(element: Element): boolean {

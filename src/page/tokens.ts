@@ -12,7 +12,7 @@ const SURE_NAME = new RegExp(
     '^__(?:viewstate\\d*|viewstategenerator|eventvalidation|previouspage|requestdigest)$|faces\\.viewstate$', // Web Forms, JSF
     '(?<!(?:^|[^a-z])an|d[eé]|pro|re)nonce(?:[-_]field)?$|^_wpnonce|^_wp_unfiltered_html', // WordPress; "annonce" is none
     '^(?:form_build_id|honeypot_time|itok)$', // Drupal
-    '^(?:sectok|sesskey|wp\\w*token|atl_token|securityid|_authenticator|ufprt|p_auth)$', // wikis and other CMSs
+    '^(?:sectok|sesskey|wp\\w*token|atl_token|_authenticator|ufprt|p_auth)$', // wikis and other CMSs
     '^(?:phpsessid|jsessionid|aspsessionid\\w*|asp\\.net_sessionid|cfid|cftoken|moodlesession|oscsid|zenid)$', // sessions
     '^(?:x-(?:amz|goog)-(?:signature|date|credential|security-token)|sentry-trace|traceparent)$', // signed URLs, tracing
   ].join('|'),
@@ -21,14 +21,14 @@ const SURE_NAME = new RegExp(
 
 /** Names that people use for other things too: the value must also look random. */
 const LIKELY_NAME =
-  /token\]?$|[cx]srf(?![-_]?(?:param|header|field|cookie))|(?:^|[^a-z])nonce|^(?:_?signature|sig|_?hmac|formhash|form_?(?:key|sig\w*)|_?crumb|security_hash|baggage)$/i;
+  /token\]?$|[cx]srf(?![-_]?(?:param|header|field|cookie))|(?:^|[^a-z])nonce|^(?:_?signature|sig|_?hmac|formhash|form_?(?:key|sig\w*)|_?crumb|security_hash)$/i;
 
 /** Names that as often hold a record's id: only a long random value is a session. */
-const SESSION_NAME = /^(?:_?sid|sess(?:ion)?[-_]?(?:id|key)?|execution)$/i;
+const SESSION_NAME = /^(?:_?sid|sess(?:ion)?[-_]?(?:id|key)?|set_session|securityid|execution)$/i;
 
-/** A switch, or what a template prints when the token is missing, which is a fault to report. */
+/** A switch, or what a template prints when the token is missing (a name, code, a warning), which is a fault to report. */
 const NO_TOKEN =
-  /^(?:undefined|null|none|nil|false|true|on|off|[01]|notprovided|array|\[object \w+\]|\+\\|%2B%5C|\s*)$|^(?:\{[{%]|<[?%]|\$\{)/i;
+  /^(?:undefined|null|none|nil|nan|false|true|on|off|[01]|notprovided|array|\$\w+|\+\\|%2B%5C|\s*)$|^(?:\{[{%]|\$\{)|[<(]|\S \S/i;
 
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
 
@@ -50,6 +50,7 @@ function isSession(name: string, value: string): boolean {
 /** Whether a field, meta tag, attribute or parameter of this name and value carries a token. */
 export function isToken(name: string, value: string): boolean {
   if (SURE_NAME.test(name)) return !NO_TOKEN.test(value);
+  if (name === 'baggage') return value.includes('sentry-trace_id=');
   if (LIKELY_NAME.test(name)) return looksRandom(value) && !NO_TOKEN.test(value);
   return SESSION_NAME.test(name) && isSession(name, value);
 }
@@ -78,7 +79,7 @@ export function hideEmbeddedTokens(value: string, found: (token: string) => stri
   if (value.includes('=')) {
     const signed = /[?&]signature=/i.test(value);
     hidden = hidden.replace(
-      /([?&;#])([\w.%[\]-]{1,60})=([^&#;?\s"'<>()]+)/g,
+      /([?&;#:])([\w.%[\]-]{1,60})=([^&#;?\s"'<>()]+)/g,
       (whole, lead: string, name: string, token: string) => {
         if (token === '1' && /^[\da-f]{32}$/.test(name)) return `${lead}${found(name)}=1`; // Joomla
         const expiry = signed && /^expires$/i.test(name) && STAMP.test(token);

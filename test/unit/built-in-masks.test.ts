@@ -13,6 +13,20 @@ const NOISE = [
   ...'csrfmiddlewaretoken authenticity_token _token form[_token] _csrf _csrf_token _csrf-frontend csrf_test_name _csrfToken __RequestVerificationToken __VIEWSTATE __EVENTVALIDATION javax.faces.ViewState _wpnonce woocommerce-login-nonce form_build_id form_token form_key sectok wpEditToken wpLoginToken sesskey token PHPSESSID'
     .split(' ')
     .map((name) => [hidden(name), ...BASE64]),
+  [
+    '<input type="hidden" name="form_build_id" §>',
+    'value="form-Xk3P_L9aZ7mN2bV8" data-drupal-selector="form-xk3p-l9az7mn2bv8"',
+    'value="form-Qa8ZwS2xE7dC4rF1" data-drupal-selector="form-qa8zws2xe7dc4rf1"',
+  ],
+  ['<a data-wp-lists="delete:list:comment-1::_ajax_nonce=§">x</a>', '1a2b3c4d5e', '9f8e7d6c5b'],
+  ['<img src="/images/logo-§.png">', ...HEX],
+  ['<img src="/static/products/logo.§.png">', '5af66c1b1797', '0c1d2e3f4a5b'],
+  [`<div wire:snapshot='{"data":[],"checksum":"§§"}'>x</div>`, ...HEX],
+  ['<div data-phx-session="SFMyNTY.§" data-phx-static="SFMyNTY.a§">x</div>', ...BASE64],
+  [hidden('set_session'), ...HEX],
+  [hidden('SecurityID'), ...HEX],
+  ['<meta name="baggage" content="sentry-release=1,sentry-trace_id=§">', ...HEX],
+  ['<p class="__className_§">x</p>', '7b9e96', '8f2cbe'],
   [hidden('_wpnonce_create-user'), '1a2b3c4d5e', '9f8e7d6c5b'],
   [hidden('closedpostboxesnonce'), '1a2b3c4d5e', '9f8e7d6c5b'],
   ['<a href="/login?next=%2Fx%3Fcsrf_token%3D§%26a%3D1">x</a>', ...HEX],
@@ -85,6 +99,22 @@ const NOISE = [
 
 const REAL = [
   ['<img alt="§">', ':rose:', ':red:'],
+  ...['dec§', 'xmas§', '§2026'].map((name) => [sheet(`/css/theme-${name}.css`), '2024', '2025']),
+  ...['Xmas§', 'FY§Q1', '§GT3R'].map((name) => [`<img src="/assets/banner-${name}.jpg">`, '2024', '2025']),
+  ['<img src="/assets/phone-§.png">', 'iPhone15', 'iPhone16'],
+  ['<img src="/img/item.§.jpg">', '10000123', '10000124'],
+  ['<img src="/qr.png?§">', '12345', '12346'],
+  ['<a href="/quote?securityId=§">x</a>', 'US0378331005', 'US5949181045'],
+  [hidden('baggage'), '2x23kg', '1x23kg'],
+  ['<a class="§">x</a>', 'grid_row__col-6', 'grid_row__col-4'],
+  ['<a class="§">x</a>', 'text--h1Bold', 'text--h2Bold'],
+  ['<a class="§">x</a>', 'btn--size2XL', 'btn--size3XL'],
+  ['<p>127.0.0.1:§</p>', '5432', '3306'],
+  ['<input name="q" data-drupal-selector="§">', 'edit-name', 'edit-mail'],
+  [`<div wire:snapshot='{"data":{"count":§},"checksum":"${HEX.join('')}"}'>x</div>`, '1', '2'],
+  ...['Warning: Undefined variable', 'csrf_token()', 'NaN', '$token', '<function csrf>', '[object Object]'].map(
+    (fault) => [hidden('_token'), HEX[0], fault],
+  ),
   ['<h2 id="§">x</h2>', 'Help:Rules:Index', 'Help:Roles:Index'],
   ['<input name="§">', 'mat-size-2', 'mat-size-3'],
   ['<img src="/thumb.jpg?v=§">', 'dQw4w9WgXcQ', '9bZkp7q19f0'],

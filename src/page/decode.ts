@@ -72,3 +72,8 @@ export function refuseOtherContent(text: string, contentType = ''): void {
     throw notHtml('binary data');
   }
 }
+
+/** Whether a browser would show the body as it stands. Markup is given the doubt: `new Response(html)` says text/plain. */
+export function isPlainText(text: string, contentType = ''): boolean {
+  return /^\s*text\/(?!html|xml)/i.test(contentType) && !/^\s*(?:<[!?a-z]|$)|<\/[a-z][\w-]*>/i.test(text);
+}

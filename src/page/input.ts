@@ -1,8 +1,9 @@
 import { types } from 'node:util';
 import { RenderLoopError } from '../errors.js';
-import { decodeBytes, refuseOtherContent } from './decode.js';
+import { decodeBytes, isPlainText, refuseOtherContent } from './decode.js';
 import { domMarkup } from './dom-markup.js';
 import { DEFAULT_MAX_BYTES, type Limits, tooLarge } from './rules.js';
+import { escapeText } from './tags.js';
 
 /** A body with what is known about it. The content type may name the charset. */
 export interface PageBody {
@@ -62,5 +63,6 @@ export function markupOf(page: unknown, { maxBytes = DEFAULT_MAX_BYTES }: Limits
     '',
   );
   refuseOtherContent(text, contentType);
-  return text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
+  const lines = text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
+  return isPlainText(lines, contentType) ? `<pre>\n${escapeText(lines)}</pre>` : lines;
 }

@@ -229,3 +229,10 @@ describe.for([
     expect(compare(subjectOf(paragraph, {}).content, paragraph).identical).toBe(true);
   });
 });
+
+test('plain text is compared as it stands, unless it is markup under the wrong type', () => {
+  const plain = (body) => normalize({ body, contentType: 'text/plain;charset=UTF-8' });
+  expect(plain('Name  Qty\nok <!-- 1 --> <none>')).toBe('<pre>\nName  Qty\nok &lt;!-- 1 --&gt; &lt;none&gt;</pre>\n');
+  expect([plain(' <p>Tea'), plain('Green <b>tea</b>')]).toEqual(['<p>Tea</p>\n', 'Green <b>tea</b>\n']);
+  expect(() => plain(' \n')).toThrow('The page is empty');
+});

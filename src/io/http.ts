@@ -1,5 +1,7 @@
 import { RenderLoopError, codeOf, isRenderLoopError, messageOf } from '../errors.js';
+import type { PageBody } from '../page/input.js';
 import { DEFAULT_MAX_BYTES, tooLarge } from '../page/rules.js';
+import { checkedPage } from './checked-page.js';
 import { ACCEPTED_ENCODINGS, decompress } from './decompress.js';
 import { readCapped } from './read-capped.js';
 import { after } from './timers.js';
@@ -129,29 +131,7 @@ export async function send(request: HttpRequest): Promise<HttpResponse> {
   }
 }
 
-/** An error page or a login form must never become a golden, so a status of 300 or above has to be asked for. */
-export function checkStatus(
-  answer: { status: number; location?: string | null },
-  label: string,
-  expected?: number | number[],
-): void {
-  const { status, location } = answer;
-  const wanted = [expected ?? []].flat();
-  if (wanted.length > 0 ? wanted.includes(status) : status >= 200 && status < 300) return;
-  const target =
-    location && status < 400
-      ? `, a redirect to ${withoutCredentials(location)} (login expired?). Redirects are not followed`
-      : '';
-  const next =
-    wanted.length > 0
-      ? `The expected status is ${wanted.join(' or ')}.`
-      : `If that is the page you mean, set its status to ${status}.`;
-  throw new RenderLoopError('HTTP', `${label} answered with HTTP status ${status}${target}. ${next}`);
-}
-
 /** Fetches a page, and refuses an unexpected status. */
-export async function fetchPage(request: HttpRequest): Promise<HttpResponse> {
-  const response = await send(request);
-  checkStatus(response, request.label ?? withoutCredentials(request.url), request.status);
-  return response;
+export async function fetchPage(request: HttpRequest): Promise<PageBody> {
+  return checkedPage(await send(request), request.label ?? withoutCredentials(request.url), request.status);
 }

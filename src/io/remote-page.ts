@@ -3,7 +3,8 @@ import { RenderLoopError } from '../errors.js';
 import { type PageBody, markupOf } from '../page/input.js';
 import { DEFAULT_MAX_BYTES, tooLarge } from '../page/rules.js';
 import { browserMarkup, isBrowserTarget } from './browser-target.js';
-import { type HttpOptions, checkStatus, fetchPage } from './http.js';
+import { checkStatus, checkedPage } from './checked-page.js';
+import { type HttpOptions, fetchPage } from './http.js';
 import { withoutCredentials } from './url-guard.js';
 
 interface FetchResponse {
@@ -26,23 +27,18 @@ interface SupertestResponse {
 
 type Reader = (value: never, options: HttpOptions) => Promise<PageBody>;
 
-async function readFetchResponse(
-  response: FetchResponse,
-  { status, maxBytes = DEFAULT_MAX_BYTES }: HttpOptions,
-): Promise<PageBody> {
-  const label = withoutCredentials(response.url) || 'The server';
-  checkStatus({ status: response.status, location: response.headers.get('location') }, label, status);
+async function bodyOf(response: FetchResponse, maxBytes: number): Promise<PageBody['body']> {
   if (response.bodyUsed) {
     throw new RenderLoopError(
       'NOT_A_PAGE',
       'The body of this response has been read already. Pass the text that you read, or a clone of the response.',
     );
   }
-  const contentType = response.headers.get('content-type');
+
   // A clone leaves the body to the test. Only web streams can be cloned without a second reader.
   const web = response.body !== null && 'getReader' in response.body;
   const source = web ? response.clone() : response;
-  if (!web || !source.body?.[Symbol.asyncIterator]) return { body: await source.arrayBuffer(), contentType };
+  if (!web || !source.body?.[Symbol.asyncIterator]) return source.arrayBuffer();
   // Not readCapped: leaving a for-await loop cancels the clone, which waits for the original to be cancelled too.
   const chunks: Uint8Array[] = [];
   let size = 0;
@@ -52,24 +48,37 @@ async function readFetchResponse(
     if (size > maxBytes) throw tooLarge(maxBytes);
     chunks.push(part.value);
   }
-  return { body: Buffer.concat(chunks), contentType };
+  return Buffer.concat(chunks);
+}
+
+async function readFetchResponse(
+  response: FetchResponse,
+  { status, maxBytes = DEFAULT_MAX_BYTES }: HttpOptions,
+): Promise<PageBody> {
+  const label = withoutCredentials(response.url) || 'The server';
+  const answer = { status: response.status, location: response.headers.get('location') };
+  // A wrong status says more than any trouble with the body.
+  checkStatus(answer, label, status);
+  const body = await bodyOf(response, maxBytes);
+  return checkedPage({ ...answer, body, contentType: response.headers.get('content-type') }, label, status);
 }
 
 async function readSupertestResponse(
   { status, headers, text, body, req }: SupertestResponse,
   options: HttpOptions,
 ): Promise<PageBody> {
-  checkStatus({ status, location: headers.location }, req?.path ?? 'The server', options.status);
   const contentType = headers['content-type'];
-  if (ArrayBuffer.isView(body) && body.byteLength > 0) return { body: body as Uint8Array, contentType };
+  const content = ArrayBuffer.isView(body) && body.byteLength > 0 ? (body as Uint8Array) : (text ?? '');
+  const answer = { status, location: headers.location, body: content, contentType };
+  const page = checkedPage(answer, req?.path ?? 'The server', options.status);
   // supertest reads every text as UTF-8, so in another charset all accents would be one and the same character.
-  if (text?.includes('\ufffd') && !/utf-?8/i.test(contentType ?? '')) {
+  if (typeof content === 'string' && content.includes('\ufffd') && !/utf-?8/i.test(contentType ?? '')) {
     throw new RenderLoopError(
       'NOT_A_PAGE',
       "supertest read this page as UTF-8, which it is not. Add .responseType('blob') to the request.",
     );
   }
-  return { body: text ?? '', contentType };
+  return page;
 }
 
 function readerFor(value: unknown): Reader | undefined {

@@ -1,6 +1,8 @@
 import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { compare, normalize } from '../../src/index.ts';
 import { fetchPage } from '../../src/io/http.ts';
+import { readPage } from '../../src/io/remote-page.ts';
 import { guardUrl } from '../../src/io/url-guard.ts';
 import { serve } from '../support/server.ts';
 
@@ -57,6 +59,18 @@ describe('fetching', () => {
       `${url} answered with HTTP status 302, a redirect to /login (login expired?). Redirects are not followed. If that is the page you mean, set its status to 302.`,
     );
     expect(requests).toHaveLength(1);
+  });
+
+  test('an expected redirect with no body is compared by its target, and an empty 200 stays empty', async () => {
+    const { url } = await serve(({ url: path }, response) =>
+      response.writeHead(path === '/' ? 200 : 302, { location: `${path}?a="<b>` }).end(),
+    );
+    const [cart, login] = await Promise.all(
+      ['/cart', '/login'].map((path) => fetchPage({ url: url + path, status: 302 })),
+    );
+    expect(compare(cart, login).changes).toMatchObject([{ before: '/cart?a="<b>', after: '/login?a="<b>' }]);
+    expect(normalize(await readPage(new Response(null, { status: 204 }), { status: 204 }))).toContain('status 204');
+    expect((await fetchPage({ url, status: 200 })).body).toHaveLength(0);
   });
 
   test('an error page is fetched only when its status is expected', async () => {

@@ -61,6 +61,7 @@ describe('a manifest', () => {
       { id: 'search', url: '/search', data: { q: '${WORD}' }, headers: { 'X-Word': '${WORD}' } },
       { id: 'put', url: '?id=1', method: 'put', data: 'raw' },
       { id: 'gone', url: 'gone', status: 404 },
+      { id: 'json', url: 'api', data: { q: '${WORD}', page: 2 }, headers: { 'Content-Type': 'application/json' } },
     ];
     const samples = await suiteOf({ baseUrl: '${APP_URL}/app', cases }, { concurrency: 1 }).fetch();
     expect([...samples.values()]).toEqual(cases.map(() => '<p>Page</p>'));
@@ -68,6 +69,7 @@ describe('a manifest', () => {
       { method: 'POST', url: '/app/search', body: 'q=a%26b', headers: { 'x-word': 'a&b' } },
       { method: 'PUT', url: '/app?id=1', body: 'raw' },
       { method: 'GET', url: '/app/gone' },
+      { method: 'POST', body: '{"q":"a&b","page":2}' },
     ]);
   });
 
@@ -147,9 +149,26 @@ describe('a login', () => {
     ['the server answered with HTTP status 401', (response) => void response.writeHead(401).end(), undefined],
     ['/a still redirects to the login page', () => 'Wrong', (_, response) => redirect(response, '/login?to=a')],
     ['/a still shows the login form', () => 'Wrong', () => FORM],
+    [
+      'the next page says "Wrong password"',
+      (response) => void response.setHeader('set-cookie', 'sid=2').end('<p>Wrong password.'),
+      undefined,
+    ],
   ])('fails as a whole when %s', async (why, submit, page) => {
     const { manifest } = await site(submit, page);
     await expect(fetched(manifest)).rejects.toMatchObject({ code: 'LOGIN', message: expect.stringContaining(why) });
+  });
+
+  test('is judged by its "expect" selector, and a page with a way out may speak of wrong passwords', async () => {
+    const { manifest } = await site(
+      () => '<p class="news">A wrong password now locks you out. <a href="/logout">Leave</a>',
+    );
+    const expecting = (selector) => fetched({ ...manifest, login: { ...manifest.login, expect: selector } });
+    expect([await expecting(undefined), await expecting('.news')]).toMatchObject([
+      { a: '<p>Inside</p>' },
+      { a: '<p>Inside</p>' },
+    ]);
+    await expect(expecting('#account')).rejects.toThrow('the next page has no "#account"');
   });
 
   test('that worked fails only the case that shows the form, unless it names its status', async () => {

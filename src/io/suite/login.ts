@@ -2,6 +2,7 @@ import { RenderLoopError } from '../../errors.js';
 import { decodeBytes } from '../../page/decode.js';
 import type { HttpRequest, HttpResponse } from '../http.js';
 import { type LoginForm, findLoginForm, sameControls } from './login-form.js';
+import { refusalOn } from './login-refusal.js';
 import type { Login, Manifest } from './manifest.js';
 import { fillAll, locate } from './templates.js';
 
@@ -88,6 +89,8 @@ export async function logIn(visitor: Visitor, login: Login, manifest: Manifest):
   // A landing page may well be missing after a good login; the answer to the form itself may not.
   if (answer.status >= 400 && !(answer.redirected && answer.status === 404))
     throw failed(`the server answered with HTTP status ${answer.status}. ${advice}`);
+  const refusal = refusalOn(decodeBytes(answer.body, answer.contentType ?? ''), login.expect);
+  if (refusal) throw failed(`${refusal}. ${advice}`);
   if (visitor.cookies() === '') throw failed(`the server set no cookie. ${advice}`);
 
   // Most sites issue a new cookie at a login. Without that sign, a page that asks for one means that it never worked.

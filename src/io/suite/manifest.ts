@@ -20,11 +20,13 @@ import {
 } from '../shape.js';
 import { storedRules } from '../stored-rules.js';
 
-type Pairs = Record<string, string | number | boolean>;
+export type Pairs = Record<string, string | number | boolean>;
 
 export interface Login {
   url: string;
   form?: string;
+  /** A selector for something that the page after a good login shows. */
+  expect?: string;
   fields: Pairs;
 }
 
@@ -54,7 +56,7 @@ export interface Manifest {
 
 const NAME: Kind = [(value) => typeof value === 'string' || typeof value === 'number', 'a string'];
 const SUITE: Shape = { name: NAME, baseUrl: TEXT, login: RECORD, cases: [Array.isArray, 'a list'], ...RULES };
-const LOGIN: Shape = { url: TEXT, form: TEXT, fields: PAIRS };
+const LOGIN: Shape = { url: TEXT, form: TEXT, expect: TEXT, fields: PAIRS };
 const CASE: Shape = {
   id: NAME,
   url: TEXT,
@@ -143,7 +145,8 @@ export function readManifest(file: string): Manifest {
   const login = suite.login
     ? (reader.check(suite.login, LOGIN, 'login: ', ['url', 'fields']) as unknown as Login)
     : undefined;
-  if (login?.form) reader.attempt('login: ', () => matcherFor(login.form!));
+  for (const selector of [login?.form, login?.expect])
+    if (selector) reader.attempt('login: ', () => matcherFor(selector));
   const cases = reader.cases(suite, name);
   return {
     path,

@@ -1,13 +1,23 @@
 import type { CookieJar } from 'tough-cookie';
-import { type HttpOptions, type HttpRequest, type HttpResponse, checkStatus, send } from '../http.js';
+import type { PageBody } from '../../page/input.js';
+import { checkedPage } from '../checked-page.js';
+import { type HttpOptions, type HttpRequest, type HttpResponse, send } from '../http.js';
 import { type LoginCheck, type Visitor, logIn } from './login.js';
-import type { Case, Manifest } from './manifest.js';
+import type { Case, Manifest, Pairs } from './manifest.js';
 import { fill, fillAll, locate, withoutSecrets } from './templates.js';
 
 /** What the command line adds to every request of a suite. */
 export interface SuiteRequest extends HttpOptions {
   method?: string;
   body?: string;
+}
+
+/** A case's data as a form, or as JSON where its headers say so. */
+function encode(data: Pairs, headers: Record<string, string>, manifest: Manifest): string {
+  const filled = fillAll(data, manifest);
+  const json = Object.entries(headers).some(([name, value]) => /^content-type$/i.test(name) && /json/i.test(value));
+  if (!json) return new URLSearchParams(filled).toString();
+  return JSON.stringify(data, (key, value: unknown) => (typeof value === 'string' ? filled[key] : value));
 }
 
 /** One visitor of a suite's pages, with the cookies of one login. They live in memory only. */
@@ -41,23 +51,22 @@ export class Session {
     return session;
   }
 
-  async fetch({ url, method, headers = {}, data, status, rules }: Case): Promise<HttpResponse> {
+  async fetch({ url, method, headers = {}, data, status, rules }: Case): Promise<PageBody> {
     const { manifest, shared } = this;
-    const body =
-      typeof data === 'object' ? new URLSearchParams(fillAll(data, manifest)).toString() : data && fill(data, manifest);
+    const allHeaders = { ...shared.headers, ...fillAll(headers, manifest) };
+    const body = typeof data === 'object' ? encode(data, allHeaders, manifest) : data && fill(data, manifest);
     const place = locate(url, manifest);
     const response = await this.send({
       ...shared,
       ...place,
       ...((method ?? body) !== undefined && { method, body }),
-      headers: { ...shared.headers, ...fillAll(headers, manifest) },
+      headers: allHeaders,
       maxBytes: rules.limits?.maxBytes ?? shared.maxBytes,
     });
     // A case that names its status knows what it gets, be it a redirect to the login page or that page itself.
     if (status === undefined) this.checkLogin?.(place, response);
     const location = response.location && withoutSecrets(response.location, url);
-    checkStatus({ status: response.status, location }, place.label, status ?? shared.status);
-    return response;
+    return checkedPage({ ...response, location }, place.label, status ?? shared.status);
   }
 
   private async send(request: HttpRequest): Promise<HttpResponse> {

@@ -77,7 +77,7 @@ describe('fetching', () => {
     const { url } = await serve((_, response) => response.writeHead(404).end('Gone'));
     await expect(fetchPage({ url })).rejects.toThrow('HTTP status 404');
     await expect(fetchPage({ url, status: 410 })).rejects.toThrow('The expected status is 410.');
-    expect(String((await fetchPage({ url, status: 404 })).body)).toBe('Gone');
+    expect((await fetchPage({ url, status: 404 })).body).toEqual(Buffer.from('Gone'));
   });
 
   test.each([
@@ -103,7 +103,7 @@ describe('fetching', () => {
     ['deflate, GZIP', (page) => gzipSync(deflateSync(page))],
   ])('a %s body is read whole, or refused when cut or too large', async (encoding, compress) => {
     const bytes = compress(PAGE);
-    expect(String((await fetchPage({ url: await encoded(encoding, bytes) })).body)).toBe(PAGE);
+    expect((await fetchPage({ url: await encoded(encoding, bytes) })).body).toEqual(Buffer.from(PAGE));
     const cut = await encoded(encoding, bytes.subarray(0, bytes.length / 2));
     await expect(fetchPage({ url: cut })).rejects.toThrow('body is cut short or damaged');
     const bomb = await encoded(encoding, compress(' '.repeat(2 ** 21)));

@@ -17,6 +17,10 @@ export interface PlacedChange extends Change {
   place: string;
   /** Set when an insertion, removal or move nearby explains it. It still counts for the verdict. */
   knockOn?: true;
+  /** For an element that came or went, the kinds of markup in it. */
+  shape?: string;
+  /** For text beside child elements, both texts with a mark where each child stands. */
+  marked?: [before: string, after: string];
 }
 
 /** A difference as tree matching finds it, before it is put into words. */
@@ -29,6 +33,6 @@ export interface Edit {
   values?: [before: string | null, after: string | null];
 }
 
-export function publicChange({ place: _place, knockOn: _knockOn, ...change }: PlacedChange): Change {
-  return change;
+export function publicChange({ kind, selector, context, attribute, before, after }: PlacedChange): Change {
+  return { kind, selector, context, ...(attribute !== undefined && { attribute }), before, after };
 }

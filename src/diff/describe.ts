@@ -6,6 +6,7 @@ import type { Edit, PlacedChange } from './change.js';
 import { Contexts } from './context.js';
 import { isStable, namingSteps } from './selector-steps.js';
 import { Selectors } from './selectors.js';
+import { unprinted } from './unprinted.js';
 
 const MAX_PLACE_CLIMB = 8;
 
@@ -56,6 +57,15 @@ export function describeEdits(edits: Edit[], before: View, after: View): PlacedC
     const { selector, context, place } = edit.after ? now.name(edit.after) : old.name(edit.before!);
     const values = edit.values ?? [contentOf(edit.before), contentOf(edit.after)];
     const attribute = edit.attribute === undefined ? {} : { attribute: edit.attribute };
-    return { kind: edit.kind, selector, context, ...attribute, before: values[0], after: values[1], place };
+    return {
+      kind: edit.kind,
+      selector,
+      context,
+      ...attribute,
+      before: values[0],
+      after: values[1],
+      place,
+      ...unprinted(edit),
+    };
   });
 }

@@ -32,11 +32,16 @@ interface Cause {
 }
 
 /** The words that differ. A site name in 200 different titles is one cause. */
-function changedWords({ before, after }: PlacedChange): (string | null)[] {
+function changedWords({ before, after }: Pick<PlacedChange, 'before' | 'after'>): (string | null)[] {
   if (before === null || after === null || before === after) return [before, after];
   return changedSpans(before, after).map((spans) =>
     spans.flatMap(({ text, changed }) => (changed ? text : [])).join('…'),
   );
+}
+
+function keyOf(change: PlacedChange): string {
+  const [before = change.before, after = change.after] = change.marked ?? [];
+  return JSON.stringify([change.kind, change.attribute, change.place, changedWords({ before, after }), change.shape]);
 }
 
 /** A cause that is no single HTML change. `more` tells it from others that read the same. */
@@ -61,17 +66,13 @@ function causesOf(outcome: Outcome): Cause[] {
   const { changes, changeCount, image, status, reason, name } = outcome;
   if (status === 'missing') return [otherCause(outcome, ['golden missing', ''])];
   if (image) return [imageCause(outcome, image)];
-  const causes: Cause[] = changes.flatMap((change) =>
-    change.knockOn
-      ? []
-      : { key: JSON.stringify([change.kind, change.attribute, change.place, changedWords(change)]), outcome, change },
-  );
+  const causes: Cause[] = changes.flatMap((change) => (change.knockOn ? [] : { key: keyOf(change), outcome, change }));
   // What was cut from a long list is unseen, so it keeps this golden from being accepted with a group.
   if (changeCount > changes.length && !changes.at(-1)?.knockOn)
     causes.push(otherCause(outcome, [count(changeCount - changes.length, 'further change'), ''], name));
   // A reason that ends in a colon only introduces the changes.
   if (causes.length === 0 || (reason && !reason.endsWith(':')))
-    causes.push(otherCause(outcome, [reason ?? 'recorded again with no visible change', '']));
+    causes.push(otherCause(outcome, [reason ?? 'recorded again with no change to show', '']));
   return causes;
 }
 
@@ -116,9 +117,14 @@ export function groupsOf(outcomes: Outcome[]): Group[] {
   const ordered = inNameOrder(outcomes);
   const byKey = groupBy(ordered.flatMap(causesOf), ({ key }) => key);
   const knockOn = groupBy(unexplainedKnockOn(ordered, byKey), ({ key }) => key);
-  return [...byKey, ...knockOn]
+  const groups = [...byKey, ...knockOn]
     .map(([key, causes]) => groupOf(key, causes))
     .sort((a, b) => a.outcomes.length - b.outcomes.length);
+  // Of groups that would print alike, the commonest is the plain one.
+  const changes = groups.filter(({ change }) => change);
+  for (const alike of groupBy(changes, ({ place, effect }) => `${place}\n${effect}`).values())
+    for (const group of alike.slice(0, -1)) group.effect += ' (with other markup)';
+  return groups;
 }
 
 /** The outcomes that have no change outside the chosen groups. */

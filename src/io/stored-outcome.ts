@@ -39,6 +39,8 @@ const isChange = having({
   attribute: optional(isText),
   before: orNull(isText),
   after: orNull(isText),
+  shape: optional(isText),
+  marked: optional(listOf(isText)),
 });
 
 const isImage = having({

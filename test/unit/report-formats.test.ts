@@ -70,6 +70,20 @@ describe('groups', () => {
     expect(groupsOf([outcomes[1]])).toHaveLength(1);
   });
 
+  test('an added element with other markup is a cause of its own, and one that names its page is not', () => {
+    const links = ['href="/help?from=a"', 'href="/help/b"', 'href="/help"', 'href="/undefined"', 'href="/help" hidden'];
+    const outcomes = links.map((link, index) => failed(`p${index}`, '<nav></nav>', `<nav><a ${link}>Help</a></nav>`));
+    const other = 'nav > a added "Help" (with other markup) ×1';
+    expect(summaries(outcomes)).toEqual([other, other, 'nav > a added "Help" ×3']);
+  });
+
+  test('words that also moved past an element are a cause of their own', () => {
+    const plain = edited('<p>@ admin ok</p>', '<p>@ admin <b>not</b> ok</p>');
+    const moved = failed('moved', '<p>old admin <b>not</b> ok</p>', '<p>new admin ok <b>not</b></p>');
+    const groups = groupsOf([...plain, moved]);
+    expect(coveredBy(groups, new Set([groups.at(-1).id]))).toEqual(plain);
+  });
+
   test('changes cut from a long list keep their golden out of a group', () => {
     const groups = groupsOf(edited('<p class=x>@</p>'.repeat(310), '<p class=x>@</p>'));
     expect(coveredBy(groups, new Set([groups.at(-1).id])).map(({ name }) => name)).toEqual(['p1']);

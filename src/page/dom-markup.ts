@@ -21,7 +21,8 @@ export function domMarkup(start: Node = document): string {
     );
     const flag = (key: string, on: boolean): unknown => (on ? attributes.set(key, '') : attributes.delete(key));
     if (name === 'input') {
-      const { type, value, checked } = element as HTMLInputElement;
+      const { type, value, checked, indeterminate } = element as HTMLInputElement;
+      if (type === 'checkbox' && indeterminate) flag('indeterminate', true);
       if (type === 'checkbox' || type === 'radio') flag('checked', checked);
       else if (value !== '') attributes.set('value', type === 'password' ? '[password]' : value);
       else if (attributes.has('value')) attributes.set('value', '');
@@ -31,14 +32,29 @@ export function domMarkup(start: Node = document): string {
       // A drop-down shows its first option unasked, which is no state worth recording.
       const unasked = select && !select.multiple && select.selectedIndex === 0 && !select.querySelector('[selected]');
       flag('selected', option.selected && !unasked);
+    } else if (name === 'select') {
+      const { multiple, size, selectedIndex, options } = element as HTMLSelectElement;
+      const cleared =
+        !multiple && !(size > 1) && selectedIndex < 0 && Array.from(options).some(({ disabled }) => !disabled);
+      if (cleared) flag('nothing-selected', true);
     }
+    if (attributes.has('popover') && 'showPopover' in element && element.matches(':popover-open'))
+      flag('popover-open', true);
     return attributes;
   };
 
   const frameContent = (frame: HTMLIFrameElement): (Node | string)[] => {
     const inner = frame.contentDocument;
     if (!inner) return frame.contentWindow ? ['[cross-origin frame: not compared]'] : [];
-    return own(inner, 'body')?.firstChild ? [own(inner, 'documentElement')] : [];
+    // An SVG document has no body.
+    const root = own(inner, 'documentElement');
+    return (own(inner, 'body') ?? root)?.firstChild ? [root] : [];
+  };
+
+  /** The document of a frame or an object. It goes in a template: a frame is a void element, and an object has children. */
+  const embedded = (element: Element, name: string): (Node | string)[] => {
+    const inner = name === 'frame' || name === 'object' ? frameContent(element as HTMLIFrameElement) : [];
+    return inner.length > 0 ? [`<template content-of="${name}">`, ...inner, '</template>'] : [];
   };
 
   const content = (element: Element, name: string): (Node | string)[] => {
@@ -46,7 +62,7 @@ export function domMarkup(start: Node = document): string {
     if (name === 'script' || name === 'style' || name === 'xmp')
       return [element.textContent.split(`</${name}`).join(`<\\/${name}`)];
     if (name === 'iframe') return frameContent(element as HTMLIFrameElement);
-    const parts: (Node | string)[] = name === 'pre' || name === 'listing' ? ['\n'] : [];
+    const parts: (Node | string)[] = name === 'pre' || name === 'listing' ? ['\n'] : embedded(element, name);
     const shadow = own(element, 'shadowRoot');
     if (shadow) parts.push('<template shadowrootmode="open">', shadow, '</template>');
     const holder: Node = name === 'template' ? (element as HTMLTemplateElement).content : element;
@@ -76,7 +92,10 @@ export function domMarkup(start: Node = document): string {
       markup += `<${name}`;
       liveAttributes(element, htmlName).forEach((value, key) => (markup += ` ${key}="${escape(value)}"`));
       markup += '>';
-      if (VOID.test(htmlName)) continue;
+      if (VOID.test(htmlName)) {
+        queue(embedded(element, htmlName));
+        continue;
+      }
       stack.push(`</${name}>`);
       // With scripts on, a browser holds the markup of a noscript as one text.
       const unparsed = htmlName === 'noscript' && element.children.length === 0;

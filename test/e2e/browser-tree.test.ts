@@ -81,3 +81,32 @@ test('a live page holds its shadow roots, frames and form state, and no password
     { before: 'in the frame', after: 'edited' },
   ]);
 });
+
+test.for([
+  ['a frame', '<frameset><frame src="/inner"></frameset>'],
+  ['an object', '<object type="text/html" data="/inner">Fallback</object>'],
+  ['an SVG document', '<iframe src="/inner.svg"></iframe>'],
+])('a live page holds the document of %s', async ([, outer]) => {
+  const site = await serve(({ url }, response) => {
+    if (url !== '/inner.svg') return url === '/inner' ? '<p>old</p>' : outer;
+    response
+      .setHeader('content-type', 'image/svg+xml')
+      .end('<svg xmlns="http://www.w3.org/2000/svg"><text>old</text></svg>');
+  });
+  await tab.goto(site.url);
+  const before = await browserMarkup(tab);
+  await tab.frames()[1].evaluate(() => (document.querySelector('p, text').textContent = 'new'));
+  expect(compare(before, await browserMarkup(tab)).changes).toMatchObject([{ before: 'old', after: 'new' }]);
+});
+
+test('a live page holds states that have no attribute', async () => {
+  await tab.setContent('<input type="checkbox"><select><option>a</select><p popover>Tip</p>');
+  const before = await browserMarkup(tab);
+  await tab.evaluate(() => {
+    document.querySelector('input').indeterminate = true;
+    document.querySelector('select').selectedIndex = -1;
+    document.querySelector('p').showPopover();
+  });
+  const { changes } = compare(before, await browserMarkup(tab));
+  expect(changes.map(({ attribute }) => attribute)).toEqual(['indeterminate', 'nothing-selected', 'popover-open']);
+});

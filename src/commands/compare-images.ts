@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import { imageDifference } from '../check/screenshot.js';
 import { imageLines } from '../format/image-text.js';
 import { type ImageOptions, inspectImages } from '../image/compare-images.js';
-import { displayPath, readRequired, writeAtomic } from '../io/files.js';
+import { displayPath, readRequired, writeOutput } from '../io/files.js';
 import { type Answer, type Invocation, type LinesAnswer, usage } from './invocation.js';
 
 export interface ImageFile {
@@ -30,7 +30,7 @@ export async function imagesAnswer(
     throw usage('--diff would overwrite one of the two images. Name another file.');
   const labels = { before: displayPath(before.path), after: displayPath(after.path) };
   const { comparison, diffPicture } = await inspectImages(before.bytes, after.bytes, imageOptionsOf(cli), labels);
-  if (diff) writeAtomic(diff, await diffPicture());
+  if (diff) writeOutput(diff, await diffPicture());
   const text = [
     comparison.pass ? 'The images match.' : 'The images differ.',
     ...imageLines(imageDifference(comparison)),

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { displayPath, fs, readIfPresent, writeAtomic } from '../io/files.js';
+import { displayPath, fs, readIfPresent, writeOutput } from '../io/files.js';
 import { editJsonObject } from '../io/json-file.js';
 import { inNodeModules, projectPath } from '../io/project.js';
 import { type Answer, type Invocation, usage } from './invocation.js';
@@ -27,7 +27,7 @@ function ensureLines(path: string, wanted: string[]): boolean {
   const missing = wanted.filter((line) => !present.has(line));
   const newline = text.includes('\r\n') ? '\r\n' : '\n';
   const addition = (text === '' || text.endsWith('\n') ? '' : newline) + missing.map((line) => line + newline).join('');
-  if (missing.length > 0) writeAtomic(path, Buffer.concat([bytes, Buffer.from(addition)]));
+  if (missing.length > 0) writeOutput(path, Buffer.concat([bytes, Buffer.from(addition)]));
   return missing.length > 0;
 }
 

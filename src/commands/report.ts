@@ -4,7 +4,7 @@ import { jsonReport } from '../format/json-report.js';
 import { markdownReport } from '../format/markdown.js';
 import type { Report } from '../format/report.js';
 import { terminalReport } from '../format/terminal.js';
-import { displayPath, readIfPresent, writeAtomic } from '../io/files.js';
+import { displayPath, readIfPresent, writeOutput } from '../io/files.js';
 import { gitReport } from '../io/git-report.js';
 import { pendingFile } from '../io/pending.js';
 import { localFoldersIn, mergeRuns } from '../io/run-report.js';
@@ -67,6 +67,6 @@ export async function run(cli: Invocation): Promise<Answer> {
   const text = await render(gathered, format, out !== undefined);
   const failed = cli.has('exit-code') && !isClean(report);
   if (!out) return { json: cli.json ? jsonReport(report) : null, text, failed };
-  writeAtomic(out, `${text}\n`);
+  writeOutput(out, `${text}\n`);
   return { json: { out: displayPath(out) }, text: [`Report written to ${displayPath(out)}`], failed };
 }

@@ -67,6 +67,17 @@ export function writeAtomic(path: string, content: string | Uint8Array): void {
   });
 }
 
+/** Writes to a path that the user named: through a link, and straight into a pipe or a device, which must not be replaced. */
+export function writeOutput(path: string, content: string | Uint8Array): void {
+  if (!fs.existsSync(path)) return writeAtomic(path, content);
+  try {
+    if (!fs.statSync(path).isFile()) return fs.writeFileSync(path, content);
+  } catch (error) {
+    throw fileError('write', path, error);
+  }
+  writeAtomic(fs.realpathSync(path), content);
+}
+
 /** Like `writeAtomic`, but answers false when the file exists: of several racing writers exactly one wins. */
 export function createAtomic(path: string, content: string | Uint8Array): boolean {
   return publish(path, content, (temporary) => {

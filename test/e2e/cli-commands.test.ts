@@ -1,6 +1,8 @@
-import { readFileSync } from 'node:fs';
+import { lstatSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Folder } from '../support/folder.ts';
+import { image } from '../support/review-project.ts';
 import { serve } from '../support/server.ts';
 
 const PHP_ACTIONS =
@@ -94,4 +96,15 @@ test('compare-images exits with 0, 1 or 2, and draws the difference', async () =
   expect(folder.read('out/diff.png').slice(1, 4)).toBe('PNG');
   expect(await compare('c.png')).toMatchObject({ code: 2, stderr: expect.stringContaining('c.png') });
   expect((await compare('b.png', '--diff=a.png')).stderr).toMatch('--diff would overwrite one of the two images.');
+});
+
+test('an output goes through a link and into a pipe, and replaces neither', async () => {
+  const folder = new Folder({ 'a.png': image('base.png'), 'real.png': '' });
+  symlinkSync('real.png', join(folder.path, 'link.png'));
+  await folder.run('mkfifo', ['pipe']);
+  const reader = folder.run('wc', ['-c', 'pipe']);
+  for (const out of ['link.png', 'pipe']) await folder.cli(['compare-images', 'a.png', 'a.png', '--diff', out]);
+  const { size } = lstatSync(join(folder.path, 'real.png'));
+  expect([size > 0, Number.parseInt((await reader).stdout)]).toEqual([true, size]);
+  expect(lstatSync(join(folder.path, 'pipe')).isFIFO()).toBe(true);
 });

@@ -59,6 +59,10 @@ test('shows images side by side, under a slider, and as a diff picture', async (
   const images = () =>
     page.locator('img:visible').evaluateAll((all) => all.map((img) => img.naturalWidth > 0 && img.alt));
   expect(await images()).toEqual(['Before', 'After']);
+  const [picture, outline] = await Promise.all(
+    ['.after img', '.after i'].map((part) => page.locator(part).boundingBox()),
+  );
+  expect([outline.x > picture.x, outline.width > 0, outline.width < picture.width / 10]).toEqual([true, true, true]);
   await page.getByText('Slider').click();
   await page.getByRole('slider').fill('20');
   expect(await page.locator('.after').evaluate((figure) => getComputedStyle(figure).clipPath)).toContain('20%');

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { baseName } from '../../check/names.js';
-import type { Outcome } from '../../check/outcome.js';
+import type { ImageDifference, Outcome } from '../../check/outcome.js';
 import { imageFormat } from '../../image/image-bytes.js';
 import { changeLines } from '../change-text.js';
 import { acceptCommand } from '../failure.js';
@@ -39,12 +39,25 @@ function groupRow({ id, place, effect, outcomes }: Group): string {
   );
 }
 
-function picturesHtml(pictures: Pictures): string {
-  const figures = Object.entries(CAPTIONS).flatMap(([role, caption]) => {
+/** Outlines the changed regions on an image of this size, such as `1280×720`. */
+function outlines({ regions }: ImageDifference, size: string): string {
+  const [across = 1, down = 1] = size.split('×').map(Number);
+  const share = (length: number, whole: number): string => `${((100 * length) / whole).toFixed(3)}%`;
+  return regions
+    .map(
+      ({ x, y, width, height }) =>
+        `<i style="left:${share(x, across)};top:${share(y, down)};width:${share(width, across)};height:${share(height, down)}"></i>`,
+    )
+    .join('');
+}
+
+function picturesHtml(pictures: Pictures, image: ImageDifference | undefined): string {
+  const figures = Object.entries(CAPTIONS).flatMap(([role, caption], index) => {
+    const marks = image?.sizes[index] ? outlines(image, image.sizes[index]) : '';
     const bytes = pictures[role as keyof Pictures];
     const source = bytes && `data:image/${imageFormat(bytes)};base64,${Buffer.from(bytes).toString('base64')}`;
     return source
-      ? `<figure class="${role}"><figcaption>${caption}</figcaption><img alt="${caption}" src="${source}"></figure>`
+      ? `<figure class="${role}"><figcaption>${caption}</figcaption><div><img alt="${caption}" src="${source}">${marks}</div></figure>`
       : [];
   });
   if (figures.length === 0) return '';
@@ -76,7 +89,7 @@ function goldenHtml(outcome: Outcome, { status, groups, open, pictures, acceptAs
     reason ? `<p>${text(reason)}</p>` : '',
     list(findings),
     sideBySide(outcome.diff, outcome.diffCut),
-    picturesHtml(pictures),
+    picturesHtml(pictures, image),
     ...hints.map((hint) => `<p class="muted">${text(hint)}</p>`),
     `<p><code class="muted">${text(golden ?? '')}</code> ${pending ? copyButton(acceptCommand(acceptAs)) : ''}</p>`,
   ];

@@ -10,7 +10,16 @@ export function reportScript(): void {
   // A body waits in a template until it is opened, which keeps a report of 1,000 goldens quick.
   const fill = (details: HTMLDetailsElement): void => {
     const template = details.querySelector('template');
-    if (details.open) template?.replaceWith(template.content);
+    if (!details.open || !template) return;
+    template.replaceWith(template.content);
+    // In a long screenshot the worst change may lie far down.
+    const region = details.querySelector('.after i');
+    void Promise.allSettled(all<HTMLImageElement>('img', details).map((image) => image.decode())).then(() => {
+      const stage = region?.closest('.stage');
+      if (stage)
+        stage.scrollTop +=
+          region!.getBoundingClientRect().top - stage.getBoundingClientRect().top - stage.clientHeight / 3;
+    });
   };
   const applyFilter = (): void => {
     const words = filter.value.toLowerCase().split(/\s+/);

@@ -28,9 +28,10 @@ details > div { padding: 4px 12px 12px }
 .diff th { padding: 2px 8px; color: var(--muted); font-weight: 400; background: var(--panel) }
 .old { background: var(--old) } .new { background: var(--new) } .none { background: var(--panel) }
 mark { color: inherit; border-radius: 2px } .old mark { background: var(--old-mark) } .new mark { background: var(--new-mark) }
-.stage { display: grid; gap: 12px; margin-top: 8px } figure { margin: 0; min-width: 0 }
+.stage { display: grid; gap: 12px; margin-top: 8px; padding: 1px; max-height: 85vh; overflow-y: auto } figure { margin: 0; min-width: 0 }
+figure div { position: relative; width: fit-content; overflow: clip; overflow-clip-margin: 1px } figure i { position: absolute; outline: 2px solid #e5484d; outline-offset: 3px }
 figcaption { color: var(--muted); font-size: 13px } img { display: block; max-width: 100%; outline: 1px solid var(--line) }
-.pictures input { display: none; width: 100%; margin: 0 } .pictures .changes { display: none }
+.pictures input { display: none; position: sticky; top: 0; z-index: 1; width: 100%; margin: 0 } .pictures .changes { display: none }
 [data-mode=side] .stage { grid-template-columns: 1fr 1fr }
 [data-mode=slider] .stage { width: fit-content; gap: 4px }
 [data-mode=slider] input { display: block } [data-mode=slider] figure { grid-area: 2 / 1 } [data-mode=slider] .after figcaption { text-align: right }

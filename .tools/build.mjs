@@ -22,10 +22,25 @@ const noStreamPolyfill = {
   name: 'no-stream-polyfill',
   load: (id) => (/fetch-blob.streams\.cjs$/.test(id) ? '' : null),
 };
+// A test's jest.mock('http') or jest.mock('path') is meant for the code under test, and not for us.
+const realBuiltIns = {
+  name: 'real-built-ins',
+  renderChunk: (code) =>
+    code.replace(
+      /\brequire\(("(?:node:)?(?:crypto|https?|net|os|path|stream|zlib)")\)/g,
+      'process.getBuiltinModule($1)',
+    ),
+};
 const bundled = new Set();
 
 async function bundle(options) {
-  const { output } = await build({ platform: 'node', external, treeshake, plugins: [noStreamPolyfill], ...options });
+  const { output } = await build({
+    platform: 'node',
+    external,
+    treeshake,
+    plugins: [noStreamPolyfill, realBuiltIns],
+    ...options,
+  });
   for (const chunk of output) for (const id of chunk.moduleIds ?? []) bundled.add(id);
   return output;
 }

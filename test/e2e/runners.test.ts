@@ -212,8 +212,10 @@ describe.for([
   ['jest-29', 'jsdom'],
   ['jest-30', 'jsdom'],
 ])('%s in %s', ([name, environment]) => {
-  test('takes nodes, bytes and URLs, with fake timers and a mocked fs', async () => {
-    const mock = name.startsWith('jest') ? "jest.mock('fs'); jest.useFakeTimers();" : 'vi.useFakeTimers();';
+  test('takes nodes, bytes and URLs, with fake timers and mocked modules', async () => {
+    const mock = name.startsWith('jest')
+      ? "for (const name of ['fs', 'http', 'path', 'crypto']) jest.mock(name); jest.useFakeTimers();"
+      : 'vi.useFakeTimers();';
     const app = new Consumer(name, {
       'golden/cafe.html': '<!-- render-loop golden v1 -->\n<p>é €</p>\n',
       'dom.test.js': `/** @${name.split('-')[0]}-environment ${environment} */\n${mock}

@@ -33,6 +33,8 @@ export function acceptPending(
       ? `Accepted ${count(accepted.length, 'golden')}: ${namesText(accepted, MAX_NAMES)}`
       : 'Nothing was accepted.',
   ];
+  if (covered.length + held.length === 0)
+    text.push('Nothing is pending here. For a folder from CI, add --pending DIR.');
   if (held.length > 0) text.push(`Still pending, with other changes too: ${namesText(heldNames, MAX_NAMES)}`);
   return {
     json: { accepted, held: heldNames, refused },

@@ -10,6 +10,8 @@ export async function run(cli: Invocation): Promise<Answer> {
     allowHosts: cli.project.allowHosts,
     timeout: cli.milliseconds('timeout', 0.001),
   });
+  if (process.env.NODE_ENV === 'production')
+    cli.warn('NODE_ENV is production, so the relay answers only 404. Unset it.');
   return {
     json: { url, scriptTag },
     text: [`The relay listens on ${url}. Add this tag to your pages, in development only:`, `  ${scriptTag}`],

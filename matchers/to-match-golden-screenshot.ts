@@ -14,22 +14,23 @@ import type { ScreenshotOptions } from './types.js';
 const OPTIONS: Shape = { ...SCREENSHOT, limits: RULES.limits! };
 
 /** The elements to cover. A mask for a link's parameter or a data attribute hides nothing that a picture shows. */
-function coveredSelectors(masks: string[]): string[] {
-  return parseMasks(masks)
-    .filter(
-      ({ hides, name }) => hides !== 'param' && (hides !== 'attr' || /^(?:value|src|srcset|placeholder)$/.test(name)),
-    )
-    .map(({ selector }) => selector);
+function coversFor(masks: string[]): { mask: string[]; maskText: string[] } {
+  const covers = { mask: [] as string[], maskText: [] as string[] };
+  for (const { hides, name, selector } of parseMasks(masks)) {
+    if (hides === 'text' || hides === 'time') covers.maskText.push(selector);
+    else if (hides === 'element' || (hides === 'attr' && /^(?:value|src|srcset|placeholder)$/.test(name)))
+      covers.mask.push(selector);
+  }
+  return covers;
 }
 
 async function pictureOf(received: unknown, options: ScreenshotOptions, given: ScreenshotOptions): Promise<Picture> {
   if (isBrowserTarget(received)) {
     const { takeScreenshot } = await import('../src/io/browser-shot.js');
-    const { bytes, browser, elementsAt } = await takeScreenshot(received, {
-      ...options,
-      mask: coveredSelectors(options.mask!),
-    });
-    return { bytes, platform: `${browser}-${process.platform}`, elementsAt };
+    const covers = coversFor(options.mask!);
+    const { bytes, browser, elementsAt } = await takeScreenshot(received, { ...options, ...covers });
+    const covered = covers.mask.length + covers.maskText.length > 0;
+    return { bytes, platform: `${browser}-${process.platform}`, covered, elementsAt };
   }
   if (given.mask?.length) {
     throw new RenderLoopError(

@@ -9,6 +9,8 @@ export interface Received {
   /** The golden as it was read, so that accepting can tell whether it has changed since. */
   before: Uint8Array | null;
   diffPicture?: Uint8Array;
+  /** It is kept to be looked at, and must not become a golden. */
+  blank?: boolean;
   /** The golden that this one takes the place of, when the image format changed. */
   replaces?: string;
 }

@@ -10,6 +10,8 @@ export interface Picture {
   bytes: Uint8Array;
   /** Such as `chromium-linux`, for a live page: fonts are drawn differently on each. */
   platform?: string;
+  /** Whether masks may have covered parts of it. */
+  covered?: boolean;
   elementsAt?: (regions: Box[]) => Promise<(string | null)[]>;
 }
 
@@ -30,13 +32,11 @@ export function imageDifference(comparison: ImageComparison, elements: (string |
 }
 
 /** A blank golden would pass every later blank page, and a page that failed to render is blank. */
-async function refuseBlank({ bytes }: Picture, { allowBlank, maxPixels }: ScreenshotCheck): Promise<void> {
-  const { blank } = await validateImage(bytes, { maxPixels, label: RECEIVED });
-  if (!blank || allowBlank) return;
-  throw new RenderLoopError(
-    'EMPTY_PAGE',
-    'The screenshot is blank (one flat colour), so it was not recorded. Wait for the page to render, or set allowBlank: true.',
-  );
+async function whyBlank({ bytes, covered }: Picture, options: ScreenshotCheck): Promise<string | undefined> {
+  const { blank } = await validateImage(bytes, { maxPixels: options.maxPixels, label: RECEIVED, covered });
+  if (!blank || options.allowBlank) return undefined;
+  const [what, next] = covered ? [' beside its masks', ', narrow the masks'] : ['', ''];
+  return `The screenshot is blank (one flat colour${what}), so it is not recorded. Wait for the page to render${next}, or set allowBlank: true.`;
 }
 
 function otherPlatforms({ store, name }: Target, file: string): string[] {
@@ -68,7 +68,6 @@ export async function checkScreenshot(
   let outcome = plainOutcome({ kind: 'screenshot', name: stem, golden }, 'passed');
 
   if (!before) {
-    await refuseBlank(picture, options);
     outcome = { ...outcome, status: 'missing', hints: otherPlatforms(target, file) };
   } else {
     try {
@@ -86,8 +85,10 @@ export async function checkScreenshot(
       if (target.update !== 'all' || !isRenderLoopError(error) || error.code !== 'BAD_IMAGE') throw error;
       outcome = { ...outcome, status: 'failed' };
     }
-    if (outcome.status === 'failed' && target.update === 'all') await refuseBlank(picture, options);
   }
+  const blank = outcome.status === 'passed' ? undefined : await whyBlank(picture, options);
+  if (blank && (!before || target.update === 'all')) throw new RenderLoopError('EMPTY_PAGE', blank);
+  if (blank) [outcome.hints, received.blank] = [[blank], true];
   target.proceed();
   const settled = settle(target, file, outcome, received);
   if (settled === 'raced') return checkScreenshot(picture, options, target);

@@ -8,9 +8,9 @@ export interface MaskFault {
 
 export interface Covers {
   /** The first selector that cannot serve as a mask for a shot of this element, or of the page. */
-  check(selectors: string[], target: Element | null): MaskFault | null;
+  check(whole: string[], ownText: string[], target: Element | null): MaskFault | null;
   /** Lays flat boxes over the matching elements where they are now, in place of the previous boxes. */
-  draw(selectors: string[]): void;
+  draw(whole: string[], ownText: string[]): void;
   remove(): void;
 }
 
@@ -34,6 +34,25 @@ export function covers(view: PageView): Covers {
       for (const child of view.childrenOf(node as Element)) queue.push([child, now]);
     }
     return boxes;
+  };
+
+  const without = (box: Edges, hole: Edges): Edges[] => {
+    const [top, bottom] = [Math.max(box.top, hole.top), Math.min(box.bottom, hole.bottom)];
+    if (top >= bottom || hole.left >= box.right || hole.right <= box.left) return [box];
+    return [
+      { ...box, bottom: top },
+      { ...box, top: bottom },
+      { left: box.left, right: hole.left, top, bottom },
+      { left: hole.right, right: box.right, top, bottom },
+    ].filter((part) => part.right > part.left && part.bottom > part.top);
+  };
+
+  // The element's box keeps its size when the text does not, so it is the box that is covered, around its children.
+  const boxesOfOwnText = (masked: Element): Edges[] => {
+    const children = view.childrenOf(masked);
+    const own = [masked, ...children.filter((child) => child.nodeType === 3)].flatMap((node) => view.shownBoxes(node));
+    const holes = children.flatMap((child) => (child.nodeType === 1 ? boxesToCover(child as Element) : []));
+    return holes.reduce((boxes, hole) => boxes.flatMap((box) => without(box, hole)), own);
   };
 
   // Styles are set through the object model, which a Content-Security-Policy allows.
@@ -67,28 +86,32 @@ export function covers(view: PageView): Covers {
   };
 
   return {
-    check(selectors, target) {
-      for (const selector of selectors) {
+    check(whole, ownText, target) {
+      for (const selector of [...whole, ...ownText]) {
         try {
           document.querySelector(selector);
         } catch {
           return { selector, fault: 'invalid' };
         }
+        if (!whole.includes(selector)) continue;
         for (let above: Element | null = target ?? document.body; above; above = view.parentOf(above)) {
           if (above.matches(selector)) return { selector, fault: 'covers-all' };
         }
       }
       return null;
     },
-    draw(selectors) {
+    draw(whole, ownText) {
       remove();
-      if (selectors.length === 0) return;
+      if (whole.length + ownText.length === 0) return;
       const byDocument = new Map<Document, Edges[]>();
       for (const root of view.roots()) {
         const owner = root.ownerDocument ?? root;
-        const masked = selectors.flatMap((selector) => Array.from(root.querySelectorAll(selector)));
-        if (masked.length > 0)
-          byDocument.set(owner, (byDocument.get(owner) ?? []).concat(masked.flatMap(boxesToCover)));
+        const matches = (selector: string): Element[] => Array.from(root.querySelectorAll(selector));
+        const boxes = whole
+          .flatMap(matches)
+          .flatMap(boxesToCover)
+          .concat(ownText.flatMap(matches).flatMap(boxesOfOwnText));
+        if (boxes.length > 0) byDocument.set(owner, (byDocument.get(owner) ?? []).concat(boxes));
       }
       byDocument.forEach((boxes, owner) => paint(owner, boxes));
     },

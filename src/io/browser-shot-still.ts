@@ -7,6 +7,8 @@ export interface Stillness {
   hold(): void;
   /** Scrolls an element into view, as the driver would, but so that `release` can scroll back. */
   reveal(element: Element): void;
+  /** Whether every scrolling box and frame around an element has room to show all of it. */
+  fitsScrollers(element: Element): boolean;
   release(): void;
 }
 
@@ -14,19 +16,28 @@ export interface Stillness {
 export function stillness(view: PageView): Stillness {
   // Late enough that SVG animations with an end have reached it, and the same for every shot.
   const SVG_SECONDS = 3600;
+  const PAINTED = 'data-render-loop-painted';
   const undo: (() => void)[] = [];
   const held = new Set<object>();
   const isNew = (thing: object): boolean => !held.has(thing) && !!held.add(thing);
 
-  const hideCaret = (root: Document | ShadowRoot): void => {
+  const addStyles = (root: Document | ShadowRoot): void => {
     const window = (root.ownerDocument ?? root).defaultView;
     if (!window) return;
     // A constructed sheet passes any Content-Security-Policy. The ids only add specificity: an @layer would do that
     // too, but makes Chromium load the web fonts again.
     const sheet = new window.CSSStyleSheet();
-    sheet.replaceSync(':not(#_#_#_#_) { caret-color: transparent !important }');
+    sheet.replaceSync(`:not(#_#_#_#_) { caret-color: transparent !important }
+      [${PAINTED}]:not(#_#_#_#_) { content-visibility: visible !important; contain: content }`);
     root.adoptedStyleSheets = [...root.adoptedStyleSheets, sheet];
     undo.push(() => (root.adoptedStyleSheets = root.adoptedStyleSheets.filter((other) => other !== sheet)));
+  };
+
+  // With content-visibility: auto, what lies outside the viewport would be shot as an empty box.
+  const paintOffScreen = (element: Element): void => {
+    if (getComputedStyle(element).contentVisibility !== 'auto') return;
+    element.setAttribute(PAINTED, '');
+    undo.push(() => element.removeAttribute(PAINTED));
   };
 
   const stop = (animation: Animation): void => {
@@ -66,7 +77,8 @@ export function stillness(view: PageView): Stillness {
     },
     hold() {
       for (const root of view.roots()) {
-        if (isNew(root)) hideCaret(root);
+        if (isNew(root)) addStyles(root);
+        root.querySelectorAll('*').forEach(paintOffScreen);
         root.getAnimations().forEach(stop);
         for (const step of root.querySelectorAll<SVGElement>('animate, animateMotion, animateTransform')) {
           stopSvg(step.ownerSVGElement);
@@ -83,6 +95,28 @@ export function stillness(view: PageView): Stillness {
       }
       // The centre is the place least likely to lie under a sticky header, and the same wherever the page was.
       element.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
+    },
+    fitsScrollers(element) {
+      const { width, height } = element.getBoundingClientRect();
+      const { body, documentElement, defaultView } = element.ownerDocument;
+      // Sizes are rounded to whole pixels.
+      const exceeds = (size: number, room: number): boolean => size > room + 1;
+      if (
+        defaultView?.frameElement &&
+        (exceeds(width, defaultView.innerWidth) || exceeds(height, defaultView.innerHeight))
+      )
+        return false;
+      for (let inner = element, above = view.parentOf(element); above; inner = above, above = view.parentOf(above)) {
+        const bodyIsViewport = above === body && getComputedStyle(documentElement).overflow === 'visible';
+        if (getComputedStyle(inner).position === 'fixed' || above === documentElement || bodyIsViewport) break;
+        const { overflowX, overflowY } = getComputedStyle(above);
+        const room = above.getBoundingClientRect();
+        if (/auto|scroll/.test(overflowX) && above.scrollWidth > above.clientWidth && exceeds(width, room.width))
+          return false;
+        if (/auto|scroll/.test(overflowY) && above.scrollHeight > above.clientHeight && exceeds(height, room.height))
+          return false;
+      }
+      return true;
     },
     release() {
       for (const step of undo.splice(0).reverse()) step();

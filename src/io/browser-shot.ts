@@ -11,6 +11,8 @@ import { withSubject, type Handle, type Page, type Subject } from './browser-tar
 export interface ShotOptions {
   /** Plain CSS selectors of elements to cover. One that matches nothing is fine. */
   mask?: string[];
+  /** The same, for elements whose children stay in view. */
+  maskText?: string[];
   /** The whole document instead of the viewport. An element is always shot whole. */
   fullPage?: boolean;
   /** Milliseconds for a locator to find its element, and as many for the page to come to rest. Default 10,000. */
@@ -39,6 +41,8 @@ const LONGEST_TIMER = 2 ** 31 - 1;
 /** Tidying up must not wait for ever on a page that hangs. */
 const RELEASE_TIMEOUT = 2_000;
 const HANGS = 'the page did not answer. Check that no script or dialog blocks it';
+const CUT_OFF =
+  'The element is larger than the scrolling box or frame around it, so a part of it would not be compared. Enlarge the viewport, or take the screenshot of that box.';
 
 /** Drivers send one function at a time, so the parts that share a view are joined as source text. */
 const TOOLS = `((view) => ({
@@ -100,12 +104,13 @@ function shoot({ page, element }: Subject, { fullPage, timeout }: Required<ShotO
   return element ? element.screenshot(options) : page.screenshot({ ...options, fullPage });
 }
 
-/** Runs in the page. */
-function prepareFrame(own: Tools, mask: string[]): void {
+/** Runs in the page. False when a part of the target cannot be shown. */
+function prepareFrame(own: Tools, { mask, maskText }: Required<ShotOptions>): boolean {
   own.covers.remove();
   own.still.hold();
   if (own.target) own.still.reveal(own.target);
-  own.covers.draw(mask);
+  own.covers.draw(mask, maskText);
+  return !own.target || own.still.fitsScrollers(own.target);
 }
 
 async function steadyFrame(
@@ -118,7 +123,8 @@ async function steadyFrame(
   for (let frames = 1; ; frames++) {
     const fonts = tools.evaluate((own) => own.still.fontsLoaded());
     await inTime(fonts, unsteady ?? 'the page or its fonts are still loading. Check for requests that never end');
-    await inTime(tools.evaluate(prepareFrame, options.mask), unsteady ?? HANGS);
+    if (!(await inTime(tools.evaluate(prepareFrame, options), unsteady ?? HANGS)))
+      throw new RenderLoopError('USAGE', CUT_OFF);
     const slow = 'the browser did not deliver two frames. Check that the target is visible';
     const frame = asBuffer(await inTime(shoot(subject, options), unsteady ?? slow));
     if (previous?.equals(frame)) return frame;
@@ -150,7 +156,10 @@ function nameElements(own: Tools, [regions, framing]: [Box[], Framing]): (string
 function capture(subject: Subject, options: Required<ShotOptions>): Promise<[Buffer, string, Framing]> {
   const inTime = timeLimit(options.timeout);
   return withTools(subject, inTime, async (tools) => {
-    const checked = tools.evaluate((own, mask: string[]) => own.covers.check(mask, own.target), options.mask);
+    const checked = tools.evaluate(
+      (own, { mask, maskText }: Required<ShotOptions>) => own.covers.check(mask, maskText, own.target),
+      options,
+    );
     const fault = await inTime(checked, HANGS);
     if (fault) throw maskError(fault);
     const bytes = await steadyFrame(subject, options, { tools, inTime });
@@ -164,9 +173,9 @@ function capture(subject: Subject, options: Required<ShotOptions>): Promise<[Buf
 /** Shoots a Playwright or Puppeteer page, locator or element handle once it is at rest, then restores the page. */
 export async function takeScreenshot(
   target: unknown,
-  { mask = [], fullPage = false, timeout = DEFAULT_TIMEOUT }: ShotOptions = {},
+  { mask = [], maskText = [], fullPage = false, timeout = DEFAULT_TIMEOUT }: ShotOptions = {},
 ): Promise<Shot> {
-  const options = { mask, fullPage, timeout };
+  const options = { mask, maskText, fullPage, timeout };
   checkOptions(options);
   const onTarget = <T>(work: (subject: Subject) => Promise<T>): Promise<T> =>
     withSubject(target, { verb: 'take a screenshot', timeout }, (subject) => inTurn(subject.page, () => work(subject)));

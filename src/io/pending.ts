@@ -33,6 +33,7 @@ export interface PendingNote {
   goldenDigest: string | null;
   /** The digest of the received file, so that only what the outcome describes can be accepted. */
   receivedDigest: string;
+  blank?: boolean;
   outcome: Outcome;
 }
 
@@ -71,7 +72,7 @@ export function keepPending(
   root: string,
   target: string,
   outcome: Outcome,
-  { content, before, diffPicture }: Received,
+  { content, before, diffPicture, blank }: Received,
 ): Outcome {
   const received = pendingPath(target);
   const pending: NonNullable<Outcome['pending']> = { received };
@@ -89,6 +90,7 @@ export function keepPending(
     target,
     goldenDigest: goldenDigest(target, before),
     receivedDigest: goldenDigest(target, Buffer.from(content))!,
+    blank,
     outcome: { ...outcome, pending },
   };
   writeAtomic(resolve(root, received + NOTE), `${JSON.stringify(note)}\n`);
@@ -135,6 +137,7 @@ export function promote(pending: Pending, project: { root: string; goldenDir: st
   const folders = own ? [project.goldenDir, project.root] : [project.goldenDir];
   if (baseName(target) !== baseName(golden) || ![target, golden].every((path) => isGoldenPath(path, folders)))
     return `${pending.target} is not in the golden folder. If goldens are kept there, name it with --golden-dir`;
+  if (pending.blank) return 'the screenshot is blank. If that is meant, set allowBlank: true and run the test again';
   const content = readIfPresent(pending.path);
   if (!content || goldenDigest(target, content) !== pending.receivedDigest)
     return 'the received file is missing, or is not what the check saw. Run it again';

@@ -7,6 +7,7 @@ import puppeteer from 'puppeteer-core';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { launchOptions } from '../../.tools/chromium.mjs';
 import { compareImages } from '../../src/image/compare-images.js';
+import { validateImage } from '../../src/image/validate-image.js';
 import { takeScreenshot } from '../../src/io/browser-shot.js';
 import { browserMarkup, isBrowserTarget } from '../../src/io/browser-target.js';
 
@@ -16,6 +17,7 @@ const STYLE = `
   .spinner { width: 30px; height: 30px; border-top: 5px solid red; animation: spin 1.3s linear infinite }
   .fade { animation: appear 60s } input { caret-color: red !important } .pinned { position: fixed; right: 0; bottom: 0 }
   .scroller { height: 40px; overflow: hidden } .wide { width: 900px } .hidden { visibility: hidden } ::backdrop { background: #0008 }
+  .lazy { content-visibility: auto; contain-intrinsic-size: 100px } .pane { height: 100px; overflow: auto }
   @font-face { font-family: Late; src: url(/late.ttf) } @font-face { font-family: Never; src: url(/never.ttf) }
   .late { font-family: Late, sans-serif } .never { font-family: Never }`;
 const CARDS = `<div class="card"><p>Lamp <b class="price">$40</b></p></div><div class="gap"></div>
@@ -181,6 +183,39 @@ describe.each(Object.entries(DRIVERS))('%s', (_, driver) => {
     expect(same(await shoot(), before)).toBe(true);
     await setText(page, '#real', '7');
     expect(same(await shoot(), before)).toBe(false);
+  });
+
+  test('a mask for text leaves the children of its element in view', async () => {
+    await open('<div class="took"><b>Lamp</b> in <p>$40</p>1 ms</div>');
+    const shoot = () => takeScreenshot(page, { maskText: ['.took', 'body'] });
+    const before = await shoot();
+    await page.$eval('.took', (node) => (node.lastChild.data = '1,250 ms'));
+    expect(same(await shoot(), before)).toBe(true);
+    await setText(page, 'p', '$41');
+    expect(same(await shoot(), before)).toBe(false);
+  });
+
+  test('a full page shows content that the browser would put off painting', async () => {
+    await open('<div class="gap"></div><div class="gap"></div><section class="lazy"><p>1</p></section>');
+    const markup = await browserMarkup(page);
+    const before = await takeScreenshot(page, { fullPage: true });
+    expect(await browserMarkup(page)).toEqual(markup);
+    await setText(page, 'p', '2');
+    expect(same(await takeScreenshot(page, { fullPage: true }), before)).toBe(false);
+  });
+
+  test('an element that its scrolling box cannot show whole is refused', async () => {
+    await open('<div class="pane"><main><div class="gap"></div><p>1</p></main></div>');
+    await expect(takeScreenshot(page.locator('main'))).rejects.toThrow('larger than the scrolling box');
+    expect(sizeOf(await takeScreenshot(page.locator('.pane')))).toEqual([600, 100]);
+    expect(sizeOf(await takeScreenshot(page.locator('p')))[1]).toBeLessThan(30);
+  });
+
+  test('masks that cover all content leave a blank picture', async () => {
+    await open('<div id="app" class="card"><p>Lamp</p><b>$40</b></div>');
+    const isBlank = async (mask) =>
+      (await validateImage((await takeScreenshot(page, { mask })).bytes, { covered: true })).blank;
+    expect([await isBlank(['#app']), await isBlank(['b'])]).toEqual([true, false]);
   });
 
   test('a mask covers only what shows of its element', async () => {

@@ -142,5 +142,10 @@ test('forgotten', () => { expect(read('base.png')).toMatchGoldenScreenshot(); })
       forgotten: says(/was not awaited/),
     });
     expect(app.list('golden')).toEqual(['a.test.js/allowed blank.png', 'card.png', 'pointer.png']);
+    await app.results(['-t', 'size']);
+    expect(await app.cli(['accept', 'card'])).toMatchObject({
+      code: 1,
+      stderr: says(/Refused card: the screenshot is blank/),
+    });
   },
 );

@@ -40,7 +40,10 @@ export function narrowestEndings({ kind, attribute, values }: Edit): string[] | 
 function looksLikeNoise({ values }: Edit): boolean {
   const [before, after] = values ?? [];
   const quiet = (value: string): string => hideTimes(value).replace(NOISE, '~');
-  return before != null && after != null && quiet(before) === quiet(after);
+  if (before == null || after == null) return false;
+  // An edit of words alone is spared the patterns, which are slow to compile.
+  const digits = (value: string): string => value.replace(/\D+/g, '');
+  return (digits(before) !== digits(after) || /ago|now/i.test(after)) && quiet(before) === quiet(after);
 }
 
 /** Masks to offer for the edits that look like noise. Nothing is masked until the user pastes one. */

@@ -19,9 +19,12 @@ export function ownText(nodes: Node[], mode: WhiteSpace): string {
   return mode === 'collapse' ? text.replace(/ {2,}/g, ' ').replace(/^ | $/g, '') : text;
 }
 
+const takesRoom = (node: Node): boolean => node.kind !== 'element' || flowOf(node) !== 'hidden';
+
 function edgeOf(element: Element, end: 0 | -1): 'empty' | 'space' | 'content' {
   let node: Node | undefined = element;
-  for (let depth = 0; node?.kind === 'element' && depth < MAX_EDGE_DEPTH; depth++) node = node.children.at(end);
+  for (let depth = 0; node?.kind === 'element' && depth < MAX_EDGE_DEPTH; depth++)
+    node = end === 0 ? node.children.find(takesRoom) : node.children.findLast(takesRoom);
   return !node ? 'empty' : node.kind === 'text' && node.value.at(end) === ' ' ? 'space' : 'content';
 }
 

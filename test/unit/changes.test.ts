@@ -53,6 +53,18 @@ describe.for([
     ],
   ],
   [
+    'an attribute on an element that holds its like',
+    '<div><a><div>tea</div></a></div>',
+    '<div title="Tea"><a><div>tea</div></a></div>',
+    ['body > div: title added "Tea"'],
+  ],
+  [
+    'text that brings out the space after its element',
+    '<p><b><i hidden>x</i></b> tea</p>',
+    '<p><b><i hidden>x</i>Green</b> tea</p>',
+    ['b: "" → "Green"'],
+  ],
+  [
     'a link in the head',
     '<link rel="icon" href="/a"><link rel="manifest" href="/b"><p>a</p>',
     '<link rel="icon" href="/a"><link rel="manifest" href="/c"><p>a</p>',

@@ -53,7 +53,9 @@ test('a golden reads back as the page it was made from, whatever the tag soup an
 });
 
 test('re-indenting blocks changes nothing', () => {
-  holds([markedPage, fc.constantFrom('\n', '\r\n\t\t', '   ')], (markup, indent) => {
+  holds([markedPage, fc.constantFrom('\n', '\r\n\t\t', '   ')], (marked, indent) => {
+    // A hidden block ends no line, so a space beside it may show.
+    const markup = marked.replace(/(<(?:p|h2|pre|div|section|ul|li|table|tr|td)\b[^>]*) hidden/g, '$1');
     expect(normalize(markup.replaceAll(EDGE, indent))).toBe(normalize(markup.replaceAll(EDGE, '')));
   });
 });

@@ -3,7 +3,7 @@ import { namesText } from '../format/report.js';
 import { count } from '../format/safe-text.js';
 import { type Pending, promote } from '../io/pending.js';
 import { amendRunRecord } from '../io/run-record.js';
-import { choosePending } from './choose-pending.js';
+import { NOTHING_PENDING, choosePending } from './choose-pending.js';
 import type { Answer, Invocation, LinesAnswer } from './invocation.js';
 
 const MAX_NAMES = 5;
@@ -33,8 +33,6 @@ export function acceptPending(
       ? `Accepted ${count(accepted.length, 'golden')}: ${namesText(accepted, MAX_NAMES)}`
       : 'Nothing was accepted.',
   ];
-  if (covered.length + held.length === 0)
-    text.push('Nothing is pending here. For a folder from CI, add --pending DIR.');
   if (held.length > 0) text.push(`Still pending, with other changes too: ${namesText(heldNames, MAX_NAMES)}`);
   return {
     json: { accepted, held: heldNames, refused },
@@ -47,9 +45,7 @@ export function acceptPending(
 export function run(cli: Invocation): Answer {
   const { chosen, covered } = choosePending(cli);
   const promoted = new Set(covered);
-  return acceptPending(
-    cli,
-    covered,
-    chosen.filter((pending) => !promoted.has(pending)),
-  );
+  const held = chosen.filter((pending) => !promoted.has(pending));
+  const answer = acceptPending(cli, covered, held);
+  return chosen.length > 0 ? answer : { ...answer, text: [...answer.text, NOTHING_PENDING] };
 }

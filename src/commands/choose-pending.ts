@@ -7,6 +7,8 @@ import { localFoldersIn } from '../io/run-report.js';
 import { didYouMean } from '../io/shape.js';
 import { type Invocation, usage } from './invocation.js';
 
+export const NOTHING_PENDING = 'Nothing is pending. For a folder downloaded from CI, use --pending DIR.';
+
 export function pendingIn(cli: Invocation, folders: string[] = cli.list('pending')): Pending[] {
   const all = (folders.length > 0 ? localFoldersIn(folders) : [cli.localFolder]).flatMap(listPending);
   // Shards that ran in one folder each hold what the earlier ones left.

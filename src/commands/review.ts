@@ -7,7 +7,7 @@ import { count, logLine } from '../format/safe-text.js';
 import { displayPath } from '../io/files.js';
 import { type Pending, discard } from '../io/pending.js';
 import { acceptPending } from './accept.js';
-import { pendingIn } from './choose-pending.js';
+import { NOTHING_PENDING, pendingIn } from './choose-pending.js';
 import { type Answer, type Invocation, usage } from './invocation.js';
 
 const MAX_DIFF_LINES = 80;
@@ -55,7 +55,7 @@ export async function run(cli: Invocation): Promise<Answer> {
   if (pending.length === 0)
     return {
       json: { accepted: [], held: [], refused: [] },
-      text: ['Nothing is pending. For a folder downloaded from CI, use --pending DIR.'],
+      text: [NOTHING_PENDING],
     };
   if (!process.stdin.isTTY || !process.stdout.isTTY || cli.json)
     throw usage('review needs a terminal. From a script, use "render-loop report", then accept or reject.');

@@ -30,6 +30,7 @@ test('accepts by name and by path, rejects, and a pass clears what waits', async
   expect(pendingOf(app)).toEqual(['golden/shop/catalog.html']);
   await check(app, site(false, 1));
   expect(app.list('.render-loop/pending')).toEqual([]);
+  expect((await app.cli(['accept', '--all'])).stdout).toContain('use --pending DIR');
 });
 
 test('a golden with two changes needs both of its groups', async () => {
@@ -118,6 +119,11 @@ test('review walks the groups in a terminal', async () => {
   await cancelled.answer(/\[2\/3\]/, '\u0003');
   expect((await cancelled.done).output).toContain('Cancelled. Nothing was changed.');
   expect(pendingOf(app)).toHaveLength(5);
+
+  const left = review();
+  await left.answer(/\[1\/3\]/, pick(4));
+  const { output: quit } = await left.done;
+  expect([quit.includes('Nothing was accepted.'), quit.includes('Nothing is pending')]).toEqual([true, false]);
 
   const { answer, done } = review();
   await answer(/\[1\/3\] p {2}"1" → "2"/, pick(1));

@@ -30,8 +30,11 @@ export class Alignment {
   private readonly taken: Uint8Array;
   private readonly similarity: Similarity;
 
-  /** Pairs what is beyond doubt. `complete` pairs the rest. `inPlace` says whether every child kept its place. */
-  constructor(before: Element[], after: Element[], similarity: Similarity, inPlace: () => boolean) {
+  /**
+   * Pairs what is beyond doubt. `complete` pairs the rest.
+   * `inPlace` says whether the children between the equal ends kept their places.
+   */
+  constructor(before: Element[], after: Element[], similarity: Similarity, inPlace: (middle: number[]) => boolean) {
     this.before = before;
     this.after = after;
     this.similarity = similarity;
@@ -41,7 +44,7 @@ export class Alignment {
     const [olds, news] = this.pairEqualEnds(this.unpaired());
     // One old and one new in the same place need no anchor.
     if (olds.length * news.length <= 1) return;
-    if (inPlace() || this.cellsKeptColumns(olds)) {
+    if (inPlace(olds)) {
       for (const index of olds) this.pair(index, index);
       return;
     }
@@ -88,24 +91,6 @@ export class Alignment {
   private pair(old: number, now: number): void {
     this.partners[now] = old;
     this.taken[old] = 1;
-  }
-
-  /**
-   * A cell belongs to its column, even when a neighbour takes over its value. Only a reordering counts as moves.
-   *   before: 5 | 7        after: 7 | 9    gives two edits
-   */
-  private cellsKeptColumns(columns: number[]): boolean {
-    const { before, after, similarity } = this;
-    const cells =
-      before.length === after.length &&
-      before.every(({ name }, index) => /^t[dh]$/.test(name) && name === after[index]!.name);
-    if (!cells) return false;
-    const contents = (row: Element[]): string =>
-      columns
-        .map((index) => similarity.prints.of(row[index]!).exact)
-        .sort((a, b) => a - b)
-        .join();
-    return contents(before) !== contents(after);
   }
 
   /** Answers what is left in the middle. */

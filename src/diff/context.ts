@@ -1,3 +1,4 @@
+import { isCell } from '../page/elements.js';
 import { words } from '../page/tag-traits.js';
 import { positionOf } from '../page/position.js';
 import { visibleText } from '../page/text.js';
@@ -12,7 +13,6 @@ const SAMPLED_ROWS = 6;
 const MAX_CLIMB = 40;
 const MAX_SPAN = 1000;
 
-const isCell = ({ name }: Element): boolean => name === 'td' || name === 'th';
 const cellsOf = (row: Element): Element[] => childElements(row).filter(isCell);
 const spanOf = (cell: Element): number => Math.min(MAX_SPAN, Math.max(1, Number(attributeOf(cell, 'colspan')) || 1));
 

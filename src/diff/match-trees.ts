@@ -8,7 +8,7 @@ import { groupBy } from './group-by.js';
 import { longestIncreasingRun } from './increasing-run.js';
 import { movesSpace, outlines, ownText, sameLayout } from './own-text.js';
 import { Similarity } from './similarity.js';
-import { areSlots } from './slots.js';
+import { areSlots, cellsKeptColumns } from './slots.js';
 import { findWrappers } from './wrappers.js';
 
 /** How many nested wrappers are seen through. */
@@ -123,8 +123,10 @@ class TreeMatcher {
     let nodes: [Node[], Node[]] = [pair.before.children, pair.after.children];
     const shells: Edit[] = [];
     for (let round = 0; ; round++) {
-      const inPlace = (): boolean => areSlots(nodes, this.similarity, this.textStays);
-      const alignment = new Alignment(nodes[0].filter(isElement), nodes[1].filter(isElement), this.similarity, inPlace);
+      const elements: [Element[], Element[]] = [nodes[0].filter(isElement), nodes[1].filter(isElement)];
+      const inPlace = (middle: number[]): boolean =>
+        areSlots(nodes, this.similarity, this.textStays) || cellsKeptColumns(elements, middle, this.similarity);
+      const alignment = new Alignment(...elements, this.similarity, inPlace);
       const [olds, news] = alignment.unpaired();
       const old = { nodes: nodes[0], unpaired: olds.map((index) => alignment.before[index]!) };
       const now = { nodes: nodes[1], unpaired: news.map((index) => alignment.after[index]!) };

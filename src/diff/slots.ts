@@ -1,12 +1,13 @@
 /** Tells children that are known by their place, as a form's fields are, from items that can change places. */
+import { isCell } from '../page/elements.js';
 import { visibleText } from '../page/text.js';
 import { type Element, type Node, closest, isElement, sameAttributes } from '../page/tree.js';
+import { sameLayout } from './own-text.js';
 import type { Similarity } from './similarity.js';
 
 const LETTER = /\p{L}/u;
 const MAX_LABEL = 80;
 
-const isCell = ({ name }: Element): boolean => name === 'td' || name === 'th';
 const holdsOnlyText = ({ children }: Element): boolean => !children.some(isElement);
 
 function firstRow(cell: Element): Element | undefined {
@@ -28,14 +29,13 @@ function isLabelled(nodes: Node[], index: number, changed: Set<number>): boolean
 
 /** The positions whose content changed, or null when the two lists differ in more than that. */
 function refilled(olds: Node[], news: Node[], similarity: Similarity): Set<number> | null {
-  if (olds.length !== news.length) return null;
+  if (!sameLayout(olds, news)) return null;
   const changed = new Set<number>();
   for (const [index, old] of olds.entries()) {
-    const now = news[index]!;
-    if (old.kind !== 'element' || now.kind !== 'element') {
-      if (old.kind === 'element' || old.kind !== now.kind || old.value !== now.value) return null;
-    } else if (old.name !== now.name || !sameAttributes(old.attributes, now.attributes)) return null;
-    else if (!similarity.equal(old, now)) changed.add(index);
+    if (old.kind !== 'element') continue;
+    const now = news[index] as Element;
+    if (old.name !== now.name || !sameAttributes(old.attributes, now.attributes)) return null;
+    if (!similarity.equal(old, now)) changed.add(index);
   }
   return changed;
 }
@@ -56,4 +56,24 @@ export function areSlots([olds, news]: [Node[], Node[]], similarity: Similarity,
     const [oldTop, newTop] = [firstRow(old), firstRow(now)];
     return oldTop !== undefined && newTop !== undefined && similarity.equal(oldTop, newTop);
   });
+}
+
+/**
+ * A cell belongs to its column, even when a neighbour takes over its value. Only a reordering counts as moves.
+ *   before: 5 | 7        after: 7 | 9    gives two edits
+ */
+export function cellsKeptColumns(
+  [before, after]: [Element[], Element[]],
+  columns: number[],
+  similarity: Similarity,
+): boolean {
+  const cells =
+    before.length === after.length && before.every((cell, index) => isCell(cell) && cell.name === after[index]!.name);
+  if (!cells) return false;
+  const contents = (row: Element[]): string =>
+    columns
+      .map((index) => similarity.prints.of(row[index]!).exact)
+      .sort((a, b) => a - b)
+      .join();
+  return contents(before) !== contents(after);
 }

@@ -1,5 +1,5 @@
 /** What a change's two values leave out. Changes that differ in it are not one cause, however alike they print. */
-import { type Element, findAll, isElement } from '../page/tree.js';
+import { type Element, childElements, findAll } from '../page/tree.js';
 import type { Edit, PlacedChange } from './change.js';
 
 const MAX_SHAPE = 500;
@@ -18,12 +18,13 @@ function shapeOf(element: Element): string {
   return [...new Set([element, ...findAll(element)].map(tagShape))].join().slice(0, MAX_SHAPE);
 }
 
-const elementCount = ({ children }: Element): number => children.filter(isElement).length;
 const marked = ({ children }: Element): string =>
   children.map((node) => (node.kind === 'element' ? ELEMENT_MARK : node.value)).join('');
 
 export function unprinted({ kind, before, after, values }: Edit): Pick<PlacedChange, 'shape' | 'marked'> | undefined {
   if ((kind === 'added' || kind === 'removed') && !values) return { shape: shapeOf((after ?? before)!) };
-  const count = kind === 'text' ? elementCount(before!) : 0;
-  return count > 0 && count === elementCount(after!) ? { marked: [marked(before!), marked(after!)] } : undefined;
+  const count = kind === 'text' ? childElements(before!).length : 0;
+  return count > 0 && count === childElements(after!).length
+    ? { marked: [marked(before!), marked(after!)] }
+    : undefined;
 }

@@ -32,13 +32,12 @@ export function findWrappers(side: Side, other: Side, similarity: Similarity): E
   const candidates = side.unpaired.filter((element) => element.children.length > 0);
   if (candidates.length === 0) return [];
   const [byTag, ownByTag] = [groupBy(other.unpaired, startTag), groupBy(side.unpaired, startTag)];
-  const contentOf = (element: Element): number => similarity.prints.of(element).content;
-  let contents: Set<number> | undefined;
+  const newTags = candidates.filter((element) => !byTag.has(startTag(element)));
+  if (newTags.length === 0) return [];
   // One that differs from an element on the other side only in attributes is that element.
-  const isKnown = (element: Element): boolean =>
-    byTag.has(startTag(element)) ||
-    (contentOf(element) !== 0 && (contents ??= new Set(other.unpaired.map(contentOf))).has(contentOf(element)));
-  const strangers = candidates.filter((element) => !isKnown(element));
+  const contentOf = (element: Element): number => similarity.prints.of(element).content;
+  const contents = new Set(other.unpaired.map(contentOf).filter((content) => content !== 0));
+  const strangers = newTags.filter((element) => !contents.has(contentOf(element)));
   if (strangers.length === 0) return [];
   const byName = groupBy(other.unpaired, (element) => element.name);
   const byPrint = groupBy(other.unpaired, (element) => similarity.prints.of(element).exact);

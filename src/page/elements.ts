@@ -12,6 +12,10 @@ function whiteSpaceNamed(value: string): WhiteSpace | undefined {
   return /^(?:pre-line|preserve-breaks)$/i.test(value) ? 'lines' : undefined;
 }
 
+export function isCell({ name }: Element): boolean {
+  return name === 'td' || name === 'th';
+}
+
 export function isHiddenInput(element: Element): boolean {
   return element.name === 'input' && attributeOf(element, 'type')?.toLowerCase() === 'hidden';
 }

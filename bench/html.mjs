@@ -12,8 +12,8 @@ const stored = (text) => Buffer.from(text).toString();
 /** The engine remembers the tags of the page before, so checking one page again and again would flatter it. */
 const PAGES_IN_TURN = 3;
 
-export function pagesOf(size, folder) {
-  return Array.from({ length: PAGES_IN_TURN }, (_, number) => {
+export function pagesOf(size, folder, length = PAGES_IN_TURN) {
+  return Array.from({ length }, (_, number) => {
     const page = stored(pageOf(size, folder, number));
     const text = stored(normalize(page));
     const golden = stored(`<!-- render-loop golden v1 -->\n${text}`);
@@ -55,7 +55,7 @@ export async function* jsdomRows(folder) {
     window.close();
   };
   for (const [label, size] of Object.entries(SIZES)) {
-    const pages = pagesOf(size, folder).slice(0, 1);
+    const pages = pagesOf(size, folder, 1);
     yield row(
       `Passing check, after an unrelated page, ${label}`,
       'jsdom + pretty-format',

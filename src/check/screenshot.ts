@@ -87,8 +87,11 @@ export async function checkScreenshot(
     }
   }
   const blank = outcome.status === 'passed' ? undefined : await whyBlank(picture, options);
-  if (blank && (!before || target.update === 'all')) throw new RenderLoopError('EMPTY_PAGE', blank);
-  if (blank) [outcome.hints, received.blank] = [[blank], true];
+  if (blank) {
+    if (!before || target.update === 'all') throw new RenderLoopError('EMPTY_PAGE', blank);
+    outcome.hints = [blank];
+    received.blank = true;
+  }
   target.proceed();
   const settled = settle(target, file, outcome, received);
   if (settled === 'raced') return checkScreenshot(picture, options, target);

@@ -3,7 +3,6 @@ import { hideAssetHashes } from './assets.js';
 import { HASH, hideClassHash } from './hashes.js';
 import { isHiddenInput } from './elements.js';
 import { words } from './tag-traits.js';
-
 import { TIME } from './times.js';
 import { TOKEN, hideEmbeddedTokens, isFormStart, isToken } from './tokens.js';
 import { type Attribute, type Element, attributeOf } from './tree.js';

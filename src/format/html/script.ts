@@ -14,11 +14,11 @@ export function reportScript(): void {
     template.replaceWith(template.content);
     // In a long screenshot the worst change may lie far down.
     const region = details.querySelector('.after i');
+    if (!region) return;
+    const stage = region.closest('.stage')!;
     void Promise.allSettled(all<HTMLImageElement>('img', details).map((image) => image.decode())).then(() => {
-      const stage = region?.closest('.stage');
-      if (stage)
-        stage.scrollTop +=
-          region!.getBoundingClientRect().top - stage.getBoundingClientRect().top - stage.clientHeight / 3;
+      stage.scrollTop +=
+        region.getBoundingClientRect().top - stage.getBoundingClientRect().top - stage.clientHeight / 3;
     });
   };
   const applyFilter = (): void => {

@@ -9,11 +9,12 @@ const WAY_OUT = /(?:log|sign).?(?:out|off)/i;
 
 /** Why the page after a login shows that it failed, if it does. The selector of the manifest has the last word. */
 export function refusalOn(markup: string, expected: string | undefined): string | undefined {
+  if (!expected && WAY_OUT.test(markup)) return undefined;
   const document = parseLoose(markup, DEFAULT_MAX_DEPTH);
   if (expected) {
     return select(document, expected).length > 0 ? undefined : `the next page has no ${JSON.stringify(expected)}`;
   }
   for (const code of select(document, 'script, style, template, [hidden]')) code.children = [];
-  const words = WAY_OUT.test(markup) ? null : REFUSAL.exec(visibleText(document));
+  const words = REFUSAL.exec(visibleText(document));
   return words ? `the next page says ${JSON.stringify(words[0])}` : undefined;
 }

@@ -1,8 +1,8 @@
 import { uptime } from 'node:os';
 import { generatedName, testFolder } from '../src/check/names.js';
-import { RenderLoopError } from '../src/errors.js';
-import { type Project, projectPath } from '../src/io/project.js';
-import type { Claimant } from '../src/io/shared-names.js';
+import { RenderLoopError } from '../src/base/errors.js';
+import { type Project, projectPath } from '../src/config/project.js';
+import type { Claimant } from '../src/store/goldens/shared-names.js';
 import type { Host } from './host.js';
 
 /** What is remembered while one test file runs. */

@@ -1,13 +1,13 @@
 import { resolve } from 'node:path';
 import { type Outcome, isFailure } from '../src/check/outcome.js';
 import type { UpdateMode } from '../src/check/policy.js';
-import { type RenderLoopError, isRenderLoopError } from '../src/errors.js';
-import { logLine } from '../src/format/safe-text.js';
-import { fs } from '../src/io/files.js';
-import { type Project, loadProject } from '../src/io/project.js';
-import { type Case, type Manifest, addCaseMasks, readManifest } from '../src/io/suite/manifest.js';
-import { type Sample, orError } from '../src/io/suite/samples.js';
-import type { Calibrated, Suite } from '../src/io/suite/suite.js';
+import { type RenderLoopError, isRenderLoopError } from '../src/base/errors.js';
+import { logLine } from '../src/base/safe-text.js';
+import { fs } from '../src/system/files.js';
+import { type Project, loadProject } from '../src/config/project.js';
+import { type Case, type Manifest, addCaseMasks, readManifest } from '../src/suite/manifest.js';
+import { type Sample, orError } from '../src/suite/samples.js';
+import type { Calibrated, Suite } from '../src/suite/suite.js';
 import type { Call } from './call.js';
 import type { MatcherResult } from './host.js';
 import type { GoldenSuiteOptions } from './types.js';
@@ -37,7 +37,7 @@ class SuiteRun {
   }
 
   async suite(project: Project): Promise<Suite> {
-    const { Suite } = await import('../src/io/suite/suite.js');
+    const { Suite } = await import('../src/suite/suite.js');
     const { timeout, cookieName, ...rest } = this.options;
     return new Suite(this.manifest, project, { ...rest, request: { timeout, cookieName } });
   }

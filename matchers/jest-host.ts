@@ -1,6 +1,6 @@
 /** The one file that touches Jest's private members. Each is looked for before it is used. */
 import { relative } from 'node:path';
-import { postToFile } from '../src/io/run-channel.js';
+import { postToFile } from '../src/store/runs/run-channel.js';
 import { type Host, type RunningTest, type Tally, runnerId, tallyOf, updateMode } from './host.js';
 
 interface Entry {

@@ -1,7 +1,7 @@
 /// <reference types="expect" />
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { RenderLoopError, messageOf } from '../src/errors.js';
+import { RenderLoopError, messageOf } from '../src/base/errors.js';
 import { type TestDeclarer, declareSuite } from './golden-suite.js';
 import { type JestState, jestHost } from './jest-host.js';
 import { type MatcherSet, matchersFor } from './matchers.js';

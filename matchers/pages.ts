@@ -1,7 +1,7 @@
-import { RenderLoopError } from '../src/errors.js';
-import { isRemotePage, readPage } from '../src/io/remote-page.js';
-import { PAIRS, POSITIVE, RULES, STATUS, type Shape, TEXT, TEXTS } from '../src/io/shape.js';
-import { type Rules, mergeRules } from '../src/page/rules.js';
+import { RenderLoopError } from '../src/base/errors.js';
+import { isRemotePage, readPage } from '../src/capture/remote-page.js';
+import { PAIRS, POSITIVE, RULES, STATUS, type Shape, TEXT, TEXTS } from '../src/config/shape.js';
+import { type Rules, mergeRules } from '../src/page/tree/rules.js';
 import { validateRules } from '../src/page/view.js';
 import type { Call } from './call.js';
 import type { MatcherResult } from './host.js';

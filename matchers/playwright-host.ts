@@ -1,7 +1,7 @@
 import { relative } from 'node:path';
 import type { TestInfo } from '@playwright/test';
-import { messageOf } from '../src/errors.js';
-import { CHANNEL, type Posted } from '../src/io/run-channel.js';
+import { messageOf } from '../src/base/errors.js';
+import { CHANNEL, type Posted } from '../src/store/runs/run-channel.js';
 import { type Host, runnerId, updateMode } from './host.js';
 
 const MODES: Record<string, string> = { all: 'all', changed: 'all', none: 'none' };

@@ -1,14 +1,14 @@
 import { checkScopeBetween, checkScopeOfGolden } from '../src/check/scope.js';
-import { subjectOf } from '../src/check/stored-golden.js';
-import { readScope } from '../src/diff/scope.js';
-import { RenderLoopError } from '../src/errors.js';
-import { isBrowserTarget } from '../src/io/browser-target.js';
-import { ANY, FLAG, type Shape, TEXT, TEXTS } from '../src/io/shape.js';
+import { subjectOf } from '../src/page/read-golden.js';
+import { readScope } from '../src/diff/scope/scope.js';
+import { RenderLoopError } from '../src/base/errors.js';
+import { isBrowserTarget } from '../src/capture/browser/target.js';
+import { ANY, FLAG, type Shape, TEXT, TEXTS } from '../src/config/shape.js';
 import { isDomNode } from '../src/page/input.js';
 import type { Call } from './call.js';
 import type { MatcherResult } from './host.js';
 import { PAGE_OPTIONS, withPages } from './pages.js';
-import { suiteRules } from './suite-rules.js';
+import { suiteRules } from '../src/suite/case-rules.js';
 import type { ScopeOptions } from './types.js';
 
 const OPTIONS: Shape = { ...PAGE_OPTIONS, before: ANY, golden: TEXT, mustChange: FLAG, allow: TEXTS };

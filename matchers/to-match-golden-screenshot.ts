@@ -1,12 +1,12 @@
 import { resolve } from 'node:path';
 import type { Picture } from '../src/check/screenshot.js';
-import { RenderLoopError } from '../src/errors.js';
+import { RenderLoopError } from '../src/base/errors.js';
 import { imageBytes } from '../src/image/image-bytes.js';
 import { checkImageOptions } from '../src/image/image-options.js';
-import { isBrowserTarget } from '../src/io/browser-target.js';
-import { RULES, SCREENSHOT, type Shape, isRecord } from '../src/io/shape.js';
-import { parseMasks } from '../src/page/masks.js';
-import { mergeRules } from '../src/page/rules.js';
+import { isBrowserTarget } from '../src/capture/browser/target.js';
+import { RULES, SCREENSHOT, type Shape, isRecord } from '../src/config/shape.js';
+import { parseMasks } from '../src/page/masks/masks.js';
+import { mergeRules } from '../src/page/tree/rules.js';
 import { type Call, nameAndOptions } from './call.js';
 import type { MatcherResult } from './host.js';
 import type { ScreenshotOptions } from './types.js';
@@ -26,7 +26,7 @@ function coversFor(masks: string[]): { mask: string[]; maskText: string[] } {
 
 async function pictureOf(received: unknown, options: ScreenshotOptions, given: ScreenshotOptions): Promise<Picture> {
   if (isBrowserTarget(received)) {
-    const { takeScreenshot } = await import('../src/io/browser-shot.js');
+    const { takeScreenshot } = await import('../src/capture/browser/screenshot.js');
     const covers = coversFor(options.mask!);
     const { bytes, browser, elementsAt } = await takeScreenshot(received, { ...options, ...covers });
     const covered = covers.mask.length + covers.maskText.length > 0;

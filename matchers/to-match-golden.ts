@@ -1,10 +1,10 @@
 import { checkGolden } from '../src/check/golden.js';
-import { subjectOf } from '../src/check/stored-golden.js';
+import { subjectOf } from '../src/page/read-golden.js';
 import { type Call, nameAndOptions } from './call.js';
 import { SuiteCase } from './golden-suite.js';
 import type { MatcherResult } from './host.js';
 import { PAGE_OPTIONS, withPages } from './pages.js';
-import { suiteRules } from './suite-rules.js';
+import { suiteRules } from '../src/suite/case-rules.js';
 import type { GoldenOptions } from './types.js';
 
 export function toMatchGolden(

@@ -1,5 +1,5 @@
-import type { ScreenshotSettings } from '../src/io/project.js';
-import type { Limits, Rules } from '../src/page/rules.js';
+import type { ScreenshotSettings } from '../src/config/project.js';
+import type { Limits, Rules } from '../src/page/tree/rules.js';
 
 /** The rules, and how a URL or a response is treated. */
 export interface GoldenOptions extends Rules {

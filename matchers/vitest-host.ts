@@ -1,7 +1,7 @@
 /** The one file that touches Vitest's private members. Each is looked for before it is used. */
 import { relative } from 'node:path';
 import { isMainThread } from 'node:worker_threads';
-import { CHANNEL, type Posted } from '../src/io/run-channel.js';
+import { CHANNEL, type Posted } from '../src/store/runs/run-channel.js';
 import { type Host, type RunningTest, type Tally, runnerId, tallyOf, updateMode } from './host.js';
 
 interface Holder {

@@ -1,6 +1,6 @@
-import { readIfPresent } from '../src/io/files.js';
-import { collectFromFiles } from '../src/io/run-channel.js';
-import { groupBy } from '../src/diff/group-by.js';
+import { readIfPresent } from '../src/system/files.js';
+import { collectFromFiles } from '../src/store/runs/run-channel.js';
+import { groupBy } from '../src/base/group-by.js';
 import { type Run, addTest, emptyRun } from './run.js';
 
 export interface JestResults {

@@ -1,5 +1,5 @@
-import { readIfPresent } from '../src/io/files.js';
-import { CHANNEL, type Posted } from '../src/io/run-channel.js';
+import { readIfPresent } from '../src/system/files.js';
+import { CHANNEL, type Posted } from '../src/store/runs/run-channel.js';
 import { type Run, addTest, emptyRun } from './run.js';
 
 interface Filters {

@@ -1,4 +1,4 @@
-import { CHANNEL, type Posted } from '../src/io/run-channel.js';
+import { CHANNEL, type Posted } from '../src/store/runs/run-channel.js';
 import { type Run, addTest, emptyRun } from './run.js';
 
 type Meta = { [CHANNEL]?: Posted[] } | undefined;

@@ -1,8 +1,8 @@
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fs, remove } from '../src/io/files.js';
-import { RUN_FOLDER_VARIABLE } from '../src/io/run-channel.js';
-import type { Shard } from '../src/io/run-record.js';
+import { fs, remove } from '../src/system/files.js';
+import { RUN_FOLDER_VARIABLE } from '../src/store/runs/run-channel.js';
+import type { Shard } from '../src/store/runs/run-record.js';
 import { finishRun } from './finish.js';
 import { type JestConfig, type JestResults, fromJest } from './from-jest.js';
 import { type PlaywrightPlan, fromPlaywright } from './from-playwright.js';

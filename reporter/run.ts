@@ -1,7 +1,7 @@
 import { isFailure } from '../src/check/outcome.js';
-import type { CompleteFile } from '../src/io/obsolete.js';
-import type { Posted } from '../src/io/run-channel.js';
-import type { Shard } from '../src/io/run-record.js';
+import type { CompleteFile } from '../src/store/goldens/obsolete.js';
+import type { Posted } from '../src/store/runs/run-channel.js';
+import type { Shard } from '../src/store/runs/run-record.js';
 
 /** What a runner tells of one run. */
 export interface Run {

@@ -1,7 +1,7 @@
-import { explain } from '../diff/compare.js';
+import { explain } from '../diff/describe/explain.js';
 import { type Outcome, differenceOf, plainOutcome } from './outcome.js';
 import { type Target, settle } from './policy.js';
-import { type Subject, readGolden, unusedMaskHints } from './stored-golden.js';
+import { type Subject, readGolden, unusedMaskHints } from '../page/read-golden.js';
 
 function judge(subject: Subject, { store, name, update }: Target, before: Buffer | null): Outcome {
   const golden = store.locate(`${name}.html`);

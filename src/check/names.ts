@@ -1,6 +1,6 @@
 /** Turns test titles and chosen names into paths that are safe on every system. These paths are permanent. */
-import { RenderLoopError } from '../errors.js';
-import { digest } from './digest.js';
+import { RenderLoopError } from '../base/errors.js';
+import { digest } from '../base/digest.js';
 
 /** Leaves room for a platform, an extension and pending suffixes within the 255 bytes of a file name. */
 const MAX_SEGMENT_BYTES = 100;

@@ -1,6 +1,6 @@
-import type { PlacedChange } from '../diff/change.js';
-import type { Explanation } from '../diff/compare.js';
-import { realFirst } from '../diff/knock-on.js';
+import type { PlacedChange } from '../diff/match/change.js';
+import type { Explanation } from '../diff/describe/explain.js';
+import { realFirst } from '../diff/describe/knock-on.js';
 import type { Box } from '../image/compare-images.js';
 
 /** Outcomes cross process borders by the thousand, so each carries only so much of a huge difference. */

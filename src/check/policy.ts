@@ -1,4 +1,4 @@
-import { messageOf } from '../errors.js';
+import { messageOf } from '../base/errors.js';
 import type { Outcome } from './outcome.js';
 
 /** `new` writes goldens that are missing. `all` also rewrites those that fail. */

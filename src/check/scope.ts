@@ -1,9 +1,9 @@
-import { type Scope, judgeScope } from '../diff/scope.js';
+import { type Scope, judgeScope } from '../diff/scope/scope.js';
 import type { View } from '../page/view.js';
 import { checkGolden } from './golden.js';
 import { type Outcome, differenceOf, plainOutcome } from './outcome.js';
 import { type Target, settle } from './policy.js';
-import { type Subject, readGolden, unusedMaskHints } from './stored-golden.js';
+import { type Subject, readGolden, unusedMaskHints } from '../page/read-golden.js';
 
 export interface ScopeCheck extends Scope {
   mustChange?: boolean;

@@ -1,4 +1,4 @@
-import { RenderLoopError, isRenderLoopError } from '../errors.js';
+import { RenderLoopError, isRenderLoopError } from '../base/errors.js';
 import { type Box, type ImageComparison, type ImageOptions, inspectImages } from '../image/compare-images.js';
 import { imageFormat } from '../image/image-bytes.js';
 import { validateImage } from '../image/validate-image.js';

@@ -1,8 +1,8 @@
 import { parseArgs } from 'node:util';
-import { FLAGS, type Flag, type FlagName } from '../commands/flags.js';
-import { Invocation, type Values, usage } from '../commands/invocation.js';
-import { COMMANDS, COMMON, type Command, PHP_FLAGS } from '../commands/table.js';
-import { didYouMean } from '../io/shape.js';
+import { FLAGS, type Flag, type FlagName } from './invocation/flags.js';
+import { Invocation, type Values, usage } from './invocation/invocation.js';
+import { COMMANDS, COMMON, type Command, PHP_FLAGS } from './table.js';
+import { didYouMean } from '../config/shape.js';
 
 /** Switches of the PHP tool's console library, which scripts may pass. They change nothing here. */
 const IGNORED = /^(?:--(?:no-ansi|ansi|no-interaction|verbose)|-n|-v+)$/;

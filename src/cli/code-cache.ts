@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Script } from 'node:vm';
 import { crc32 } from 'node:zlib';
-import { fs, writeAtomic } from '../io/files.js';
+import { fs, writeAtomic } from '../system/files.js';
 
 const CHECKSUM_BYTES = 4;
 

@@ -1,6 +1,6 @@
-import { VERSION, helpLines } from '../commands/help.js';
-import { RenderLoopError, codeOf, isRenderLoopError, messageOf } from '../errors.js';
-import { logLine } from '../format/safe-text.js';
+import { VERSION, helpLines } from './help.js';
+import { RenderLoopError, codeOf, isRenderLoopError, messageOf } from '../base/errors.js';
+import { logLine } from '../base/safe-text.js';
 import { readArguments } from './arguments.js';
 
 async function main(): Promise<number> {

@@ -1,6 +1,6 @@
 import { groupsOf } from './groups.js';
 import { type Report, withStatus } from './report.js';
-import { logLine } from './safe-text.js';
+import { logLine } from '../base/safe-text.js';
 
 /** GitHub shows no more error annotations than this for one step. */
 const MAX_ANNOTATIONS = 10;

@@ -1,7 +1,7 @@
 /** A difference in the JSON shape of RenderLoop (PHP). */
-import { type Change, publicChange } from '../diff/change.js';
-import type { Explanation } from '../diff/compare.js';
-import { realFirst } from '../diff/knock-on.js';
+import { type Change, publicChange } from '../diff/match/change.js';
+import type { Explanation } from '../diff/describe/explain.js';
+import { realFirst } from '../diff/describe/knock-on.js';
 import { hunksOf } from './diff-text.js';
 
 export const DEFAULT_MAX_HUNKS = 40;

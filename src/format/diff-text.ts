@@ -1,4 +1,4 @@
-import { clip, count } from './safe-text.js';
+import { clip, count } from '../base/safe-text.js';
 
 const MAX_WIDTH = 140;
 

@@ -1,8 +1,8 @@
 import type { Outcome } from '../check/outcome.js';
-import { changeLines } from './change-text.js';
+import { changeLines } from '../diff/describe/change-text.js';
 import { diffLines } from './diff-text.js';
-import { imageLines } from './image-text.js';
-import { count, logLines, shellWord } from './safe-text.js';
+import { imageLines } from '../check/image-text.js';
+import { count, logLines, shellWord } from '../base/safe-text.js';
 
 const MAX_CHANGES = 10;
 const MAX_BRIEF_CHANGES = 3;

@@ -1,6 +1,6 @@
 /** A short name for the place of a group, which is true on each of its pages. */
-import type { PlacedChange } from '../diff/change.js';
-import { placeText } from './change-text.js';
+import type { PlacedChange } from '../diff/match/change.js';
+import { placeText } from '../diff/describe/change-text.js';
 
 /** A selector up to this long reads well whole. */
 const SHORT = 40;

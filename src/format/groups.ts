@@ -1,13 +1,13 @@
-import { digest } from '../check/digest.js';
+import { digest } from '../base/digest.js';
 import type { ImageDifference, Outcome } from '../check/outcome.js';
-import type { PlacedChange } from '../diff/change.js';
-import { effectText } from './change-text.js';
-import { groupBy } from '../diff/group-by.js';
+import type { PlacedChange } from '../diff/match/change.js';
+import { effectText } from '../diff/describe/change-text.js';
+import { groupBy } from '../base/group-by.js';
 import { groupPlace } from './group-place.js';
-import { regionText, scoreText } from './image-text.js';
+import { regionText, scoreText } from '../check/image-text.js';
 import { inNameOrder } from './report.js';
-import { count } from './safe-text.js';
-import { changedSpans } from './words.js';
+import { count } from '../base/safe-text.js';
+import { changedSpans } from '../diff/describe/words.js';
 
 const ID_LENGTH = 8;
 

@@ -1,4 +1,4 @@
-import { publicChange } from '../diff/change.js';
+import { publicChange } from '../diff/match/change.js';
 import { groupsOf } from './groups.js';
 import { type Report, statusWord, totalsOf, withStatus } from './report.js';
 

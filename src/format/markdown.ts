@@ -1,10 +1,10 @@
 import type { Outcome } from '../check/outcome.js';
-import { changeLines } from './change-text.js';
+import { changeLines } from '../diff/describe/change-text.js';
 import { diffLines } from './diff-text.js';
 import { type Group, groupsOf } from './groups.js';
-import { imageLines } from './image-text.js';
+import { imageLines } from '../check/image-text.js';
 import { type Report, sideLists, statusWord, totalsText, withStatus } from './report.js';
-import { clip, count, logLine } from './safe-text.js';
+import { clip, count, logLine } from '../base/safe-text.js';
 
 /** The most that GitHub takes in one comment. */
 const MAX_LENGTH = 65_536;

@@ -1,5 +1,5 @@
 import type { Outcome, Status } from '../check/outcome.js';
-import { count } from './safe-text.js';
+import { count } from '../base/safe-text.js';
 
 /** What a run, several shards, or a comparison with git found. Every format is made from this. */
 export interface Report {

@@ -1,9 +1,9 @@
 import picocolors from 'picocolors';
 import type { Outcome } from '../check/outcome.js';
-import { groupBy } from '../diff/group-by.js';
+import { groupBy } from '../base/group-by.js';
 import { type Group, groupsOf } from './groups.js';
 import { type Report, sideLists, totalsText, withStatus } from './report.js';
-import { count, logLine } from './safe-text.js';
+import { count, logLine } from '../base/safe-text.js';
 
 export interface Screen {
   width: number;

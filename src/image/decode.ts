@@ -1,5 +1,5 @@
 import { inflateSync } from 'node:zlib';
-import { RenderLoopError, codeOf, messageOf } from '../errors.js';
+import { RenderLoopError, codeOf, messageOf } from '../base/errors.js';
 import type { PngContainer } from './containers.js';
 import { loadSharp, type Sharp } from './load-sharp.js';
 import { FORMAT_NAMES, damaged, type ImageFile } from './open-image.js';

@@ -1,4 +1,4 @@
-import { RenderLoopError } from '../errors.js';
+import { RenderLoopError } from '../base/errors.js';
 
 /** The bytes of a PNG, WebP or JPEG file, or a data URL that holds them. */
 export type ImageInput = Uint8Array | ArrayBuffer | string;

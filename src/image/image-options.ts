@@ -1,5 +1,5 @@
 import { inspect } from 'node:util';
-import { RenderLoopError } from '../errors.js';
+import { RenderLoopError } from '../base/errors.js';
 import type { Box } from './geometry.js';
 
 /** How two images are compared. Scores and limits run from 0 (equal) to 1 (black against white). */

@@ -1,4 +1,4 @@
-import { RenderLoopError } from '../errors.js';
+import { RenderLoopError } from '../base/errors.js';
 import type { ImageComparison, ImageInspection, ImageLabels } from './compare-images.js';
 import { decode } from './decode.js';
 import { boxMask, showSize, unsharedStrips, type Box } from './geometry.js';

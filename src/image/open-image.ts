@@ -1,4 +1,4 @@
-import { RenderLoopError, messageOf } from '../errors.js';
+import { RenderLoopError, messageOf } from '../base/errors.js';
 import { readJpeg, readPng, readWebp, type Container, type PngContainer } from './containers.js';
 import { showSize } from './geometry.js';
 import { asBuffer, imageBytes, imageFormat, type ImageFormat } from './image-bytes.js';

@@ -1,9 +1,9 @@
 import { types } from 'node:util';
-import { RenderLoopError } from '../errors.js';
-import { decodeBytes, isPlainText, refuseOtherContent } from './decode.js';
-import { domMarkup } from './dom-markup.js';
-import { DEFAULT_MAX_BYTES, type Limits, tooLarge } from './rules.js';
-import { escapeText } from './tags.js';
+import { RenderLoopError } from '../base/errors.js';
+import { decodeBytes, isPlainText, refuseOtherContent } from './parse/decode.js';
+import { domMarkup } from '../capture/in-page/dom-markup.js';
+import { DEFAULT_MAX_BYTES, type Limits, tooLarge } from './tree/rules.js';
+import { escapeText } from './print/tags.js';
 
 /** A body with what is known about it. The content type may name the charset. */
 export interface PageBody {

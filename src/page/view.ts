@@ -1,14 +1,14 @@
-import { RenderLoopError } from '../errors.js';
-import { applyMasks } from './apply-masks.js';
-import { renumberTree } from './generated-ids.js';
+import { RenderLoopError } from '../base/errors.js';
+import { applyMasks } from './masks/apply-masks.js';
+import { renumberTree } from './masks/generated-ids.js';
 import { markupOf, type Page } from './input.js';
-import { parseMasks } from './masks.js';
-import { type ParsedPage, parsePage } from './parse.js';
-import { narrowToRoot } from './root.js';
-import { type Rules, mergeRules } from './rules.js';
-import { matcherFor } from './select.js';
-import { serialize } from './serialize.js';
-import { type Element, childElements, walk } from './tree.js';
+import { parseMasks } from './masks/masks.js';
+import { type ParsedPage, parsePage } from './parse/parse.js';
+import { narrowToRoot } from './masks/root.js';
+import { type Rules, mergeRules } from './tree/rules.js';
+import { matcherFor } from './tree/select.js';
+import { serialize } from './print/serialize.js';
+import { type Element, childElements, walk } from './tree/tree.js';
 
 /** A page as it is compared: masked, narrowed to its root and canonical. */
 export interface View {

@@ -1,4 +1,4 @@
-import { git, gitCommit } from '../io/git.js';
+import { git, gitCommit } from '../system/git.js';
 
 /** Null stands for unknown: no repository, no commit yet, or no git. */
 export interface GitState {

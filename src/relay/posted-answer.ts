@@ -1,5 +1,5 @@
 import { imageFormat } from '../image/image-bytes.js';
-import { readCapped } from '../io/read-capped.js';
+import { readCapped } from '../base/read-capped.js';
 import type { Exchange } from './exchange.js';
 import type { Params } from './protocol.js';
 

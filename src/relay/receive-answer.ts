@@ -1,4 +1,4 @@
-import { messageOf } from '../errors.js';
+import { messageOf } from '../base/errors.js';
 import { type Broker, type Waiting, addresseeOf } from './broker.js';
 import { type Exchange, type Reply, failure, jsonReply } from './exchange.js';
 import { type PostedAnswer, readPostedAnswer } from './posted-answer.js';

@@ -2,9 +2,9 @@
 import { type IncomingMessage, get as httpGet } from 'node:http';
 import { get as httpsGet } from 'node:https';
 import { join, posix } from 'node:path';
-import { RenderLoopError, codeOf, messageOf } from '../errors.js';
-import { readCapped } from '../io/read-capped.js';
-import { guardUrl } from '../io/url-guard.js';
+import { RenderLoopError, codeOf, messageOf } from '../base/errors.js';
+import { readCapped } from '../base/read-capped.js';
+import { guardUrl } from '../capture/http/url-guard.js';
 import { MAX_TIMEOUT_MS, QUERY, RELAY_ROUTE, isReservedName } from './protocol.js';
 
 /** Longer than any relay waits for its tab, so that the relay's own explanation comes first. */

@@ -1,5 +1,5 @@
 import { clearInterval, setInterval } from 'node:timers';
-import { messageOf } from '../errors.js';
+import { messageOf } from '../base/errors.js';
 import { type Broker, type Wish, addTab, startWaiting } from './broker.js';
 import { clientScript } from './client-script.js';
 import { type Exchange, type Reply, failure } from './exchange.js';

@@ -1,5 +1,5 @@
 import { basename, join } from 'node:path';
-import { createAtomic, displayPath, ensureLocalFolder, fs, remove, writeAtomic } from '../io/files.js';
+import { createAtomic, displayPath, ensureLocalFolder, fs, remove, writeAtomic } from '../system/files.js';
 import { gitState } from './git-state.js';
 import type { Picture } from './posted-answer.js';
 import type { Params, SavedScreenshot } from './protocol.js';

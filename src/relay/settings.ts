@@ -1,5 +1,5 @@
 import { resolve } from 'node:path';
-import { RenderLoopError } from '../errors.js';
+import { RenderLoopError } from '../base/errors.js';
 import { DEFAULT_TIMEOUT_MS, MAX_TIMEOUT_MS } from './protocol.js';
 
 export interface RelayOptions {

@@ -1,4 +1,4 @@
-import { guardUrl } from '../io/url-guard.js';
+import { guardUrl } from '../capture/http/url-guard.js';
 import type { Exchange } from './exchange.js';
 
 const LOOPBACK_PEER = /^(::1|(::ffff:)?127\.[\d.]+)$/;

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { setImmediate } from 'node:timers/promises';
-import { RenderLoopError, codeOf, messageOf } from '../errors.js';
+import { RenderLoopError, codeOf, messageOf } from '../base/errors.js';
 import { newBroker } from './broker.js';
 import { middlewareFor } from './node-middleware.js';
 import { DEFAULT_RELAY_PORT, QUERY, RELAY_ROUTE } from './protocol.js';

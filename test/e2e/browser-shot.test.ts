@@ -8,8 +8,8 @@ import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { launchOptions } from '../../.tools/chromium.mjs';
 import { compareImages } from '../../src/image/compare-images.js';
 import { validateImage } from '../../src/image/validate-image.js';
-import { takeScreenshot } from '../../src/io/browser-shot.js';
-import { browserMarkup, isBrowserTarget } from '../../src/io/browser-target.js';
+import { takeScreenshot } from '../../src/capture/browser/screenshot.js';
+import { browserMarkup, isBrowserTarget } from '../../src/capture/browser/target.js';
 
 const STYLE = `
   body { margin: 0; font: 16px sans-serif } .gap { height: 1500px } .card { margin: 20px; padding: 20px; background: #eef }

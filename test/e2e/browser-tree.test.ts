@@ -3,8 +3,8 @@ import { chromium } from 'playwright-core';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { launchOptions } from '../../.tools/chromium.mjs';
 import { compare, normalize } from '../../src/index.ts';
-import { browserMarkup } from '../../src/io/browser-target.ts';
-import { domMarkup } from '../../src/page/dom-markup.ts';
+import { browserMarkup } from '../../src/capture/browser/target.ts';
+import { domMarkup } from '../../src/capture/in-page/dom-markup.ts';
 import { SEEDED, page as randomPage, soup } from '../support/pages.ts';
 import { serve } from '../support/server.ts';
 

@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { checkGolden } from '../../src/check/golden.ts';
 import { checkScreenshot } from '../../src/check/screenshot.ts';
-import { subjectOf } from '../../src/check/stored-golden.ts';
-import { goldenStore } from '../../src/io/golden-store.ts';
-import { recordOf, writeRunRecord } from '../../src/io/run-record.ts';
+import { subjectOf } from '../../src/page/read-golden.ts';
+import { goldenStore } from '../../src/store/goldens/golden-store.ts';
+import { recordOf, writeRunRecord } from '../../src/store/runs/run-record.ts';
 import { REPOSITORY } from './folder.ts';
 
 export const image = (name) => readFileSync(join(REPOSITORY, 'fixtures/images', name));

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { explain, viewsOf } from '../../src/diff/compare.ts';
-import { changeLines } from '../../src/format/change-text.ts';
+import { explain, viewsOf } from '../../src/diff/describe/explain.ts';
+import { changeLines } from '../../src/diff/describe/change-text.ts';
 import { compare } from '../../src/index.ts';
 
 const printed = (before, after, rules) => changeLines(explain(...viewsOf(before, after, rules)).changes, { limit: 10 });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { FLAGS } from '../../src/commands/flags.ts';
-import { referencePage } from '../../src/commands/help.ts';
-import { COMMANDS, COMMON } from '../../src/commands/table.ts';
+import { FLAGS } from '../../src/cli/invocation/flags.ts';
+import { referencePage } from '../../src/cli/help.ts';
+import { COMMANDS, COMMON } from '../../src/cli/table.ts';
 
 test('the reference page is the command table', async () => {
   await expect(referencePage()).toMatchFileSnapshot('../../docs/cli-reference.md');

@@ -2,9 +2,9 @@ import { lstatSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { addConfigMasks, loadProject } from '../../src/io/project.ts';
-import { readSnapshot } from '../../src/io/snapshot-file.ts';
-import { readManifest } from '../../src/io/suite/manifest.ts';
+import { addConfigMasks, loadProject } from '../../src/config/project.ts';
+import { readSnapshot } from '../../src/store/snapshots/snapshot-file.ts';
+import { readManifest } from '../../src/suite/manifest.ts';
 import { Folder } from '../support/folder.ts';
 
 const CONFIG = 'render-loop.config.json';

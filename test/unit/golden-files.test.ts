@@ -2,10 +2,10 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { checkGolden } from '../../src/check/golden.ts';
 import { checkScopeOfGolden } from '../../src/check/scope.ts';
 import { checkScreenshot } from '../../src/check/screenshot.ts';
-import { subjectOf } from '../../src/check/stored-golden.ts';
+import { subjectOf } from '../../src/page/read-golden.ts';
 import { failureMessage } from '../../src/format/failure.ts';
-import { fs } from '../../src/io/files.ts';
-import { goldenStore } from '../../src/io/golden-store.ts';
+import { fs } from '../../src/system/files.ts';
+import { goldenStore } from '../../src/store/goldens/golden-store.ts';
 import { Folder, REPOSITORY } from '../support/folder.ts';
 
 afterEach(() => vi.restoreAllMocks());

@@ -1,9 +1,9 @@
 import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { compare, normalize } from '../../src/index.ts';
-import { fetchPage } from '../../src/io/http.ts';
-import { readPage } from '../../src/io/remote-page.ts';
-import { guardUrl } from '../../src/io/url-guard.ts';
+import { fetchPage } from '../../src/capture/http/client.ts';
+import { readPage } from '../../src/capture/remote-page.ts';
+import { guardUrl } from '../../src/capture/http/url-guard.ts';
 import { serve } from '../support/server.ts';
 
 const PAGE = Array.from({ length: 500 }, (_, row) => `<p>Row ${row * 7919}</p>`).join('');

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { subjectOf } from '../../src/check/stored-golden.ts';
+import { subjectOf } from '../../src/page/read-golden.ts';
 import { calibrate, checkScope, compare, normalize } from '../../src/index.ts';
 
 const nested = (levels, text, tag = 'div') => `${`<${tag}>`.repeat(levels)}${text}`;

@@ -1,9 +1,9 @@
 import { Window } from 'happy-dom';
 import { JSDOM } from 'jsdom';
 import { describe, expect, test } from 'vitest';
-import { subjectOf } from '../../src/check/stored-golden.ts';
+import { subjectOf } from '../../src/page/read-golden.ts';
 import { compare, normalize } from '../../src/index.ts';
-import { hideTimes } from '../../src/page/times.ts';
+import { hideTimes } from '../../src/page/masks/times.ts';
 
 const latin1 = (text) => Buffer.from(text, 'latin1');
 

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { subjectOf } from '../../src/check/stored-golden.ts';
+import { subjectOf } from '../../src/page/read-golden.ts';
 import { checkScope, compare } from '../../src/index.ts';
 
 const pairs = JSON.parse(readFileSync(new URL('../../fixtures/cases/pairs.json', import.meta.url), 'utf8'));

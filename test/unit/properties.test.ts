@@ -2,12 +2,12 @@ import { applyPatch } from 'diff';
 import fc from 'fast-check';
 import { JSDOM } from 'jsdom';
 import { expect, test } from 'vitest';
-import { subjectOf } from '../../src/check/stored-golden.ts';
-import { unifiedDiff } from '../../src/diff/unified-diff.ts';
+import { subjectOf } from '../../src/page/read-golden.ts';
+import { unifiedDiff } from '../../src/diff/match/unified-diff.ts';
 import { checkScope, compare, normalize } from '../../src/index.ts';
-import { parseMasks } from '../../src/page/masks.ts';
-import { select } from '../../src/page/select.ts';
-import { parseServed } from '../../src/page/parse-served.ts';
+import { parseMasks } from '../../src/page/masks/masks.ts';
+import { select } from '../../src/page/tree/select.ts';
+import { parseServed } from '../../src/page/parse/parse-served.ts';
 import { EDGE, SEEDED, markedPage, page, soup } from '../support/pages.ts';
 
 const holds = (arbitraries, check) => fc.assert(fc.property(...arbitraries, check), SEEDED);

@@ -1,15 +1,15 @@
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { differenceOf, plainOutcome } from '../../src/check/outcome.ts';
-import { explain, viewsOf } from '../../src/diff/compare.ts';
+import { explain, viewsOf } from '../../src/diff/describe/explain.ts';
 import { annotations } from '../../src/format/annotations.ts';
 import { coveredBy, groupsOf } from '../../src/format/groups.ts';
 import { htmlReport } from '../../src/format/html/html-report.ts';
 import { markdownReport } from '../../src/format/markdown.ts';
 import { emptyReport } from '../../src/format/report.ts';
 import { terminalReport } from '../../src/format/terminal.ts';
-import { mergeRuns } from '../../src/io/run-report.ts';
-import { currentScreen } from '../../src/io/screen.ts';
+import { mergeRuns } from '../../src/store/runs/run-report.ts';
+import { currentScreen } from '../../src/api/screen.ts';
 import { Folder } from '../support/folder.ts';
 import { HOSTILE, check, pageName, pageSaying, sitePage } from '../support/review-project.ts';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { subjectOf } from '../../src/check/stored-golden.ts';
+import { subjectOf } from '../../src/page/read-golden.ts';
 import { checkScope } from '../../src/index.ts';
 
 test.for([

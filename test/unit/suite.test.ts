@@ -1,15 +1,15 @@
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { suiteRules } from '../../matchers/suite-rules.ts';
-import { loadProject } from '../../src/io/project.ts';
-import { readManifest } from '../../src/io/suite/manifest.ts';
-import { Suite } from '../../src/io/suite/suite.ts';
-import { sleep } from '../../src/io/timers.ts';
+import { suiteRules } from '../../src/suite/case-rules.ts';
+import { loadProject } from '../../src/config/project.ts';
+import { readManifest } from '../../src/suite/manifest.ts';
+import { Suite } from '../../src/suite/suite.ts';
+import { sleep } from '../../src/base/timers.ts';
 import { Folder } from '../support/folder.ts';
 import { PASSWORD, loginApp } from '../support/login-app.ts';
 import { serve } from '../support/server.ts';
 
-vi.mock('../../src/io/timers.ts', async (original) => ({ ...(await original()), sleep: vi.fn(async () => {}) }));
+vi.mock('../../src/base/timers.ts', async (original) => ({ ...(await original()), sleep: vi.fn(async () => {}) }));
 afterEach(() => vi.unstubAllEnvs());
 
 function suiteOf(manifest, options = {}) {

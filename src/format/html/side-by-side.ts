@@ -1,6 +1,6 @@
 import { hunksOf } from '../diff-text.js';
-import { clip, count, escapeHtml, plain } from '../safe-text.js';
-import { type Span, changedSpans } from '../words.js';
+import { clip, count, escapeHtml, plain } from '../../base/safe-text.js';
+import { type Span, changedSpans } from '../../diff/describe/words.js';
 
 const MAX_ROWS = 300;
 const MAX_LINE = 2000;

@@ -1,4 +1,4 @@
-import { DOM_MARK, domMarkup } from '../../page/dom-markup.js';
+import { DOM_MARK, domMarkup } from '../../capture/in-page/dom-markup.js';
 import { HELPER_FRAME } from './clone-repairs.js';
 import { pageState } from './page-state.js';
 

@@ -1,4 +1,4 @@
-import { messageOf } from '../../errors.js';
+import { messageOf } from '../../base/errors.js';
 import type { Params } from '../protocol.js';
 import { pageState } from './page-state.js';
 

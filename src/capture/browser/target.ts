@@ -1,0 +1,124 @@
+// Playwright and Puppeteer objects, known by shape so that neither package is ever imported.
+import { RenderLoopError, isRenderLoopError, messageOf } from '../../base/errors.js';
+import { domMarkup } from '../in-page/dom-markup.js';
+
+/** A reference to a value in the page. */
+export interface Handle<T> {
+  evaluate<R, A>(run: (value: T, argument: A) => R, argument?: A): Promise<Awaited<R>>;
+  dispose(): Promise<void>;
+}
+
+export interface Frame {
+  url(): string;
+  evaluate<R>(run: () => R): Promise<Awaited<R>>;
+  evaluateHandle<T>(expression: string): Promise<Handle<T>>;
+}
+
+export interface Shootable {
+  screenshot(options: object): Promise<Uint8Array>;
+}
+
+export interface Page extends Shootable {
+  mainFrame(): Frame;
+  /** Playwright only. */
+  context?(): { browser(): { browserType(): { name(): string } } | null };
+}
+
+interface ElementHandle extends Handle<Element>, Shootable {
+  asElement(): ElementHandle | null;
+  /** Playwright has the first, Puppeteer the second. */
+  ownerFrame?(): Promise<(Frame & { page(): Page }) | null>;
+  frame?: Frame & { page(): Page };
+}
+
+interface PlaywrightLocator {
+  elementHandle(options: { timeout?: number }): Promise<ElementHandle>;
+}
+
+interface PuppeteerLocator {
+  setTimeout(timeout: number): PuppeteerLocator;
+  waitHandle(): Promise<ElementHandle>;
+}
+
+/** A page, or one element with the frame that holds it. */
+export interface Subject {
+  page: Page;
+  frame: Frame;
+  element: ElementHandle | null;
+}
+
+const SHAPES = {
+  page: ['mainFrame', 'screenshot', 'evaluate'],
+  playwrightLocator: ['elementHandle', 'screenshot', 'evaluate'],
+  puppeteerLocator: ['waitHandle', 'setTimeout'],
+  handle: ['asElement', 'screenshot', 'evaluate'],
+};
+
+function shapeOf(value: unknown): keyof typeof SHAPES | undefined {
+  if (typeof value !== 'object' || value === null) return undefined;
+  const has = (method: string): boolean => typeof (value as Record<string, unknown>)[method] === 'function';
+  return (Object.keys(SHAPES) as (keyof typeof SHAPES)[]).find((shape) => SHAPES[shape].every(has));
+}
+
+/** Whether a value is a page, a locator or an element handle of Playwright or Puppeteer. */
+export function isBrowserTarget(value: unknown): boolean {
+  return shapeOf(value) !== undefined;
+}
+
+function locate(target: unknown, timeout: number | undefined): Promise<ElementHandle> {
+  if (shapeOf(target) === 'playwrightLocator') return (target as PlaywrightLocator).elementHandle({ timeout });
+  const locator = target as PuppeteerLocator;
+  return (timeout === undefined ? locator : locator.setTimeout(timeout)).waitHandle();
+}
+
+async function subjectOf(handle: ElementHandle): Promise<Subject> {
+  const element = handle.asElement();
+  const frame = element?.frame ?? (await element?.ownerFrame?.());
+  // An element that was removed keeps its old content, which would go on matching a golden.
+  if (!element || !frame || !(await element.evaluate((node) => node.isConnected))) {
+    throw new Error('the target is not an element that is on the page now');
+  }
+  return { page: frame.page(), frame, element };
+}
+
+/** Finds what a target points at and lends it to `use`. What the browser throws becomes "Cannot <verb>: ...". */
+export async function withSubject<T>(
+  target: unknown,
+  { verb, timeout }: { verb: string; timeout?: number },
+  use: (subject: Subject) => Promise<T>,
+): Promise<T> {
+  const shape = shapeOf(target);
+  if (!shape) {
+    const wanted = 'a page, a locator or an element handle of Playwright or Puppeteer';
+    throw new RenderLoopError('NOT_A_PAGE', `Cannot ${verb}: the value is not from a browser. Pass ${wanted}.`);
+  }
+  let located: ElementHandle | undefined;
+  try {
+    if (shape === 'page' && (target as Page).mainFrame().url().startsWith('chrome-error:')) {
+      throw new Error('the browser shows its own error page');
+    }
+    if (shape === 'page')
+      return await use({ page: target as Page, frame: (target as Page).mainFrame(), element: null });
+    if (shape !== 'handle') located = await locate(target, timeout);
+    return await use(await subjectOf(located ?? (target as ElementHandle)));
+  } catch (error) {
+    if (isRenderLoopError(error)) throw error;
+    const cause = messageOf(error)
+      .split('\n')[0]!
+      .replace(/[.:\s]+$/, '');
+    const advice =
+      shape === 'page' ? 'the page is open and has finished loading' : 'exactly one visible element matches';
+    throw new RenderLoopError('BROWSER', `Cannot ${verb}: ${cause}. Check that ${advice}.`);
+  } finally {
+    // Not awaited: a page that hangs would never answer.
+    located?.dispose().catch(() => {});
+  }
+}
+
+/** The markup of a live page or element as the user sees it now, and the URL of its document. */
+export function browserMarkup(target: unknown): Promise<{ body: string; url: string }> {
+  return withSubject(target, { verb: 'read the page' }, async ({ frame, element }) => ({
+    body: await (element ? element.evaluate(domMarkup) : frame.evaluate(domMarkup)),
+    url: frame.url(),
+  }));
+}

@@ -1,0 +1,38 @@
+import { RenderLoopError } from '../../base/errors.js';
+import type { PageBody } from '../../page/input.js';
+import { attributeMarkup } from '../../page/print/tags.js';
+import { withoutCredentials } from './url-guard.js';
+
+export type ExpectedStatus = number | number[] | undefined;
+
+export interface Answer {
+  status: number;
+  location?: string | null;
+}
+
+/** An error page or a login form must never become a golden, so a status of 300 or above has to be asked for. */
+export function checkStatus({ status, location }: Answer, label: string, expected: ExpectedStatus): void {
+  const wanted = [expected ?? []].flat();
+  if (wanted.length > 0 ? wanted.includes(status) : status >= 200 && status < 300) return;
+  const target =
+    location && status < 400
+      ? `, a redirect to ${withoutCredentials(location)} (login expired?). Redirects are not followed`
+      : '';
+  const next =
+    wanted.length > 0
+      ? `The expected status is ${wanted.join(' or ')}.`
+      : `If that is the page you mean, set its status to ${status}.`;
+  throw new RenderLoopError('HTTP', `${label} answered with HTTP status ${status}${target}. ${next}`);
+}
+
+/** The page of an answer with an expected status. Where that status needs no body and has none, it stands for one. */
+export function checkedPage(answer: Answer & PageBody, label: string, expected: ExpectedStatus): PageBody {
+  checkStatus(answer, label, expected);
+  const { status, location, body, contentType } = answer;
+  const bodiless = expected !== undefined && (status === 204 || status >= 300);
+  if (!bodiless || Buffer.byteLength(body) > 0) return { body, contentType };
+  const target = location
+    ? ` <a ${attributeMarkup({ name: 'href', value: withoutCredentials(location) })}>Location</a>`
+    : '';
+  return { body: `<p>HTTP status ${status} with no body.${target}</p>` };
+}

@@ -1,0 +1,120 @@
+// Runs in the page. It is sent as source text, so it must use nothing outside itself.
+import type { Edges, PageView } from './page-view.js';
+
+export interface MaskFault {
+  selector: string;
+  fault: 'invalid' | 'covers-all';
+}
+
+export interface Covers {
+  /** The first selector that cannot serve as a mask for a shot of this element, or of the page. */
+  check(whole: string[], ownText: string[], target: Element | null): MaskFault | null;
+  /** Lays flat boxes over the matching elements where they are now, in place of the previous boxes. */
+  draw(whole: string[], ownText: string[]): void;
+  remove(): void;
+}
+
+/** Covers masked elements without touching them, so that the layout stays what it was. */
+export function covers(view: PageView): Covers {
+  const hosts: Element[] = [];
+  const remove = (): void => hosts.splice(0).forEach((host) => host.remove());
+
+  const within = (inner: Edges, outer: Edges): boolean =>
+    inner.left >= outer.left && inner.top >= outer.top && inner.right <= outer.right && inner.bottom <= outer.bottom;
+
+  // Content can stick out of its element: a chat widget is often an empty box around a fixed frame.
+  const boxesToCover = (masked: Element): Edges[] => {
+    const boxes: Edges[] = [];
+    const queue: [Element | Text, Edges[]][] = [[masked, []]];
+    for (const [node, covered] of queue) {
+      const more = view.shownBoxes(node).filter((box) => !covered.some((outer) => within(box, outer)));
+      for (const box of more) boxes.push(box);
+      if (node.nodeType !== 1) continue;
+      const now = covered.concat(more);
+      for (const child of view.childrenOf(node as Element)) queue.push([child, now]);
+    }
+    return boxes;
+  };
+
+  const without = (box: Edges, hole: Edges): Edges[] => {
+    const [top, bottom] = [Math.max(box.top, hole.top), Math.min(box.bottom, hole.bottom)];
+    if (top >= bottom || hole.left >= box.right || hole.right <= box.left) return [box];
+    return [
+      { ...box, bottom: top },
+      { ...box, top: bottom },
+      { left: box.left, right: hole.left, top, bottom },
+      { left: hole.right, right: box.right, top, bottom },
+    ].filter((part) => part.right > part.left && part.bottom > part.top);
+  };
+
+  // The element's box keeps its size when the text does not, so it is the box that is covered, around its children.
+  const boxesOfOwnText = (masked: Element): Edges[] => {
+    const children = view.childrenOf(masked);
+    const own = [masked, ...children.filter((child) => child.nodeType === 3)].flatMap((node) => view.shownBoxes(node));
+    const holes = children.flatMap((child) => (child.nodeType === 1 ? boxesToCover(child as Element) : []));
+    return holes.reduce((boxes, hole) => boxes.flatMap((box) => without(box, hole)), own);
+  };
+
+  // Styles are set through the object model, which a Content-Security-Policy allows.
+  const paint = (owner: Document, boxes: Edges[]): void => {
+    const create = (css: string): HTMLElement => {
+      const element = owner.createElementNS('http://www.w3.org/1999/xhtml', 'div');
+      element.style.cssText = css;
+      return element;
+    };
+    const { scrollWidth, scrollHeight } = owner.scrollingElement ?? owner.documentElement;
+    const host = create('all: initial !important; display: contents !important');
+    const layer = create('all: initial; position: absolute; left: 0; top: 0; z-index: 2147483647');
+    host.attachShadow({ mode: 'closed' }).append(layer);
+    hosts.push(owner.documentElement.appendChild(host));
+    // Only the top layer is drawn above an open dialog.
+    layer.popover = 'manual';
+    layer.showPopover?.();
+    const origin = layer.getBoundingClientRect();
+    const zoom = layer.currentCSSZoom ?? 1;
+    for (const box of boxes) {
+      const left = Math.floor(box.left - origin.left);
+      const top = Math.floor(box.top - origin.top);
+      // A cover that reached past the page would make the page larger.
+      const width = Math.min(Math.ceil(box.right - origin.left), scrollWidth) - left;
+      const height = Math.min(Math.ceil(box.bottom - origin.top), scrollHeight) - top;
+      if (width <= 0 || height <= 0) continue;
+      const place = Object.entries({ left, top, width, height }).map(([name, size]) => `${name}: ${size / zoom}px`);
+      const look = 'position: absolute; background: #f0f; forced-color-adjust: none; pointer-events: none';
+      layer.append(create(`${look}; ${place.join('; ')}`));
+    }
+  };
+
+  return {
+    check(whole, ownText, target) {
+      for (const selector of [...whole, ...ownText]) {
+        try {
+          document.querySelector(selector);
+        } catch {
+          return { selector, fault: 'invalid' };
+        }
+        if (!whole.includes(selector)) continue;
+        for (let above: Element | null = target ?? document.body; above; above = view.parentOf(above)) {
+          if (above.matches(selector)) return { selector, fault: 'covers-all' };
+        }
+      }
+      return null;
+    },
+    draw(whole, ownText) {
+      remove();
+      if (whole.length + ownText.length === 0) return;
+      const byDocument = new Map<Document, Edges[]>();
+      for (const root of view.roots()) {
+        const owner = root.ownerDocument ?? root;
+        const matches = (selector: string): Element[] => Array.from(root.querySelectorAll(selector));
+        const boxes = whole
+          .flatMap(matches)
+          .flatMap(boxesToCover)
+          .concat(ownText.flatMap(matches).flatMap(boxesOfOwnText));
+        if (boxes.length > 0) byDocument.set(owner, (byDocument.get(owner) ?? []).concat(boxes));
+      }
+      byDocument.forEach((boxes, owner) => paint(owner, boxes));
+    },
+    remove,
+  };
+}

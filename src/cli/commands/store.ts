@@ -1,0 +1,15 @@
+import { capture } from '../../api/capture-loop.js';
+import type { Answer, Invocation } from '../invocation/invocation.js';
+import { requestOf, stdinSource, storeOf } from '../invocation/page-source.js';
+import { entryOf } from '../invocation/snapshot-entry.js';
+
+export async function run(cli: Invocation): Promise<Answer> {
+  const options = {
+    source: await stdinSource(cli),
+    store: storeOf(cli),
+    tag: cli.text('tag') ?? 'store',
+    limits: cli.project.rules.limits,
+  };
+  const snapshot = await capture(requestOf(cli), options);
+  return { json: entryOf(snapshot), text: [`Pushed HTML saved: ${snapshot.id}`] };
+}

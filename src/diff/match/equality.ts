@@ -1,0 +1,30 @@
+import { Cursor, type Element, sameAttributes } from '../../page/tree/tree.js';
+
+function sameTag(a: Element, b: Element): boolean {
+  return a.name === b.name && a.children.length === b.children.length && sameAttributes(a.attributes, b.attributes);
+}
+
+/** Compares subtrees node by node, which is far cheaper than hashing them when most of a page is unchanged. */
+export class Equality {
+  /** The pairs on the way down to each difference found. Without them, a deep change would be sought from every level. */
+  private readonly unequal = new Map<Element, Element>();
+
+  equal(a: Element, b: Element): boolean {
+    if (!sameTag(a, b) || this.unequal.get(a) === b) return false;
+    const left = new Cursor(a);
+    const right = new Cursor(b);
+    for (;;) {
+      const old = left.next();
+      const now = right.next();
+      if (old === null || now === null) {
+        if (!left.leave() || !right.leave()) return true;
+      } else if (old.kind === 'element' && now.kind === 'element' && sameTag(old, now)) {
+        left.enter(old);
+        right.enter(now);
+      } else if (old.kind === 'element' || old.kind !== now.kind || old.value !== now.value) break;
+    }
+    do this.unequal.set(left.parent, right.parent);
+    while (left.leave() && right.leave());
+    return false;
+  }
+}

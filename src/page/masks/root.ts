@@ -1,0 +1,40 @@
+import { type WhiteSpace, whiteSpaceOf } from '../tree/elements.js';
+import { asDocument } from '../tree/fragment.js';
+import { matcherFor } from '../tree/select.js';
+import { type Element, type Node, append, createElement, walk } from '../tree/tree.js';
+import { recollapse } from '../tree/whitespace.js';
+
+function inheritedWhiteSpace(element: Element): WhiteSpace {
+  const ancestors: Element[] = [];
+  for (let above = element.parent; above; above = above.parent) ancestors.push(above);
+  return ancestors.reduceRight<WhiteSpace>((mode, ancestor) => whiteSpaceOf(ancestor, mode), 'collapse');
+}
+
+/** Wraps an element in what it needs of its ancestors to read the same without them. */
+function standAlone(element: Element): Element {
+  const mode = inheritedWhiteSpace(element);
+  const wrappers: Element[] = [];
+  if (element.namespace !== 'html' && element.name !== element.namespace) {
+    wrappers.push(createElement(element.namespace, [], element.namespace));
+  }
+  if (whiteSpaceOf(element, mode) !== whiteSpaceOf(element, 'collapse')) {
+    wrappers.push(
+      createElement('div', [{ name: 'style', value: `white-space: ${mode === 'lines' ? 'pre-line' : 'pre'}` }]),
+    );
+  }
+  return wrappers.reduce((inner, wrapper) => append(wrapper, inner).parent!, element);
+}
+
+/** A document of the outermost elements that `root` matches, taken out of a masked tree. Null when there is none. */
+export function narrowToRoot(masked: Element, root: string): Element | null {
+  const matches = matcherFor(root);
+  const roots: Element[] = [];
+  walk(masked, (node) => {
+    if (node.kind !== 'element' || !matches(node.origin!)) return;
+    roots.push(node);
+    return 'skip';
+  });
+  if (roots.length === 0) return null;
+  const nodes = roots.flatMap((element): Node[] => [standAlone(element), { kind: 'text', value: ' ', parent: null }]);
+  return recollapse(asDocument(nodes));
+}

@@ -1,0 +1,43 @@
+import { DOM_MARK } from '../../capture/in-page/dom-markup.js';
+import { asDocument } from '../tree/fragment.js';
+import { splitGolden } from './golden-header.js';
+import { parseServed } from './parse-served.js';
+import { parseLoose } from './parse-loose.js';
+import { parseWritten } from './parse-written.js';
+import { DEFAULT_MAX_DEPTH, type Limits, type Rules } from '../tree/rules.js';
+import { type Element, append, findAll, rawText } from '../tree/tree.js';
+
+/** A page as parsed, before any mask. For a golden, `recorded` holds the rules that it has been through. */
+export interface ParsedPage {
+  document: Element;
+  recorded: Rules | null;
+}
+
+const holdersIn = (root: Element): Element[] => findAll(root, ({ traits }) => traits.holdsFallback);
+const MAX_FALLBACK_NESTING = 3;
+
+/** A browser leaves fallback content as one text. Read as markup, it gets masks and ignores indentation. */
+function parseFallbacks(holders: Element[], maxDepth: number, nesting = 1): void {
+  for (const holder of holders) {
+    if (holder.children.length === 0) continue;
+    const markup = rawText(holder);
+    holder.children = [];
+    for (const node of parseLoose(markup, maxDepth).children) append(holder, node);
+    if (nesting < MAX_FALLBACK_NESTING) parseFallbacks(holdersIn(holder), maxDepth, nesting + 1);
+  }
+}
+
+/** Reads goldens and serialized DOM as written, and anything else as a browser would. */
+export function parsePage(markup: string, { maxDepth = DEFAULT_MAX_DEPTH }: Limits = {}): ParsedPage {
+  const golden = splitGolden(markup);
+  if (golden || markup.startsWith(DOM_MARK)) {
+    const written = parseWritten(golden?.text ?? markup.slice(DOM_MARK.length), maxDepth);
+    return { document: asDocument(written.children), recorded: golden?.rules ?? null };
+  }
+  const served = parseServed(markup, maxDepth);
+  // Bare rows are meant for a table that the page inserts them into, so nothing of them may be lost.
+  const bareRows = served.droppedTablePart && !/<(?:!doctype|html|body)[\s>]/i.test(markup);
+  const document = bareRows ? asDocument(parseLoose(markup, maxDepth).children) : served.document;
+  parseFallbacks(bareRows ? holdersIn(document) : served.fallbacks, maxDepth);
+  return { document, recorded: null };
+}

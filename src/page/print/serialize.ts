@@ -1,0 +1,113 @@
+import { fragmentOf } from '../tree/fragment.js';
+import { layoutOf } from '../tree/layout.js';
+import { type Breaks, LineWriter, type Run, WIDTH } from './line-writer.js';
+import { escapeText, escapeVerbatim, startTag } from './tags.js';
+import { Cursor, type Element, type Leaf, copyElement } from '../tree/tree.js';
+
+/** Lays a tree out as one block per line. Inline markup gathers in a run until a block begins or ends. */
+class Serializer {
+  readonly writer: LineWriter = new LineWriter();
+  /** For each open element, `lineStart` as it found it. */
+  private readonly levels: boolean[] = [];
+  private readonly run: Run = { pieces: [], breaks: [], count: 0, written: 0 };
+  private runLength = 0;
+  private runDepth = 0;
+  /** The block whose start tag opens the run. If the run reaches its end tag and is short, they share a line. */
+  private runBlock: Element | null = null;
+  /** The element that began a stretch in which no line break may be added. */
+  private verbatim: Element | null = null;
+  /** Nothing visible since the last block edge: a line break here adds no space. */
+  private lineStart = true;
+  private afterClose = false;
+
+  open(element: Element): void {
+    const layout = layoutOf(element);
+    const { flow } = layout;
+    const free = !this.verbatim;
+    const block = flow === 'block' && element.name !== 'br';
+    if (free && (block || (this.lineStart && this.afterClose))) this.flush();
+    if (layout.markup === '') layout.markup = startTag(element);
+    this.add(layout.markup, element);
+    if (free && !element.traits.code && (layout.whiteSpace ?? 'collapse') !== 'collapse') this.verbatim = element;
+    else if (free && block) this.runBlock = element;
+    this.levels.push(this.lineStart);
+    this.lineStart = flow === 'inline' ? this.lineStart && element.name !== 'q' : true;
+    this.afterClose = false;
+  }
+
+  close(element: Element): void {
+    const { flow } = layoutOf(element);
+    const { endTag } = element.traits;
+    const fits = this.runBlock === element && (this.run.count === 1 || this.runLength + endTag.length <= WIDTH);
+    if (flow === 'block' && !this.verbatim && endTag !== '' && !fits) this.flush();
+    const lineStart = this.levels.pop()!;
+    if (this.runBlock === element) this.runBlock = null;
+    if (endTag !== '') this.add(endTag, 'fixed');
+    if (this.verbatim === element) this.verbatim = null;
+    if (flow === 'block' && !this.verbatim) this.flush();
+    if (flow === 'hidden') this.lineStart = lineStart;
+    else if (flow !== 'inline' || element.name === 'q') this.lineStart = flow === 'block';
+    this.afterClose = true;
+  }
+
+  leaf({ kind, value, parent }: Leaf): void {
+    if (kind === 'text') return this.text(value, parent!);
+    if (!this.verbatim && this.lineStart) this.flush();
+    this.add(kind === 'comment' ? `<!--${value}-->` : value, 'fixed');
+    this.afterClose = true;
+  }
+
+  flush(): void {
+    const { run } = this;
+    if (run.count === 0) return;
+    const head = this.runBlock ? run.pieces[0]!.length : 0;
+    if (head > 0) this.writer.write(run, 1, head, this.runDepth++);
+    this.writer.write(run, run.count, this.runLength - head, this.runDepth);
+    run.count = run.written = this.runLength = 0;
+    this.runBlock = null;
+  }
+
+  private text(value: string, { traits: { code, rawText, eatsNewline } }: Element): void {
+    if (code) {
+      const lines = (rawText ? value : escapeText(value)).split('\n');
+      for (const line of lines) {
+        if (lines.length > 1) this.flush();
+        this.add(line, 'fixed');
+      }
+      if (lines.length > 1) this.flush();
+    } else if (this.verbatim || rawText) {
+      const opensWithLines = eatsNewline && !this.afterClose && value.includes('\n');
+      this.add((opensWithLines ? '\n' : '') + (rawText ? value : escapeVerbatim(value)), 'fixed');
+    } else this.add(escapeText(value), 'text');
+    this.lineStart = false;
+  }
+
+  private add(piece: string, breaks: Breaks): void {
+    const { run } = this;
+    if (run.count === 0) this.runDepth = this.levels.length;
+    run.pieces[run.count] = piece;
+    run.breaks[run.count++] = breaks;
+    this.runLength += piece.length;
+  }
+}
+
+/** The canonical text of a tree whose attributes and whitespace are canonical already. */
+export function serialize(document: Element): string {
+  const serializer = new Serializer();
+  const top = copyElement(document);
+  top.children = fragmentOf(document) ?? document.children;
+  for (const cursor = new Cursor(top); ;) {
+    const node = cursor.next();
+    if (node === null) {
+      const left = cursor.leave();
+      if (!left) break;
+      serializer.close(left);
+    } else if (node.kind !== 'element') serializer.leaf(node);
+    else {
+      serializer.open(node);
+      cursor.enter(node);
+    }
+  }
+  serializer.flush();
+  return serializer.writer.text;
+}

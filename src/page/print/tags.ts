@@ -1,0 +1,37 @@
+import { BOOLEAN_ATTRIBUTES } from '../masks/attributes.js';
+import type { Attribute, Element } from '../tree/tree.js';
+
+const NAMED: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', '\u00a0': '&nbsp;' };
+
+/** Characters that an editor would hide or alter. The parser reads no reference to U+0080 to U+009F as itself. */
+const UNSEEN = String.raw`\x01-\x08\x0b-\x1f\x7f\u00a0\u00ad\u2002-\u200b\u200e\u200f\u2028-\u202f\u2060\u2066-\u2069\ufeff`;
+const IN_TEXT = new RegExp(`[&<>${UNSEEN}]`);
+const IN_ATTRIBUTE = new RegExp(`[&"<\\n\\t${UNSEEN}]`);
+const [ALL_IN_TEXT, ALL_IN_ATTRIBUTE] = [new RegExp(IN_TEXT, 'g'), new RegExp(IN_ATTRIBUTE, 'g')];
+
+const reference = (character: string): string => NAMED[character] ?? `&#${character.charCodeAt(0)};`;
+
+export function escapeText(text: string): string {
+  return IN_TEXT.test(text) ? text.replace(ALL_IN_TEXT, reference) : text;
+}
+
+/** Preformatted text. A space that ends a line is spelled out, since editors trim those. */
+export function escapeVerbatim(text: string): string {
+  return escapeText(text).replace(/[ \t](?=\n)/g, reference);
+}
+
+export function attributeMarkup({ name, value }: Attribute): string {
+  if (value === '' && BOOLEAN_ATTRIBUTES.has(name)) return name;
+  return `${name}="${IN_ATTRIBUTE.test(value) ? value.replace(ALL_IN_ATTRIBUTE, reference) : value}"`;
+}
+
+/** V8 keeps a joined string as its pieces until a character of it is read. */
+export function flattened(text: string): string {
+  return text.charCodeAt(0) >= 0 ? text : '';
+}
+
+export function startTag(element: Element): string {
+  let tag = `<${element.name}`;
+  for (const attribute of element.attributes) tag += ` ${attributeMarkup(attribute)}`;
+  return flattened(`${tag}>`);
+}

@@ -1,0 +1,66 @@
+import { RenderLoopError } from '../../base/errors.js';
+
+/** Bounds on the input. Past one, a check refuses rather than run for minutes. */
+export interface Limits {
+  /** The size of a page, also after decompression. Default: 32 MiB. */
+  maxBytes?: number;
+  /** Levels of nesting. Default: 5,000. */
+  maxDepth?: number;
+  /** The pixels of an image. Default: 100 million. */
+  maxPixels?: number;
+}
+
+/** What to compare and what to hide. */
+export interface Rules {
+  /** Compare only the elements that this selector matches. */
+  root?: string;
+  /** Noise to hide: `.chat`, `.took::text`, `.edited::time`, `input::attr(value)`, `a::param(key)`. */
+  mask?: string[];
+  /** Scripts, styles and comments to compare after all. */
+  keep?: string[];
+  /** False turns off the masks for tokens, asset hashes, generated ids and debug bars. */
+  builtInMasks?: boolean;
+  limits?: Limits;
+}
+
+export const DEFAULT_MAX_BYTES = 32 * 1024 * 1024;
+export const DEFAULT_MAX_DEPTH = 5000;
+
+/** A list of selectors from an option that may also be one string. */
+export function selectorList(value: unknown, option: string): string[] {
+  const list: unknown = typeof value === 'string' ? [value] : (value ?? []);
+  if (Array.isArray(list) && list.every((item) => typeof item === 'string')) return list.map((item) => item.trim());
+  throw new RenderLoopError('USAGE', `"${option}" must be a list of CSS selectors, such as [".clock"].`);
+}
+
+/** Later rules add their masks to earlier ones, and replace the other settings. */
+export function mergeRules(...layers: (Rules | undefined)[]): Rules & { mask: string[]; keep: string[] } {
+  const merged: Rules = {};
+  const [mask, keep] = [new Set<string>(), new Set<string>()];
+  for (const layer of layers) {
+    if (!layer) continue;
+    if (layer.root != null && typeof layer.root !== 'string') {
+      throw new RenderLoopError('USAGE', '"root" must be one CSS selector, such as "main".');
+    }
+    if (layer.root != null) merged.root = layer.root.trim() || undefined;
+    if (layer.builtInMasks !== undefined) merged.builtInMasks = layer.builtInMasks;
+    if (layer.limits) merged.limits = { ...merged.limits, ...layer.limits };
+    for (const selector of selectorList(layer.mask, 'mask')) mask.add(selector);
+    for (const selector of selectorList(layer.keep, 'keep')) keep.add(selector);
+  }
+  return { ...merged, mask: [...mask], keep: [...keep] };
+}
+
+export function tooLarge(maxBytes: number, what = 'The page'): RenderLoopError {
+  const size = maxBytes % 2 ** 20 === 0 ? `${maxBytes / 2 ** 20} MiB` : `${maxBytes} bytes`;
+  return new RenderLoopError('TOO_LARGE', `${what} is larger than the limit of ${size}. Raise "limits.maxBytes".`);
+}
+
+/** `open` counts the open elements. html and body come free, so that a page and its fragment meet one limit. */
+export function checkDepth(open: number, maxDepth: number): void {
+  if (open <= maxDepth + 2) return;
+  throw new RenderLoopError(
+    'TOO_LARGE',
+    `The page nests deeper than the limit of ${maxDepth} levels. Look for an unclosed tag, or raise "limits.maxDepth".`,
+  );
+}

@@ -1,0 +1,39 @@
+/** How outcomes travel from the matchers to the reporter. */
+import { join } from 'node:path';
+import type { Outcome } from '../../check/outcome.js';
+import { fs, listFiles } from '../../system/files.js';
+
+/** Set by the reporter for its workers: a folder for this run's outcomes, outside the project. */
+export const RUN_FOLDER_VARIABLE = 'RENDERLOOP_RUN_FOLDER';
+/** The key in Vitest's task meta, and the name of Playwright's attachment. Its underscore hides it there. */
+export const CHANNEL = '_renderLoop';
+
+export interface Posted {
+  outcome: Outcome;
+  /** The project root, from the working directory: shards may have run on other machines. */
+  root: string;
+  /** Which try at the test it belongs to. Only the last counts. */
+  retry: number;
+}
+
+/** Jest has no channel for passing tests, so its outcomes go through files. */
+export interface PostedInFile extends Posted {
+  testPath: string;
+  project: string;
+  testName: string | null;
+}
+
+const writer = `${process.pid}-${Math.random()}`;
+
+export function postToFile(posted: PostedInFile): void {
+  const folder = process.env[RUN_FOLDER_VARIABLE];
+  if (folder && fs.existsSync(folder)) fs.appendFileSync(join(folder, writer), `${JSON.stringify(posted)}\n`);
+}
+
+export function collectFromFiles(folder: string): PostedInFile[] {
+  // The piece after the last newline is empty, or what a killed worker left half written.
+  const lines = listFiles(folder).flatMap((file) =>
+    fs.readFileSync(join(folder, file), 'utf8').split('\n').slice(0, -1),
+  );
+  return lines.map((line) => JSON.parse(line) as PostedInFile);
+}

@@ -1,4 +1,4 @@
-import { RenderLoopError } from '../src/base/errors.js';
+import { readRules } from '../src/api/rules.js';
 import { isRemotePage, readPage } from '../src/capture/remote-page.js';
 import { PAIRS, POSITIVE, RULES, STATUS, type Shape, TEXT, TEXTS } from '../src/config/shape.js';
 import { type Rules, mergeRules } from '../src/page/tree/rules.js';
@@ -16,32 +16,14 @@ export const PAGE_OPTIONS: Shape = {
   cookieName: TEXT,
 };
 
-/** Strings that stand where a page was meant. Recorded as text, they would pass for ever. */
-function refuseSlip(page: unknown): void {
-  if (typeof page !== 'string') return;
-  if (/^(?:https?:\/\/\S+|(?:localhost|127\.0\.0\.1):\d+\S*)$/.test(page)) {
-    throw new RenderLoopError(
-      'NOT_A_PAGE',
-      'Expected a page and got a URL as a string. To fetch it, write: await expect(new URL(…))',
-    );
-  }
-  if (/^(?:undefined|null|\[object \w+\])$/.test(page)) {
-    throw new RenderLoopError(
-      'NOT_A_PAGE',
-      `Expected a page and got the string "${page}". Look for a missing await or return.`,
-    );
-  }
-}
-
 /** Hands the pages to `check`: at once if all are at hand, else when they have been read. */
 export function withPages(
   call: Call,
   { pages, options, inherited }: { pages: unknown[]; options: GoldenOptions; inherited?: Rules },
   check: (pages: unknown[], rules: Rules) => MatcherResult,
 ): MatcherResult | Promise<MatcherResult> {
-  const rules = mergeRules(call.project.rules, inherited, options);
+  const rules = mergeRules(call.project.rules, inherited, readRules(options, ''));
   validateRules(rules);
-  pages.forEach(refuseSlip);
   if (!pages.some(isRemotePage)) return check(pages, rules);
   const allowHosts = call.project.allowHosts.concat(options.allowHosts ?? []);
   return call.later(async () => {

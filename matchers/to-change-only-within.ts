@@ -1,14 +1,14 @@
-import { checkScopeBetween, checkScopeOfGolden } from '../src/check/scope.js';
-import { subjectOf } from '../src/page/read-golden.js';
-import { readScope } from '../src/diff/scope/scope.js';
 import { RenderLoopError } from '../src/base/errors.js';
 import { isBrowserTarget } from '../src/capture/browser/target.js';
+import { capturePageAtHand, isDomNode } from '../src/capture/page-at-hand.js';
+import { checkScopeBetween, checkScopeOfGolden } from '../src/check/scope.js';
+import { readScope } from '../src/config/schemas.js';
 import { ANY, FLAG, type Shape, TEXT, TEXTS } from '../src/config/shape.js';
-import { isDomNode } from '../src/page/input.js';
+import { prepare } from '../src/page/prepare.js';
+import { suiteRules } from '../src/suite/case-rules.js';
 import type { Call } from './call.js';
 import type { MatcherResult } from './host.js';
 import { PAGE_OPTIONS, withPages } from './pages.js';
-import { suiteRules } from '../src/suite/case-rules.js';
 import type { ScopeOptions } from './types.js';
 
 const OPTIONS: Shape = { ...PAGE_OPTIONS, before: ANY, golden: TEXT, mustChange: FLAG, allow: TEXTS };
@@ -20,7 +20,7 @@ export function toChangeOnlyWithin(
   given?: unknown,
 ): MatcherResult | Promise<MatcherResult> {
   const options = call.options<ScopeOptions>(given, OPTIONS);
-  const scope = { ...readScope(selectors, options.allow), mustChange: options.mustChange };
+  const scope = { ...readScope(selectors, [options.allow ?? []].flat()), mustChange: options.mustChange };
   // `before: undefined` is a variable that was never set, not a wish to record a golden.
   if ('before' in options) {
     if (options.golden !== undefined)
@@ -35,8 +35,8 @@ export function toChangeOnlyWithin(
     return withPages(call, { pages: [options.before, received], options }, ([before, after], rules) =>
       call.conclude(
         checkScopeBetween(
-          subjectOf(before, rules),
-          subjectOf(after, rules),
+          prepare(capturePageAtHand(before), rules),
+          prepare(capturePageAtHand(after), rules),
           scope,
           typeof test === 'string' ? 'scope' : test.name,
         ),
@@ -47,6 +47,6 @@ export function toChangeOnlyWithin(
   const target = { ...call.target(options.golden, 'html', { readOnly: true }), owned };
   const inherited = owned ? undefined : suiteRules(call.project, target.name);
   return withPages(call, { pages: [received], options, inherited }, ([page], rules) =>
-    call.conclude(checkScopeOfGolden(subjectOf(page, rules), scope, target)),
+    call.conclude(checkScopeOfGolden(prepare(capturePageAtHand(page), rules), scope, target)),
   );
 }

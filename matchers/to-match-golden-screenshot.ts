@@ -2,7 +2,7 @@ import { resolve } from 'node:path';
 import type { Picture } from '../src/check/screenshot.js';
 import { RenderLoopError } from '../src/base/errors.js';
 import { imageBytes } from '../src/image/image-bytes.js';
-import { checkImageOptions } from '../src/image/image-options.js';
+import { readImageOptions } from '../src/image/image-options.js';
 import { isBrowserTarget } from '../src/capture/browser/target.js';
 import { RULES, SCREENSHOT, type Shape, isRecord } from '../src/config/shape.js';
 import { parseMasks } from '../src/page/masks/masks.js';
@@ -58,7 +58,7 @@ export function toMatchGoldenScreenshot(
   const { rules, screenshot, root } = call.project;
   const { mask, limits } = mergeRules(rules, { mask: screenshot.mask }, given);
   const options = { ...screenshot, ...given, mask, maxPixels: limits?.maxPixels };
-  checkImageOptions(options);
+  readImageOptions(options);
   const target = { ...call.target(name, 'image'), proceed: () => call.proceed() };
   return call.later(async () => {
     const picture = await pictureOf(received, options, given);

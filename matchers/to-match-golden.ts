@@ -1,10 +1,11 @@
+import { capturePageAtHand } from '../src/capture/page-at-hand.js';
 import { checkGolden } from '../src/check/golden.js';
-import { subjectOf } from '../src/page/read-golden.js';
+import { prepare } from '../src/page/prepare.js';
+import { suiteRules } from '../src/suite/case-rules.js';
 import { type Call, nameAndOptions } from './call.js';
 import { SuiteCase } from './golden-suite.js';
 import type { MatcherResult } from './host.js';
 import { PAGE_OPTIONS, withPages } from './pages.js';
-import { suiteRules } from '../src/suite/case-rules.js';
 import type { GoldenOptions } from './types.js';
 
 export function toMatchGolden(
@@ -19,6 +20,6 @@ export function toMatchGolden(
   const target = call.target(name, 'html');
   const inherited = name === undefined ? undefined : suiteRules(call.project, target.name);
   return withPages(call, { pages: [received], options, inherited }, ([page], rules) =>
-    call.conclude(checkGolden(subjectOf(page, rules), target)),
+    call.conclude(checkGolden(prepare(capturePageAtHand(page), rules), target)),
   );
 }

@@ -1,8 +1,11 @@
-export { calibrate } from './diff/calibrate/calibrate.js';
-export type { Change } from './diff/match/change.js';
-export { type Comparison, compare } from './diff/describe/explain.js';
-export { type ScopeResult, checkScope } from './diff/scope/scope.js';
+export { type CaptureOptions, type Recheck, type RecheckOptions, capture, recheck } from './api/capture-loop.js';
+export { type Comparison, type ScopeResult, calibrate, checkScope, compare, normalize } from './api/engine.js';
 export { RenderLoopError, type ErrorCode } from './base/errors.js';
+export { type CaptureSource, type PageRequest, httpSource, pushedSource } from './capture/capture-source.js';
+export type { HttpOptions } from './capture/http/client.js';
+export type { DomNode, Page, PageBody } from './capture/page-at-hand.js';
+export { freezePage } from './capture/remote-page.js';
+export type { Change } from './diff/match/change.js';
 export {
   type Box,
   type ImageComparison,
@@ -12,12 +15,6 @@ export {
   compareImages,
   inspectImages,
 } from './image/compare-images.js';
-export { type CaptureOptions, type Recheck, type RecheckOptions, capture, recheck } from './api/capture-loop.js';
-export { type CaptureSource, type PageRequest, httpSource, pushedSource } from './capture/capture-source.js';
-export type { HttpOptions } from './capture/http/client.js';
-export { freezePage } from './capture/remote-page.js';
+export type { Limits, Rules } from './page/tree/rules.js';
 export type { Snapshot } from './store/snapshots/snapshot-file.js';
 export { SnapshotStore } from './store/snapshots/snapshot-store.js';
-export type { DomNode, Page, PageBody } from './page/input.js';
-export type { Limits, Rules } from './page/tree/rules.js';
-export { normalize } from './page/view.js';

@@ -1,10 +1,11 @@
-import { type Comparison, compare } from '../diff/describe/explain.js';
-import { markupOf } from '../page/input.js';
-import type { Limits, Rules } from '../page/tree/rules.js';
-import { nonEmpty, validateRules, viewOf } from '../page/view.js';
 import { type CaptureSource, type PageRequest, httpSource } from '../capture/capture-source.js';
+import { capturePageAtHand } from '../capture/page-at-hand.js';
+import { prepare } from '../page/prepare.js';
+import type { Limits, Rules } from '../page/tree/rules.js';
+import { validateRules } from '../page/view.js';
 import type { Snapshot } from '../store/snapshots/snapshot-file.js';
 import { RECHECK_TAG, SnapshotStore } from '../store/snapshots/snapshot-store.js';
+import { type Comparison, compare } from './engine.js';
 
 export interface CaptureOptions {
   /** Default: `httpSource()`. */
@@ -35,8 +36,7 @@ function requestOf(page: string | URL | PageRequest): PageRequest {
 export async function capture(page: string | URL | PageRequest, options: CaptureOptions = {}): Promise<Snapshot> {
   const { limits, source = httpSource({ maxBytes: limits?.maxBytes }), store = new SnapshotStore(), tag } = options;
   const request = requestOf(page);
-  const html = markupOf(await source.read(request), limits);
-  nonEmpty(viewOf(html, { limits }));
+  const html = prepare(capturePageAtHand(await source.read(request)), { limits }).decoded.body;
   return store.save(request, html, tag);
 }
 

@@ -45,3 +45,23 @@ export function messageOf(error: unknown): string {
 export function codeOf(error: unknown): string | undefined {
   return (error as { code?: string } | null)?.code;
 }
+
+/** The error for a call or a command that was used wrongly. */
+export function usageError(message: string): RenderLoopError {
+  return new RenderLoopError('USAGE', message);
+}
+
+/** The result of some work, or the error of ours that it threw. Any other error is a bug, and is thrown on. */
+export function attempt<T>(work: () => T): T | RenderLoopError {
+  try {
+    return work();
+  } catch (error) {
+    return ownError(error);
+  }
+}
+
+/** For `catch`: gives back an error of ours, and throws any other. */
+export function ownError(error: unknown): RenderLoopError {
+  if (isRenderLoopError(error)) return error;
+  throw error;
+}

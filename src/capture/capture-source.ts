@@ -1,5 +1,5 @@
-import type { Page } from '../page/input.js';
 import { type HttpOptions, fetchPage } from './http/client.js';
+import type { Page } from './page-at-hand.js';
 
 /** What makes a page this page and no other. */
 export interface PageRequest {

@@ -1,11 +1,12 @@
 /** The pages that take time to read: URLs, responses, and what a browser shows. All are known by shape. */
 import { RenderLoopError } from '../base/errors.js';
-import { type PageBody, markupOf } from '../page/input.js';
+import { decodePage } from '../page/captured-page.js';
 import { DEFAULT_MAX_BYTES, tooLarge } from '../page/tree/rules.js';
 import { browserMarkup, isBrowserTarget } from './browser/target.js';
-import { checkStatus, checkedPage } from './http/status.js';
 import { type HttpOptions, fetchPage } from './http/client.js';
+import { checkStatus, checkedPage } from './http/status.js';
 import { withoutCredentials } from './http/url-guard.js';
+import { type PageBody, capturePageAtHand } from './page-at-hand.js';
 
 interface FetchResponse {
   status: number;
@@ -105,5 +106,5 @@ export async function readPage(value: unknown, options: HttpOptions): Promise<un
  */
 export async function freezePage(page: unknown, options: HttpOptions = {}): Promise<PageBody> {
   // A node is read before the first await, so that a change straight after this call is not in the copy.
-  return { body: markupOf(isRemotePage(page) ? await readPage(page, options) : page, options) };
+  return decodePage(capturePageAtHand(isRemotePage(page) ? await readPage(page, options) : page), options);
 }

@@ -1,9 +1,10 @@
 import { explain } from '../diff/describe/explain.js';
+import { type PreparedPage, goldenContent } from '../page/prepare.js';
+import { readGolden, unusedMaskHints } from '../page/read-golden.js';
 import { type Outcome, differenceOf, plainOutcome } from './outcome.js';
 import { type Target, settle } from './policy.js';
-import { type Subject, readGolden, unusedMaskHints } from '../page/read-golden.js';
 
-function judge(subject: Subject, { store, name, update }: Target, before: Buffer | null): Outcome {
+function judge(subject: PreparedPage, { store, name, update }: Target, before: Buffer | null): Outcome {
   const golden = store.locate(`${name}.html`);
   const outcome = { ...plainOutcome({ kind: 'html', name, golden }, 'passed'), hints: unusedMaskHints(subject) };
   if (!before) return { ...outcome, status: 'missing' };
@@ -24,9 +25,9 @@ function judge(subject: Subject, { store, name, update }: Target, before: Buffer
 }
 
 /** Compares a page with its golden, and records it where the update mode allows. */
-export function checkGolden(subject: Subject, target: Target): Outcome {
+export function checkGolden(subject: PreparedPage, target: Target): Outcome {
   const file = `${target.name}.html`;
   const before = target.store.read(file);
-  const outcome = settle(target, file, judge(subject, target, before), { content: subject.content, before });
+  const outcome = settle(target, file, judge(subject, target, before), { content: goldenContent(subject), before });
   return outcome === 'raced' ? checkGolden(subject, target) : outcome;
 }

@@ -1,9 +1,10 @@
 import { type Scope, judgeScope } from '../diff/scope/scope.js';
+import { type PreparedPage, goldenContent } from '../page/prepare.js';
+import { readGolden, unusedMaskHints } from '../page/read-golden.js';
 import type { View } from '../page/view.js';
 import { checkGolden } from './golden.js';
 import { type Outcome, differenceOf, plainOutcome } from './outcome.js';
 import { type Target, settle } from './policy.js';
-import { type Subject, readGolden, unusedMaskHints } from '../page/read-golden.js';
 
 export interface ScopeCheck extends Scope {
   mustChange?: boolean;
@@ -28,13 +29,17 @@ function judge(views: [View, View], scope: ScopeCheck, passed: Outcome): { outco
 }
 
 /** Checks a scope against an earlier page. Nothing is stored. */
-export function checkScopeBetween(before: Subject, after: Subject, scope: ScopeCheck, name: string): Outcome {
+export function checkScopeBetween(before: PreparedPage, after: PreparedPage, scope: ScopeCheck, name: string): Outcome {
   const passed = plainOutcome({ kind: 'scope', name, golden: null }, 'passed');
   return judge([before.view, after.view], scope, { ...passed, hints: unusedMaskHints(after) }).outcome;
 }
 
 /** Checks a scope against a golden. One that the test does not own is only read. */
-export function checkScopeOfGolden(subject: Subject, scope: ScopeCheck, target: Target & { owned: boolean }): Outcome {
+export function checkScopeOfGolden(
+  subject: PreparedPage,
+  scope: ScopeCheck,
+  target: Target & { owned: boolean },
+): Outcome {
   const { store, name, owned } = target;
   const file = `${name}.html`;
   const golden = store.locate(file);
@@ -57,5 +62,5 @@ export function checkScopeOfGolden(subject: Subject, scope: ScopeCheck, target: 
   const { outcome, leaked } = judge(stored.views, scope, passed);
   if (outcome.status === 'failed') outcome.hints.push(...stored.hints);
   if (!owned || (outcome.status === 'failed' && !leaked)) return outcome;
-  return settle(target, file, outcome, { content: subject.content, before }) as Outcome;
+  return settle(target, file, outcome, { content: goldenContent(subject), before }) as Outcome;
 }

@@ -1,7 +1,7 @@
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import type { ScreenshotCheck } from '../check/screenshot.js';
 import { RenderLoopError, messageOf } from '../base/errors.js';
-import { checkImageOptions } from '../image/image-options.js';
+import { readImageOptions } from '../image/image-options.js';
 import type { Rules } from '../page/tree/rules.js';
 import { displayPath, fs } from '../system/files.js';
 import { type JsonObject, addMasks, badFile, editJsonObject, readJsonObject } from '../system/json-file.js';
@@ -73,7 +73,7 @@ function readConfig(json: JsonObject, path: string): Omit<Project, 'root' | 'con
   const wrong = wrongValue(config, CONFIG) ?? wrongValue(screenshot, SCREENSHOT);
   if (wrong) throw badFile(path, wrong);
   try {
-    checkImageOptions(screenshot);
+    readImageOptions(screenshot);
   } catch (error) {
     throw badFile(path, messageOf(error));
   }

@@ -1,5 +1,6 @@
-import { inspect } from 'node:util';
-import { RenderLoopError } from '../base/errors.js';
+import * as v from 'valibot';
+import { usageError } from '../base/errors.js';
+import { type Schema, settings, validate } from '../base/validate.js';
 import type { Box } from './geometry.js';
 
 /** How two images are compared. Scores and limits run from 0 (equal) to 1 (black against white). */
@@ -15,7 +16,7 @@ export interface ImageOptions {
 }
 
 /** The highest scores that pass; Infinity where a limit is off. */
-export interface Limits {
+export interface ScoreLimits {
   whole: number;
   local: number;
   localLuma: number;
@@ -29,41 +30,35 @@ const LOSSLESS_LOCAL = 0.02;
 const LOSSY_LOCAL = 0.15;
 const LOSSY_LOCAL_LUMA = 0.05;
 
-function refuse(name: string, value: unknown, wanted: string): never {
-  const shown = inspect(value, { breakLength: Infinity });
-  throw new RenderLoopError('USAGE', `${name} is ${shown}. It must be ${wanted}.`);
-}
+const SCORE = v.message(v.pipe(v.number(), v.minValue(0), v.maxValue(1)), 'a number from 0 to 1');
+const COORDINATE = v.message(v.pipe(v.number(), v.finite()), 'a number of pixels');
+const LENGTH = v.message(v.pipe(v.number(), v.finite(), v.gtValue(0)), 'a number of pixels above 0');
+const BOX = v.object(
+  { x: COORDINATE, y: COORDINATE, width: LENGTH, height: LENGTH },
+  'a rectangle, { x, y, width, height }',
+);
 
-function isScore(value: unknown): boolean {
-  return typeof value === 'number' && value >= 0 && value <= 1;
-}
+/** No score is above NaN, so an unchecked limit could pass everything. */
+export const IMAGE_LIMITS = {
+  threshold: SCORE,
+  localThreshold: v.message(v.union([SCORE, v.literal(false)]), 'a number from 0 to 1, or false'),
+  ignore: v.array(BOX, 'a list of rectangles'),
+};
 
-function isBox(box: Box | null | undefined): boolean {
-  return !!box && [box.x, box.y, box.width, box.height].every(Number.isFinite) && box.width > 0 && box.height > 0;
-}
+const IMAGE_OPTIONS: Schema<ImageOptions> = settings({
+  ...IMAGE_LIMITS,
+  maxPixels: v.message(v.pipe(v.number(), v.minValue(1)), 'a number of pixels, at least 1'),
+});
 
-/** Throws on an option that makes no sense: no score is above NaN, so such a limit would pass everything. */
-export function checkImageOptions(options: ImageOptions): void {
-  if (typeof options !== 'object' || options === null || Array.isArray(options)) {
-    refuse('The options argument', options, 'an object, such as { threshold: 0.01 }');
-  }
-  const { threshold, localThreshold, ignore = [], maxPixels } = options;
-  if (threshold !== undefined && !isScore(threshold)) refuse('`threshold`', threshold, 'a number from 0 to 1');
-  if (localThreshold !== undefined && localThreshold !== false && !isScore(localThreshold)) {
-    refuse('`localThreshold`', localThreshold, 'a number from 0 to 1, or false');
-  }
-  if (maxPixels !== undefined && !(typeof maxPixels === 'number' && maxPixels >= 1)) {
-    refuse('`maxPixels`', maxPixels, 'a number of pixels, at least 1');
-  }
-  if (!Array.isArray(ignore)) refuse('`ignore`', ignore, 'a list of rectangles');
-  for (const [index, box] of ignore.entries()) {
-    if (isBox(box)) continue;
-    refuse(`\`ignore[${index}]\``, box, '{ x, y, width, height } in pixels, with a width and a height above 0');
-  }
+export function readImageOptions(options: unknown): ImageOptions {
+  return validate(IMAGE_OPTIONS, options, (problem) => usageError(`Bad image options: ${problem}`));
 }
 
 /** The limits in force. A `localThreshold` that the user set is the only local limit, whatever the format. */
-export function limitsFor({ threshold = DEFAULT_THRESHOLD, localThreshold }: ImageOptions, lossy: boolean): Limits {
+export function limitsFor(
+  { threshold = DEFAULT_THRESHOLD, localThreshold }: ImageOptions,
+  lossy: boolean,
+): ScoreLimits {
   if (localThreshold === undefined && lossy) {
     return { whole: threshold, local: LOSSY_LOCAL, localLuma: LOSSY_LOCAL_LUMA };
   }

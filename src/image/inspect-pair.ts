@@ -1,11 +1,17 @@
 import { RenderLoopError } from '../base/errors.js';
 import type { ImageComparison, ImageInspection, ImageLabels } from './compare-images.js';
 import { decode } from './decode.js';
-import { boxMask, showSize, unsharedStrips, type Box } from './geometry.js';
-import { DEFAULT_MAX_PIXELS, checkImageOptions, limitsFor, type ImageOptions, type Limits } from './image-options.js';
-import { openImage, type ImageFile } from './open-image.js';
-import { sharedPart, type Raster } from './raster.js';
-import { score, type Scores } from './score.js';
+import { type Box, boxMask, showSize, unsharedStrips } from './geometry.js';
+import {
+  DEFAULT_MAX_PIXELS,
+  type ImageOptions,
+  type ScoreLimits,
+  limitsFor,
+  readImageOptions,
+} from './image-options.js';
+import { type ImageFile, openImage } from './open-image.js';
+import { type Raster, sharedPart } from './raster.js';
+import { type Scores, score } from './score.js';
 
 /** More than anyone reads. The diff picture shows them all. */
 const MAX_REGIONS = 20;
@@ -20,7 +26,7 @@ function refuseIfAllIgnored(file: ImageFile, ignore: Box[]): void {
   );
 }
 
-function verdict([before, after]: Pair<ImageFile>, scores: Scores, limits: Limits): ImageComparison {
+function verdict([before, after]: Pair<ImageFile>, scores: Scores, limits: ScoreLimits): ImageComparison {
   const sizeChanged = before.width !== after.width || before.height !== after.height;
   const checks: ImageComparison['exceeded'] = [
     { limit: 'threshold', score: scores.rmse, allowed: limits.whole },
@@ -59,10 +65,10 @@ function compareRasters(files: Pair<ImageFile>, rasters: Pair<Raster>, options: 
 /** The work behind `inspectImages`, apart from it so that importing the package loads none of this. */
 export async function inspectPair(
   [before, after]: Pair<unknown>,
-  options: ImageOptions,
+  given: ImageOptions,
   labels: ImageLabels,
 ): Promise<ImageInspection> {
-  checkImageOptions(options);
+  const options = readImageOptions(given);
   const { ignore = [], maxPixels = DEFAULT_MAX_PIXELS } = options;
   const files: Pair<ImageFile> = [
     openImage(before, labels.before, maxPixels),

@@ -1,6 +1,6 @@
 import { ChangeGrid } from './change-grid.js';
 import type { Size } from './geometry.js';
-import type { Limits } from './image-options.js';
+import type { ScoreLimits } from './image-options.js';
 import { FULL_ERROR, measureRow, type RowErrors } from './pixel-errors.js';
 import { changedBands, type Raster } from './raster.js';
 import { WindowSums } from './window-sums.js';
@@ -58,7 +58,7 @@ function countOnes(mask: Uint8Array): number {
 export function score(
   [before, after]: [Raster, Raster],
   ignored: Uint8Array | null,
-  limits: Limits,
+  limits: ScoreLimits,
 ): { scores: Scores; grid: ChangeGrid } {
   const { width, height } = before;
   const window = { width: Math.min(WINDOW, width), height: Math.min(WINDOW, height) };

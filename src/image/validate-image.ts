@@ -1,4 +1,3 @@
-import { checkImageOptions } from './image-options.js';
 import type { Raster } from './raster.js';
 
 function isBlank({ data, channels }: Raster, underCovers: boolean): boolean {
@@ -21,7 +20,6 @@ export async function validateImage(
   bytes: Uint8Array,
   { maxPixels, label = 'the image', covered = false }: { maxPixels?: number; label?: string; covered?: boolean } = {},
 ): Promise<{ blank: boolean }> {
-  checkImageOptions({ maxPixels });
   const [{ openImage }, { decode }] = await Promise.all([import('./open-image.js'), import('./decode.js')]);
   return { blank: isBlank(await decode(openImage(bytes, label, maxPixels)), covered) };
 }

@@ -1,21 +1,11 @@
 import { RenderLoopError, isRenderLoopError } from '../base/errors.js';
 import { decodeBytes } from './parse/decode.js';
 import { goldenHeader, splitGolden } from './parse/golden-header.js';
-import { markupOf } from './input.js';
 import { parsePage } from './parse/parse.js';
 import { phpViews } from './php-golden.js';
-import { type Rules, mergeRules } from './tree/rules.js';
-import { childElements } from './tree/tree.js';
-import { type View, nonEmpty, viewOfParsed } from './view.js';
-
-/** A page under test, ready to be compared or recorded. */
-export interface Subject {
-  markup: string;
-  rules: Rules;
-  view: View;
-  /** What its golden would hold. */
-  content: string;
-}
+import type { PreparedPage } from './prepare.js';
+import { type Limits, type Rules, mergeRules } from './tree/rules.js';
+import { type View, viewOfParsed } from './view.js';
 
 /** A golden's file, read as far as needed. */
 export type StoredGolden =
@@ -25,26 +15,6 @@ export type StoredGolden =
 const PHP_HINT =
   'This golden has no format line, so it was read as one from RenderLoop (PHP). Some quirks of that format cannot be ' +
   'told from a change: if these are no real changes, one re-record converts it.';
-
-/** A whole document with nothing in its body is a white page, as a fatal error after the head leaves it. */
-function refuseBlankBody({ document }: View): void {
-  const body = childElements(document)
-    .flatMap(childElements)
-    .find(({ name }) => name === 'body');
-  if (body?.children.length !== 0 || document.children[0]?.kind !== 'doctype') return;
-  throw new RenderLoopError(
-    'EMPTY_PAGE',
-    'The page is empty: its body holds nothing once scripts and masks are taken out. To check the head alone, set root: "head".',
-  );
-}
-
-export function subjectOf(page: unknown, given: Rules): Subject {
-  const rules = mergeRules({ builtInMasks: true }, given);
-  const markup = markupOf(page, rules.limits);
-  const view = nonEmpty(viewOfParsed(parsePage(markup, rules.limits), rules));
-  refuseBlankBody(view);
-  return { markup, rules, view, content: goldenHeader(rules) + view.text };
-}
 
 /** The text of a golden file. Ours are UTF-8 whatever their page's meta tag says; those of the PHP tool follow it. */
 export function goldenText(bytes: Buffer): string {
@@ -62,7 +32,8 @@ function ruleHints(recorded: Rules, rules: Rules): string[] {
   return hints;
 }
 
-function read(bytes: Buffer, { markup, rules, view }: Subject): StoredGolden {
+function read(bytes: Buffer, { decoded, rules: given, view }: PreparedPage): StoredGolden {
+  const rules = mergeRules({ builtInMasks: true }, given);
   const text = goldenText(bytes);
   const golden = splitGolden(text);
   if (golden?.text === view.text) return { state: 'read', views: [view, view], hints: [], outdated: false };
@@ -77,7 +48,7 @@ function read(bytes: Buffer, { markup, rules, view }: Subject): StoredGolden {
   if (text.trim() === '') return { state: 'damaged', reason: 'It is empty. Restore it, or record it again.' };
   if (text.startsWith('version https://git-lfs'))
     return { state: 'damaged', reason: 'It is a Git LFS pointer. Run git lfs pull.' };
-  if (!golden) return { state: 'read', views: phpViews(text, markup, rules), hints: [PHP_HINT], outdated: false };
+  if (!golden) return { state: 'read', views: phpViews(text, decoded.body, rules), hints: [PHP_HINT], outdated: false };
   const before = viewOfParsed(parsePage(text, rules.limits), rules);
   return {
     state: 'read',
@@ -88,9 +59,9 @@ function read(bytes: Buffer, { markup, rules, view }: Subject): StoredGolden {
 }
 
 /** An unchanged page costs one comparison of text: the golden is parsed only when that fails. */
-export function readGolden(bytes: Buffer, subject: Subject, path: string): StoredGolden {
+export function readGolden(bytes: Buffer, page: PreparedPage, path: string): StoredGolden {
   try {
-    return read(bytes, subject);
+    return read(bytes, page);
   } catch (error) {
     if (!isRenderLoopError(error)) throw error;
     // Only a golden from a newer release is beyond re-recording: that would throw its content away.
@@ -99,7 +70,15 @@ export function readGolden(bytes: Buffer, subject: Subject, path: string): Store
   }
 }
 
-export function unusedMaskHints({ view: { unusedMasks } }: Pick<Subject, 'view'>): string[] {
+export function unusedMaskHints({ view: { unusedMasks } }: Pick<PreparedPage, 'view'>): string[] {
   const names = unusedMasks.map((mask) => JSON.stringify(mask)).join(', ');
   return names === '' ? [] : [`The mask${unusedMasks.length > 1 ? 's' : ''} ${names} matched nothing.`];
+}
+
+/** Two versions of one golden as they are stored, so that what a new mask hides shows as a change. */
+export function goldenViews(before: Buffer, after: Buffer, limits?: Limits): [before: View, after: View] {
+  const [old, now] = [goldenText(before), goldenText(after)];
+  const recorded = splitGolden(now);
+  if (!splitGolden(old) || !recorded) return phpViews(old, recorded?.text ?? now, { limits });
+  return [viewOfParsed(parsePage(old, limits), { limits }), viewOfParsed(parsePage(now, limits), { limits })];
 }

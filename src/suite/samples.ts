@@ -1,8 +1,9 @@
-import { isRenderLoopError, type RenderLoopError } from '../base/errors.js';
-import { markupOf } from '../page/input.js';
+import { type RenderLoopError, isRenderLoopError } from '../base/errors.js';
+import type { Session } from '../capture/http/session.js';
+import { capturePageAtHand } from '../capture/page-at-hand.js';
+import { decodePage } from '../page/captured-page.js';
 import { type Rules, mergeRules } from '../page/tree/rules.js';
 import type { Case } from './manifest.js';
-import type { Session } from '../capture/http/session.js';
 
 const DEFAULT_CONCURRENCY = 4;
 
@@ -35,7 +36,10 @@ export async function sampleCases(
   const samples = new Map<Case, Sample>();
   const sample = async (entry: Case): Promise<void> => {
     try {
-      samples.set(entry, markupOf(await session.fetch(entry), mergeRules(rules, entry.rules).limits));
+      samples.set(
+        entry,
+        decodePage(capturePageAtHand(await session.fetch(entry)), mergeRules(rules, entry.rules).limits).body,
+      );
     } catch (error) {
       if (!isRenderLoopError(error) || error.code === 'LOGIN') throw error;
       samples.set(entry, error);

@@ -1,17 +1,19 @@
+import { calibrate } from '../api/engine.js';
+import { type RenderLoopError, isRenderLoopError } from '../base/errors.js';
+import { DEFAULT_INTERVAL_MS, sleep } from '../base/timers.js';
+import { Session, type SuiteRequest } from '../capture/http/session.js';
+import { capturePageAtHand } from '../capture/page-at-hand.js';
 import { checkGolden } from '../check/golden.js';
 import type { Outcome } from '../check/outcome.js';
 import type { GoldenStore, UpdateMode } from '../check/policy.js';
-import { type Subject, readGolden, subjectOf } from '../page/read-golden.js';
-import { calibrate } from '../diff/calibrate/calibrate.js';
+import type { Project } from '../config/project.js';
 import { type Explanation, explain } from '../diff/describe/explain.js';
-import { type RenderLoopError, isRenderLoopError } from '../base/errors.js';
+import { type PreparedPage, prepare } from '../page/prepare.js';
+import { readGolden } from '../page/read-golden.js';
 import { type Rules, mergeRules } from '../page/tree/rules.js';
 import { goldenStore } from '../store/goldens/golden-store.js';
-import type { Project } from '../config/project.js';
-import { DEFAULT_INTERVAL_MS, sleep } from '../base/timers.js';
 import type { Case, Manifest } from './manifest.js';
 import { type Sample, type Sampling, orError, sampleCases } from './samples.js';
-import { Session, type SuiteRequest } from '../capture/http/session.js';
 
 export interface SuiteOptions extends Omit<Sampling, 'rules'> {
   request?: SuiteRequest;
@@ -43,11 +45,11 @@ export class Suite {
     return this.sample(await this.open(), cases);
   }
 
-  subject(entry: Case, page: string, masks: string[] = []): Subject {
-    return subjectOf(page, this.rules(entry, masks));
+  subject(entry: Case, page: string, masks: string[] = []): PreparedPage {
+    return prepare(capturePageAtHand(page), this.rules(entry, masks));
   }
 
-  check(entry: Case, subject: Subject, update: UpdateMode): Outcome {
+  check(entry: Case, subject: PreparedPage, update: UpdateMode): Outcome {
     return checkGolden(subject, { store: this.store, name: entry.name, update });
   }
 

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { checkGolden } from '../../src/check/golden.ts';
 import { checkScreenshot } from '../../src/check/screenshot.ts';
-import { subjectOf } from '../../src/page/read-golden.ts';
 import { goldenStore } from '../../src/store/goldens/golden-store.ts';
 import { recordOf, writeRunRecord } from '../../src/store/runs/run-record.ts';
 import { REPOSITORY } from './folder.ts';
+import { prepared } from './prepared.ts';
 
 export const image = (name) => readFileSync(join(REPOSITORY, 'fixtures/images', name));
 
@@ -33,7 +33,7 @@ export async function check(folder, pages, { update = 'new', rules = {} } = {}) 
     const target = { store, name, update, proceed() {} };
     outcomes.push(
       typeof page === 'string'
-        ? checkGolden(subjectOf(page, rules), target)
+        ? checkGolden(prepared(page, rules), target)
         : await checkScreenshot({ bytes: page }, {}, target),
     );
   }

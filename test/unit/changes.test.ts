@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { explain, viewsOf } from '../../src/diff/describe/explain.ts';
 import { changeLines } from '../../src/diff/describe/change-text.ts';
 import { compare } from '../../src/index.ts';
+import { explained } from '../support/prepared.ts';
 
-const printed = (before, after, rules) => changeLines(explain(...viewsOf(before, after, rules)).changes, { limit: 10 });
+const printed = (before, after, rules) => changeLines(explained(before, after, rules).changes, { limit: 10 });
 const list = (...items) => `<ul>${items.map((item) => `<li>${item}</li>`).join('')}</ul>`;
 const form = (...names) =>
   `<form>${names.map((name, index) => `<p class="${index % 2 ? 'even' : 'odd'}"><label for="f-${index}">${name}</label> <input id="f-${index}"></p>`).join('')}</form>`;
@@ -241,6 +241,6 @@ test.for([
   ['<p class="w" id="w9f8e7d6c5b4">x</p>', '<p class="w" id="w1a2b3c4d5e6">x</p>', ['p.w::attr(id)']],
   ['<p class="price">$1295</p>', '<p class="price">$995</p>', []],
 ])('the masks offered for %s quiet it', ([before, after, masks]) => {
-  expect(explain(...viewsOf(before, after)).suggestedMasks).toEqual(masks);
+  expect(explained(before, after).suggestedMasks).toEqual(masks);
   expect(compare(before, after, { mask: masks }).identical).toBe(masks.length > 0);
 });

@@ -2,11 +2,11 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { checkGolden } from '../../src/check/golden.ts';
 import { checkScopeOfGolden } from '../../src/check/scope.ts';
 import { checkScreenshot } from '../../src/check/screenshot.ts';
-import { subjectOf } from '../../src/page/read-golden.ts';
 import { failureMessage } from '../../src/format/failure.ts';
 import { fs } from '../../src/system/files.ts';
 import { goldenStore } from '../../src/store/goldens/golden-store.ts';
 import { Folder, REPOSITORY } from '../support/folder.ts';
+import { prepared } from '../support/prepared.ts';
 
 afterEach(() => vi.restoreAllMocks());
 
@@ -15,7 +15,7 @@ const page = (price, time = '08:53') => `<h1>Chair</h1><p class="price">${price}
 function project(files) {
   const folder = new Folder(files);
   const store = goldenStore({ root: folder.path, goldenDir: `${folder.path}/golden` });
-  const check = (markup, update, rules = {}) => checkGolden(subjectOf(markup, rules), { store, name: 'page', update });
+  const check = (markup, update, rules = {}) => checkGolden(prepared(markup, rules), { store, name: 'page', update });
   return { folder, store, check, golden: () => folder.read('golden/page.html') };
 }
 
@@ -45,8 +45,7 @@ test('a mask cannot end the first line early', () => {
 test('an update leaves a confined change alone, records a leak, and records nothing for a wrong selector', () => {
   const { store, golden } = project();
   const check = (markup, selectors) =>
-    checkScopeOfGolden(subjectOf(markup, {}), { selectors }, { store, name: 'page', update: 'all', owned: true })
-      .status;
+    checkScopeOfGolden(prepared(markup, {}), { selectors }, { store, name: 'page', update: 'all', owned: true }).status;
   expect(check(page(5), ['.price'])).toBe('written');
   const recorded = golden();
   expect([check(page(6), ['.price']), check(page(6), ['.prcie']), golden()]).toEqual(['passed', 'failed', recorded]);

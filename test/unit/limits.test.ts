@@ -1,12 +1,12 @@
 import { expect, test } from 'vitest';
-import { subjectOf } from '../../src/page/read-golden.ts';
 import { calibrate, checkScope, compare, normalize } from '../../src/index.ts';
+import { goldenOf } from '../support/prepared.ts';
 
 const nested = (levels, text, tag = 'div') => `${`<${tag}>`.repeat(levels)}${text}`;
 
 test.for(['div', 'span'])('5,000 levels of %s work everywhere, and the golden stays linear', (tag) => {
   const [before, after] = [nested(5000, 'At 08:53', tag), nested(5000, 'At 08:54', tag)];
-  const { content } = subjectOf(before, {});
+  const content = goldenOf(before, {});
   expect(content.length).toBeLessThan(5000 * 120);
   expect(compare(content, after).changes).toMatchObject([{ kind: 'text', before: 'At 08:53', after: 'At 08:54' }]);
   expect(checkScope(content, after, [`${tag} > ${tag}`]).satisfied).toBe(true);

@@ -1,9 +1,9 @@
 import { Window } from 'happy-dom';
 import { JSDOM } from 'jsdom';
 import { describe, expect, test } from 'vitest';
-import { subjectOf } from '../../src/page/read-golden.ts';
 import { compare, normalize } from '../../src/index.ts';
 import { hideTimes } from '../../src/page/masks/times.ts';
+import { goldenOf, prepared } from '../support/prepared.ts';
 
 const latin1 = (text) => Buffer.from(text, 'latin1');
 
@@ -12,8 +12,7 @@ test('the golden format is stable', () => {
     <nav><a href="/">Home</a> | <a href="/cart" aria-current=page>Cart</a></nav>
     <p>${'The quick brown fox jumps over the lazy dog. '.repeat(3)}<br>5&nbsp;kg</p><p class="clock">At 08:53</p>
     <pre>a \n  b</pre><form><input type=hidden name=_token value=abc><select name=s><option selected>1<option>2</select></form>`;
-  expect(subjectOf(page, { mask: ['.clock::time'] }).content)
-    .toBe(`<!-- render-loop golden v1 {"mask":[".clock::time"]} -->
+  expect(goldenOf(page, { mask: ['.clock::time'] })).toBe(`<!-- render-loop golden v1 {"mask":[".clock::time"]} -->
 <!doctype html>
 <html lang="en">
   <head>
@@ -105,13 +104,13 @@ test.for([
 
 describe('rules', () => {
   test('a root inside pre keeps its spaces, also in a golden', () => {
-    const golden = subjectOf('<pre><code>a  b</code></pre>', { root: 'code' }).content;
+    const golden = goldenOf('<pre><code>a  b</code></pre>', { root: 'code' });
     expect(compare(golden, '<pre><code>a b</code></pre>', { root: 'code' }).identical).toBe(false);
   });
 
   test('a positional mask is not applied to a golden again', () => {
     const rules = { mask: ['li:first-child'] };
-    const golden = subjectOf('<ul><li>a</li><li>b</li></ul>', rules).content;
+    const golden = goldenOf('<ul><li>a</li><li>b</li></ul>', rules);
     expect(compare(golden, '<ul><li>x</li><li>y</li></ul>', rules).changes).toMatchObject([
       { before: 'b', after: 'y' },
     ]);
@@ -196,7 +195,7 @@ describe('bytes', () => {
   test('two empty pages, a masked body and a root that matches nothing are errors', () => {
     expect(() => compare('', '')).toThrow('The page is empty');
     expect(() => normalize('<title>a</title><p>b</p>', { mask: ['body'] })).toThrow('The page is empty');
-    expect(() => subjectOf('<!doctype html><title>a</title><p>b</p>', { mask: ['p'] })).toThrow(
+    expect(() => prepared('<!doctype html><title>a</title><p>b</p>', { mask: ['p'] })).toThrow(
       'its body holds nothing',
     );
     expect(() => compare('<p>a</p>', '<p>a</p>', { root: 'main' })).toThrow('The root "main" matched no element');
@@ -226,7 +225,7 @@ describe.for([
     const paragraph = document.createElement('p');
     paragraph.appendChild(document.createElement('div')).append('a');
     expect(normalize(paragraph)).toBe('<p>\n  <div>a</div>\n</p>\n');
-    expect(compare(subjectOf(paragraph, {}).content, paragraph).identical).toBe(true);
+    expect(compare(goldenOf(paragraph, {}), paragraph).identical).toBe(true);
   });
 });
 

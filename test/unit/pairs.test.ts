@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { subjectOf } from '../../src/page/read-golden.ts';
 import { checkScope, compare } from '../../src/index.ts';
+import { goldenOf } from '../support/prepared.ts';
 
 const pairs = JSON.parse(readFileSync(new URL('../../fixtures/cases/pairs.json', import.meta.url), 'utf8'));
 const page = (side) =>
@@ -9,7 +9,7 @@ const page = (side) =>
 
 test.for(pairs)('$name', ({ before, after, rules, within, satisfied, same, changes }) => {
   // Each answer holds between two pages, and between a golden and a page.
-  for (const old of [page(before), subjectOf(page(before), rules ?? {}).content]) {
+  for (const old of [page(before), goldenOf(page(before), rules ?? {})]) {
     if (within) {
       expect(checkScope(old, page(after), within, rules).satisfied).toBe(satisfied);
       continue;

@@ -2,13 +2,13 @@ import { applyPatch } from 'diff';
 import fc from 'fast-check';
 import { JSDOM } from 'jsdom';
 import { expect, test } from 'vitest';
-import { subjectOf } from '../../src/page/read-golden.ts';
 import { unifiedDiff } from '../../src/diff/match/unified-diff.ts';
 import { checkScope, compare, normalize } from '../../src/index.ts';
 import { parseMasks } from '../../src/page/masks/masks.ts';
 import { select } from '../../src/page/tree/select.ts';
 import { parseServed } from '../../src/page/parse/parse-served.ts';
 import { EDGE, SEEDED, markedPage, page, soup } from '../support/pages.ts';
+import { goldenOf, prepared } from '../support/prepared.ts';
 
 const holds = (arbitraries, check) => fc.assert(fc.property(...arbitraries, check), SEEDED);
 const { DOMParser } = new JSDOM().window;
@@ -46,7 +46,7 @@ test('a golden reads back as the page it was made from, whatever the tag soup an
     { root: 'h1, b, td, path' },
   );
   holds([fc.oneof(page, soup), rules], (markup, given) => {
-    const { content, view } = subjectOf(markup, given);
+    const [content, { view }] = [goldenOf(markup, given), prepared(markup, given)];
     expect(normalize(content, given)).toBe(view.text);
     expect(normalize(content.replaceAll('\n', '\r\n'), given)).toBe(view.text);
   });
@@ -276,7 +276,7 @@ test('no mask crashes its reader or the engine', () => {
 });
 
 test('no damage to a golden crashes its reader', () => {
-  const { content } = subjectOf(
+  const content = goldenOf(
     '<!doctype html><title>Shop</title><pre>\na</pre><svg><path/></svg><p id="a">x &amp; y</p>',
     { mask: ['.a'], root: 'html' },
   );

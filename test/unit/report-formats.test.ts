@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { differenceOf, plainOutcome } from '../../src/check/outcome.ts';
-import { explain, viewsOf } from '../../src/diff/describe/explain.ts';
 import { annotations } from '../../src/format/annotations.ts';
 import { coveredBy, groupsOf } from '../../src/format/groups.ts';
 import { htmlReport } from '../../src/format/html/html-report.ts';
@@ -12,10 +11,11 @@ import { mergeRuns } from '../../src/store/runs/run-report.ts';
 import { currentScreen } from '../../src/api/screen.ts';
 import { Folder } from '../support/folder.ts';
 import { HOSTILE, check, pageName, pageSaying, sitePage } from '../support/review-project.ts';
+import { explained } from '../support/prepared.ts';
 
 const failed = (name, before, after) => ({
   ...plainOutcome({ kind: 'html', name, golden: `golden/${name}.html` }, 'failed'),
-  ...differenceOf(explain(...viewsOf(before, after))),
+  ...differenceOf(explained(before, after)),
   test: { file: 'a.test.js', name },
 });
 const edited = (...pages) =>

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { subjectOf } from '../../src/page/read-golden.ts';
 import { checkScope } from '../../src/index.ts';
+import { goldenOf } from '../support/prepared.ts';
 
 test.for([
   ['an inline element that appears', '<p>Desk</p>', '<p>Desk <b class="s">6</b></p>', true],
@@ -54,7 +54,7 @@ test.for([
   ],
   ['an attribute of the parent', '<div><p class="s">5</p></div>', '<div hidden><p class="s">6</p></div>', false],
 ])('%s', ([, before, after, satisfied]) => {
-  for (const old of [before, subjectOf(before, {}).content]) {
+  for (const old of [before, goldenOf(before, {})]) {
     const result = checkScope(old, after, ['.s']);
     expect([result.satisfied, result.outside.length === 0]).toEqual([satisfied, satisfied]);
   }
@@ -82,7 +82,7 @@ test.for([
   ['an ancestor of the root', '#app > main p.a', { root: 'main' }],
 ])('against a golden, the scope may lean on %s', ([, selector, rules]) => {
   const page = (a, b) => `<div id="app"><main><script></script><p class="a">${a}</p><p>${b}</p></main></div>`;
-  const golden = subjectOf(page(1, 1), rules).content;
+  const golden = goldenOf(page(1, 1), rules);
   expect(checkScope(golden, page(2, 1), [selector], rules).satisfied).toBe(true);
   expect(checkScope(golden, page(1, 2), [selector], rules).satisfied).toBe(false);
 });

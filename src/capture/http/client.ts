@@ -1,10 +1,10 @@
 import { RenderLoopError, codeOf, isRenderLoopError, messageOf } from '../../base/errors.js';
-import type { PageBody } from '../../page/input.js';
-import { DEFAULT_MAX_BYTES, tooLarge } from '../../page/tree/rules.js';
-import { checkedPage } from './status.js';
-import { ACCEPTED_ENCODINGS, decompress } from './decompress.js';
 import { readCapped } from '../../base/read-capped.js';
 import { after } from '../../base/timers.js';
+import { DEFAULT_MAX_BYTES, tooLarge } from '../../page/tree/rules.js';
+import type { PageBody } from '../page-at-hand.js';
+import { ACCEPTED_ENCODINGS, decompress } from './decompress.js';
+import { checkedPage } from './status.js';
 import { guardUrl, withoutCredentials } from './url-guard.js';
 
 export const DEFAULT_TIMEOUT_MS = 15_000;

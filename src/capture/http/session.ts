@@ -1,10 +1,10 @@
 import type { CookieJar } from 'tough-cookie';
-import type { PageBody } from '../../page/input.js';
-import { checkedPage } from './status.js';
-import { type HttpOptions, type HttpRequest, type HttpResponse, send } from './client.js';
-import { type LoginCheck, type Visitor, logIn } from './login.js';
 import type { Case, Manifest, Pairs } from '../../suite/manifest.js';
 import { fill, fillAll, locate, withoutSecrets } from '../../suite/templates.js';
+import type { PageBody } from '../page-at-hand.js';
+import { type HttpOptions, type HttpRequest, type HttpResponse, send } from './client.js';
+import { type LoginCheck, type Visitor, logIn } from './login.js';
+import { checkedPage } from './status.js';
 
 /** What the command line adds to every request of a suite. */
 export interface SuiteRequest extends HttpOptions {

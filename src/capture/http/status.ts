@@ -1,6 +1,6 @@
 import { RenderLoopError } from '../../base/errors.js';
-import type { PageBody } from '../../page/input.js';
 import { attributeMarkup } from '../../page/print/tags.js';
+import type { PageBody } from '../page-at-hand.js';
 import { withoutCredentials } from './url-guard.js';
 
 export type ExpectedStatus = number | number[] | undefined;

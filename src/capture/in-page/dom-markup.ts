@@ -1,6 +1,3 @@
-/** Opens markup that came from a DOM, which is read as written: a script can build trees that no parser would. */
-export const DOM_MARK = '<!-- render-loop dom -->';
-
 /**
  * A DOM node as the user sees it now: open shadow roots, same-origin frames and live form state, but no password.
  * Browser drivers send this function to the page as source text, so it must use nothing outside itself.

@@ -1,9 +1,9 @@
-import { calibrate } from '../../diff/calibrate/calibrate.js';
+import { calibrate } from '../../api/engine.js';
 import { DEFAULT_INTERVAL_MS, sleep } from '../../base/timers.js';
-import type { Page } from '../../page/input.js';
+import type { Page } from '../../capture/page-at-hand.js';
 import type { Answer, Invocation } from '../invocation/invocation.js';
-import { applyMasks } from './mask-add.js';
 import { requestOf, sourceOf } from '../invocation/page-source.js';
+import { applyMasks } from './mask-add.js';
 
 export async function run(cli: Invocation): Promise<Answer> {
   const [wanted, interval] = [cli.count('samples', 2, 2), cli.milliseconds('interval') ?? DEFAULT_INTERVAL_MS];

@@ -1,4 +1,5 @@
 import { isRenderLoopError } from '../../base/errors.js';
+import { goldenContent } from '../../page/prepare.js';
 import { type Case, addCaseMasks } from '../../suite/manifest.js';
 import { orError } from '../../suite/samples.js';
 import type { Calibrated, Suite } from '../../suite/suite.js';
@@ -14,8 +15,8 @@ function record(suite: Suite, entry: Case, { page, masks }: Calibrated): Status 
   const { status } = suite.check(entry, subject, 'all');
   if (status !== 'passed') return status as Status;
   const file = `${entry.name}.html`;
-  if (suite.store.read(file)?.toString().replaceAll('\r\n', '\n') === subject.content) return 'unchanged';
-  suite.store.write(file, subject.content);
+  if (suite.store.read(file)?.toString().replaceAll('\r\n', '\n') === goldenContent(subject)) return 'unchanged';
+  suite.store.write(file, goldenContent(subject));
   return 'updated';
 }
 

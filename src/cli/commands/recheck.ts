@@ -1,10 +1,11 @@
+import { normalize } from '../../api/engine.js';
 import { isRenderLoopError } from '../../base/errors.js';
-import { type CaptureSource, pushedSource } from '../../capture/capture-source.js';
-import { RECHECK_TAG } from '../../store/snapshots/snapshot-store.js';
 import { DEFAULT_INTERVAL_MS, sleep } from '../../base/timers.js';
+import { type CaptureSource, pushedSource } from '../../capture/capture-source.js';
 import { guardUrl } from '../../capture/http/url-guard.js';
-import { markupOf } from '../../page/input.js';
-import { normalize } from '../../page/view.js';
+import { capturePageAtHand } from '../../capture/page-at-hand.js';
+import { decodePage } from '../../page/captured-page.js';
+import { RECHECK_TAG } from '../../store/snapshots/snapshot-store.js';
 import { comparedViews, differenceAnswer, expectedScope } from '../invocation/difference.js';
 import { type Answer, type Invocation, usage } from '../invocation/invocation.js';
 import { requestOf, sourceOf, storeOf } from '../invocation/page-source.js';
@@ -43,7 +44,7 @@ export async function run(cli: Invocation): Promise<Answer> {
   const reference = store.reference(request);
   const source = await sourceOf(cli);
   const check = async (from: CaptureSource): Promise<Answer> => {
-    const html = markupOf(await from.read(request), cli.project.rules.limits);
+    const html = decodePage(capturePageAtHand(await from.read(request)), cli.project.rules.limits).body;
     const current = cli.has('watch') ? store.reference(request) : reference;
     const views = comparedViews(cli, current.html, html);
     return differenceAnswer(cli, views, [current.id, store.save(request, html, RECHECK_TAG).id]);

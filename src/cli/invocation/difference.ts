@@ -1,12 +1,15 @@
 /** The answer of `recheck` and `compare`, in the words and keys of RenderLoop (PHP). */
-import { differenceOf } from '../../check/outcome.js';
-import { unusedMaskHints } from '../../page/read-golden.js';
-import { type Explanation, explain, viewsOf } from '../../diff/describe/explain.js';
-import { type Scope, judgeScope, readScope } from '../../diff/scope/scope.js';
-import { changeLines } from '../../diff/describe/change-text.js';
-import { DEFAULT_MAX_HUNKS, summarize } from '../../format/diff-summary.js';
 import { shellWord } from '../../base/safe-text.js';
-import { type View, nonEmpty } from '../../page/view.js';
+import { capturePageAtHand } from '../../capture/page-at-hand.js';
+import { differenceOf } from '../../check/outcome.js';
+import { readScope } from '../../config/schemas.js';
+import { changeLines } from '../../diff/describe/change-text.js';
+import { type Explanation, explain } from '../../diff/describe/explain.js';
+import { type Scope, judgeScope } from '../../diff/scope/scope.js';
+import { DEFAULT_MAX_HUNKS, summarize } from '../../format/diff-summary.js';
+import { preparePair } from '../../page/prepare.js';
+import { unusedMaskHints } from '../../page/read-golden.js';
+import type { View } from '../../page/view.js';
 import type { Answer, Invocation } from './invocation.js';
 
 const MAX_LISTED = 50;
@@ -22,8 +25,8 @@ function bullets(explanation: Explanation): string[] {
 
 /** Two pages under the project's rules. An empty one is refused. */
 export function comparedViews(cli: Invocation, before: string, after: string): [View, View] {
-  const [old, now] = viewsOf(before, after, cli.project.rules);
-  return [nonEmpty(old), nonEmpty(now)];
+  const [old, now] = preparePair([capturePageAtHand(before), capturePageAtHand(after)], cli.project.rules);
+  return [old.view, now.view];
 }
 
 export function differenceAnswer(cli: Invocation, [before, after]: [View, View], [from, to]: [string, string]): Answer {

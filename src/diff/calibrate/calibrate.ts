@@ -1,15 +1,14 @@
 import { RenderLoopError } from '../../base/errors.js';
-import { type Page, markupOf } from '../../page/input.js';
 import { MASKED } from '../../page/masks/masks.js';
-import { parsePage } from '../../page/parse/parse.js';
-import { type Rules, mergeRules } from '../../page/tree/rules.js';
+import type { PreparedPage } from '../../page/prepare.js';
+import { mergeRules } from '../../page/tree/rules.js';
 import { select } from '../../page/tree/select.js';
 import { type Element, closest, rawText, sourceOf, walk } from '../../page/tree/tree.js';
-import { type View, nonEmpty, viewOfParsed } from '../../page/view.js';
+import { type View, viewOfParsed } from '../../page/view.js';
+import { narrowestEndings } from '../describe/noise.js';
 import type { Edit } from '../match/change.js';
 import { matchTrees } from '../match/match-trees.js';
 import { NoiseSelectors } from './noise-selectors.js';
-import { narrowestEndings } from '../describe/noise.js';
 
 const MAX_ROUNDS = 8;
 /** A page that needs more is not noisy but changing, and nobody could review the list. */
@@ -118,17 +117,11 @@ function refuseIfMostlyHidden(whole: View, masked: View, masks: string[]): void 
   }
 }
 
-/**
- * The narrowest masks that make samples of an unchanged page equal, beyond those in `rules`.
- * @example calibrate(['<h1>Shop</h1><p id="now">At 08:53</p>', '<h1>Shop</h1><p id="now">At 08:54</p>']) // ['#now::time']
- */
-export function calibrate(samples: Page[], given: Rules = {}): string[] {
-  if (!Array.isArray(samples) || samples.length < 2) {
-    throw new RenderLoopError('USAGE', 'calibrate needs a list of at least two samples of one page.');
-  }
-  const rules = mergeRules(given);
-  const pages = samples.map((sample) => parsePage(markupOf(sample, rules.limits), rules.limits));
-  const whole = pages.map((page) => nonEmpty(viewOfParsed(page, rules)));
+/** The narrowest masks that make two or more samples of an unchanged page equal, beyond the rules that they share. */
+export function findNoise(samples: PreparedPage[]): string[] {
+  const { rules } = samples[0]!;
+  const whole = samples.map(({ view }) => view);
+  const pages = whole.map(({ page }) => page);
   const asksPassword = whole.map(({ document }) => select(document, 'input[type=password]').length > 0);
   if (new Set(asksPassword).size > 1) throw refuse('the samples differ in that only some ask for a password');
   let [views, masks] = [whole, [] as string[]];

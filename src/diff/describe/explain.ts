@@ -1,22 +1,10 @@
-import type { Page } from '../../page/input.js';
-import { type Rules, mergeRules } from '../../page/tree/rules.js';
-import { type View, isEmpty, nonEmpty, viewOf } from '../../page/view.js';
-import { type Change, type Edit, type PlacedChange, publicChange } from '../match/change.js';
+import type { View } from '../../page/view.js';
+import type { Edit, PlacedChange } from '../match/change.js';
+import { matchTrees } from '../match/match-trees.js';
+import { unifiedDiff } from '../match/unified-diff.js';
 import { describeEdits } from './describe.js';
 import { markKnockOn } from './knock-on.js';
-import { matchTrees } from '../match/match-trees.js';
 import { suggestMasks } from './noise.js';
-import { unifiedDiff } from '../match/unified-diff.js';
-
-export interface Comparison {
-  identical: boolean;
-  /** Never empty when the pages differ. */
-  changes: Change[];
-  /** A unified diff of the canonical texts. Empty when they are equal. */
-  diff: string;
-  /** Present when a limit made `changes` coarser than usual. */
-  note?: string;
-}
 
 /** A difference with all that a message needs. */
 export interface Explanation {
@@ -28,13 +16,6 @@ export interface Explanation {
 
 const COARSE =
   'The pages differ too much to match every element within the work budget, so some were paired by position.';
-
-/** Both sides under the same rules, whatever a golden among them was recorded with. */
-export function viewsOf(before: unknown, after: unknown, given?: Rules): [View, View] {
-  const rules = mergeRules({ builtInMasks: true }, given);
-  const old = viewOf(before, rules);
-  return [old, after === before ? old : viewOf(after, rules)];
-}
 
 /** The last resort, which keeps the list from being empty: the lines that differ, as one change. */
 function wholePageChange(diff: string): PlacedChange {
@@ -65,16 +46,4 @@ export function explain(before: View, after: View): Explanation {
     [before, after],
     unifiedDiff(before.text, after.text),
   );
-}
-
-/**
- * What changed between two pages.
- * @example compare('<p class="price">$5</p>', '<p class="price">$6</p>').changes[0].selector // 'p.price'
- */
-export function compare(before: Page, after: Page, rules?: Rules): Comparison {
-  const [old, now] = viewsOf(before, after, rules);
-  // A page that became empty is a difference. Two empty pages would be a pass that examined nothing.
-  if (isEmpty(old)) nonEmpty(now);
-  const { changes, diff, note } = explain(old, now);
-  return { identical: diff === '', changes: changes.map(publicChange), diff, ...(note && { note }) };
 }

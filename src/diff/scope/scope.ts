@@ -1,28 +1,18 @@
-import { RenderLoopError } from '../../base/errors.js';
-import { ID_PLACEHOLDERS } from '../../page/masks/generated-ids.js';
-import type { Page } from '../../page/input.js';
-import { type Rules, selectorList } from '../../page/tree/rules.js';
-import { matcherFor } from '../../page/tree/select.js';
-import { serialize } from '../../page/print/serialize.js';
-import { type Element, copyElement, walk } from '../../page/tree/tree.js';
-import { type View, nonEmpty } from '../../page/view.js';
-import { type Change, type Edit, publicChange } from '../match/change.js';
-import { type Explanation, explainEdits, viewsOf } from '../describe/explain.js';
-import { type Gap, type Hole, cutScope } from './cut-scope.js';
+import { usageError } from '../../base/errors.js';
 import { groupBy } from '../../base/group-by.js';
+import { ID_PLACEHOLDERS } from '../../page/masks/generated-ids.js';
+import { serialize } from '../../page/print/serialize.js';
+import { matcherFor } from '../../page/tree/select.js';
+import { type Element, copyElement, walk } from '../../page/tree/tree.js';
+import type { View } from '../../page/view.js';
+import { type Explanation, explainEdits } from '../describe/explain.js';
+import type { Edit } from '../match/change.js';
 import { matchTrees } from '../match/match-trees.js';
 import { outlines } from '../match/own-text.js';
+import { unifiedDiff } from '../match/unified-diff.js';
+import { type Gap, type Hole, cutScope } from './cut-scope.js';
 import { scopeElements } from './scope-elements.js';
 import { retargetedReferences } from './scope-references.js';
-import { unifiedDiff } from '../match/unified-diff.js';
-
-export interface ScopeResult {
-  /** True when every selector matched, and nothing changed outside them. */
-  satisfied: boolean;
-  changedInside: boolean;
-  reason: string;
-  outside: Change[];
-}
 
 export interface Scope {
   /** Where the page may change. Each must match on at least one side. */
@@ -31,19 +21,20 @@ export interface Scope {
   allow?: string[];
 }
 
-export interface ScopeVerdict extends Omit<ScopeResult, 'outside'> {
+export interface ScopeVerdict {
+  /** True when every selector matched, and nothing changed outside them. */
+  satisfied: boolean;
+  changedInside: boolean;
+  reason: string;
   leak: Explanation;
   /** Whether a selector matched on neither side. */
   unmatched: boolean;
 }
 
-/** The selectors of a scope, validated. */
-export function readScope(selectors: unknown, allow?: unknown): Required<Scope> {
-  const scope = { selectors: selectorList(selectors, 'selectors'), allow: selectorList(allow, 'allow') };
-  if (scope.selectors.length === 0)
-    throw new RenderLoopError('USAGE', 'A scope needs at least one selector, such as ".price".');
-  for (const selector of [...scope.selectors, ...scope.allow]) matcherFor(selector);
-  return scope;
+/** Throws for a scope that names nothing, and for its first invalid selector. */
+export function checkSelectors({ selectors, allow = [] }: Scope): void {
+  if (selectors.length === 0) throw usageError('A scope needs at least one selector, such as ".price".');
+  for (const selector of [...selectors, ...allow]) matcherFor(selector);
 }
 
 const byPlace = (holes: Hole[]): Map<string, Hole[]> => groupBy(holes, ({ place }) => place);
@@ -146,15 +137,4 @@ export function judgeScope(before: View, after: View, { selectors, allow = [] }:
     reason,
     leak: leak ?? { changes: [], diff: '', suggestedMasks: [] },
   };
-}
-
-/**
- * Whether a page changed only inside the given elements.
- * @example checkScope(before, after, ['.price']).satisfied
- */
-export function checkScope(before: Page, after: Page, selectors: string | string[], rules?: Rules): ScopeResult {
-  const scope = readScope(selectors);
-  const [old, now] = viewsOf(before, after, rules);
-  const { satisfied, changedInside, reason, leak } = judgeScope(nonEmpty(old), nonEmpty(now), scope);
-  return { satisfied, changedInside, reason, outside: leak.changes.map(publicChange) };
 }

@@ -1,11 +1,11 @@
-import { DOM_MARK } from '../../capture/in-page/dom-markup.js';
 import { asDocument } from '../tree/fragment.js';
-import { splitGolden } from './golden-header.js';
-import { parseServed } from './parse-served.js';
-import { parseLoose } from './parse-loose.js';
-import { parseWritten } from './parse-written.js';
 import { DEFAULT_MAX_DEPTH, type Limits, type Rules } from '../tree/rules.js';
 import { type Element, append, findAll, rawText } from '../tree/tree.js';
+import { DOM_MARK } from './dom-mark.js';
+import { splitGolden } from './golden-header.js';
+import { parseLoose } from './parse-loose.js';
+import { parseServed } from './parse-served.js';
+import { parseWritten } from './parse-written.js';
 
 /** A page as parsed, before any mask. For a golden, `recorded` holds the rules that it has been through. */
 export interface ParsedPage {

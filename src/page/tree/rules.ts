@@ -26,27 +26,17 @@ export interface Rules {
 export const DEFAULT_MAX_BYTES = 32 * 1024 * 1024;
 export const DEFAULT_MAX_DEPTH = 5000;
 
-/** A list of selectors from an option that may also be one string. */
-export function selectorList(value: unknown, option: string): string[] {
-  const list: unknown = typeof value === 'string' ? [value] : (value ?? []);
-  if (Array.isArray(list) && list.every((item) => typeof item === 'string')) return list.map((item) => item.trim());
-  throw new RenderLoopError('USAGE', `"${option}" must be a list of CSS selectors, such as [".clock"].`);
-}
-
 /** Later rules add their masks to earlier ones, and replace the other settings. */
 export function mergeRules(...layers: (Rules | undefined)[]): Rules & { mask: string[]; keep: string[] } {
   const merged: Rules = {};
   const [mask, keep] = [new Set<string>(), new Set<string>()];
   for (const layer of layers) {
     if (!layer) continue;
-    if (layer.root != null && typeof layer.root !== 'string') {
-      throw new RenderLoopError('USAGE', '"root" must be one CSS selector, such as "main".');
-    }
-    if (layer.root != null) merged.root = layer.root.trim() || undefined;
+    if (layer.root !== undefined) merged.root = layer.root.trim() || undefined;
     if (layer.builtInMasks !== undefined) merged.builtInMasks = layer.builtInMasks;
     if (layer.limits) merged.limits = { ...merged.limits, ...layer.limits };
-    for (const selector of selectorList(layer.mask, 'mask')) mask.add(selector);
-    for (const selector of selectorList(layer.keep, 'keep')) keep.add(selector);
+    for (const selector of layer.mask ?? []) mask.add(selector);
+    for (const selector of layer.keep ?? []) keep.add(selector);
   }
   return { ...merged, mask: [...mask], keep: [...keep] };
 }

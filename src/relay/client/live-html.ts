@@ -1,4 +1,5 @@
-import { DOM_MARK, domMarkup } from '../../capture/in-page/dom-markup.js';
+import { domMarkup } from '../../capture/in-page/dom-markup.js';
+import { DOM_MARK } from '../../page/parse/dom-mark.js';
 import { HELPER_FRAME } from './clone-repairs.js';
 import { pageState } from './page-state.js';
 

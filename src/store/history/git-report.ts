@@ -1,30 +1,21 @@
+import { RenderLoopError, isRenderLoopError } from '../../base/errors.js';
 import { baseName } from '../../check/names.js';
 import { type Outcome, differenceOf, plainOutcome } from '../../check/outcome.js';
 import { imageDifference } from '../../check/screenshot.js';
-import { goldenText } from '../../page/read-golden.js';
+import { type Project, projectPath } from '../../config/project.js';
 import { explain } from '../../diff/describe/explain.js';
-import { RenderLoopError, isRenderLoopError } from '../../base/errors.js';
 import type { Pictures } from '../../format/html/html-report.js';
 import { type Report, emptyReport } from '../../format/report.js';
 import { inspectImages } from '../../image/compare-images.js';
-import { splitGolden } from '../../page/parse/golden-header.js';
-import { phpViews } from '../../page/php-golden.js';
-import { viewOf } from '../../page/view.js';
-import { type Versions, changedSince } from './git-goldens.js';
+import { goldenViews } from '../../page/read-golden.js';
 import { git } from '../../system/git.js';
+import { type Versions, changedSince } from './git-goldens.js';
 import { addedRules } from './hiding-rules.js';
-import { type Project, projectPath } from '../../config/project.js';
 import { findRenames } from './renames.js';
 
 /** Both versions as they are stored, so that what a new mask hides shows as a change. */
 function htmlDifference(before: Buffer, after: Buffer, { rules: { limits } }: Project): Partial<Outcome> {
-  const [old, now] = [goldenText(before), goldenText(after)];
-  const recorded = splitGolden(now);
-  const views =
-    splitGolden(old) && recorded
-      ? ([viewOf(old, { limits }), viewOf(now, { limits })] as const)
-      : phpViews(old, recorded?.text ?? now, { limits });
-  return differenceOf(explain(views[0], views[1]));
+  return differenceOf(explain(...goldenViews(before, after, limits)));
 }
 
 /** "No golden changed" must not come from looking in the wrong place. */

@@ -1,0 +1,116 @@
+/** The one way from a captured page to something that can be compared. Every guard against a false pass is here. */
+import { RenderLoopError } from '../base/errors.js';
+import { type CapturedPage, type DecodedPage, decodePage } from './captured-page.js';
+import { goldenHeader } from './parse/golden-header.js';
+import { parsePage } from './parse/parse.js';
+import { type Rules, mergeRules } from './tree/rules.js';
+import { type Element, childElements, walk } from './tree/tree.js';
+import { type View, viewOfParsed } from './view.js';
+
+/** A page that has passed the guards, ready to be compared or recorded. */
+export interface PreparedPage {
+  captured: CapturedPage;
+  decoded: DecodedPage;
+  rules: Rules;
+  view: View;
+}
+
+const URL_ALONE = /^\s*(?:https?:\/\/\S+|(?:localhost|127\.0\.0\.1):\d+\S*)\s*$/;
+const STRINGIFIED_VALUE = /^\s*(undefined|null|\[object \w+\])\s*$/;
+
+/** Text that stands where a page was meant. It never changes, so it would pass for ever. */
+function refuseMistakenText({ source }: CapturedPage, { body }: DecodedPage): void {
+  const value = STRINGIFIED_VALUE.exec(body)?.[1];
+  if (value) {
+    throw new RenderLoopError(
+      'NOT_A_PAGE',
+      `Expected a page and got the string "${value}". Look for a missing await or return.`,
+    );
+  }
+  if (!URL_ALONE.test(body)) return;
+  const next =
+    source === 'value'
+      ? 'To fetch it, give a matcher or freezePage a URL object: await expect(new URL(…))'
+      : 'Check that the page itself is sent, and not its address.';
+  throw new RenderLoopError('NOT_A_PAGE', `Expected a page and got a URL as a string. ${next}`);
+}
+
+function bodyOf(document: Element): Element | undefined {
+  return childElements(document)
+    .flatMap(childElements)
+    .find(({ name }) => name === 'body');
+}
+
+/** No text and no element but the frame of a document is left, or the body was masked away. */
+function holdsNothing({ document, page }: View): boolean {
+  if (bodyOf(page.document) && !bodyOf(document)) return true;
+  let empty = true;
+  walk(document, (node) => {
+    empty = node.kind === 'element' ? /^(?:html|head|body)$/.test(node.name) : node.kind === 'doctype';
+    return empty ? undefined : 'stop';
+  });
+  return empty;
+}
+
+/** A whole document with nothing in its body is a white page, as a fatal error after the head leaves it. */
+function hasEmptyBody({ view, decoded }: PreparedPage): boolean {
+  const body = bodyOf(view.document);
+  // A root that leaves the body out gets a new one, which has no origin.
+  if (!body?.origin || body.children.length > 0) return false;
+  if (view.page.document.children.some(({ kind }) => kind === 'doctype')) return true;
+  // A fragment of head tags gets its frame from the parser, and has it spelled out in its golden.
+  return !view.page.recorded && /<(?:html|body)[\s>]/i.test(decoded.body);
+}
+
+function emptyPageError(page: PreparedPage): RenderLoopError | undefined {
+  if (holdsNothing(page.view)) {
+    return new RenderLoopError(
+      'EMPTY_PAGE',
+      'The page is empty: no element or text is left once scripts, styles, comments and masks are taken out. ' +
+        'Check that it has rendered, and that no mask covers all of it.',
+    );
+  }
+  if (!hasEmptyBody(page)) return undefined;
+  return new RenderLoopError(
+    'EMPTY_PAGE',
+    'The page is empty: its body holds nothing once scripts and masks are taken out. To check the head alone, set root: "head".',
+  );
+}
+
+function read(captured: CapturedPage, rules: Rules): PreparedPage {
+  const decoded = decodePage(captured, rules.limits);
+  refuseMistakenText(captured, decoded);
+  return { captured, decoded, rules, view: viewOfParsed(parsePage(decoded.body, rules.limits), rules) };
+}
+
+/** Decodes, parses and masks a page. Throws for what is no page, and for a page that leaves nothing to examine. */
+export function prepare(captured: CapturedPage, rules: Rules): PreparedPage {
+  const page = read(captured, rules);
+  const error = emptyPageError(page);
+  if (error) throw error;
+  return page;
+}
+
+/**
+ * Prepares two pages under the same rules, whatever a golden among them was recorded with.
+ * `mayBeEmpty` names the side that may be empty if the other is not, which is then a difference.
+ */
+export function preparePair(
+  [before, after]: [CapturedPage, CapturedPage],
+  given: Rules,
+  mayBeEmpty: 'neither' | 'before' | 'either' = 'neither',
+): [before: PreparedPage, after: PreparedPage] {
+  const rules = mergeRules({ builtInMasks: true }, given);
+  const old = read(before, rules);
+  const sameInput = before.body === after.body && before.contentType === after.contentType;
+  const now = sameInput ? { ...old, captured: after } : read(after, rules);
+  const [oldError, newError] = [emptyPageError(old), emptyPageError(now)];
+  if (newError && (oldError || mayBeEmpty !== 'either')) throw newError;
+  if (oldError && mayBeEmpty === 'neither') throw oldError;
+  return [old, now];
+}
+
+/** What the golden of a page holds. */
+export function goldenContent({ rules, view }: PreparedPage): string {
+  return goldenHeader(rules) + view.text;
+}

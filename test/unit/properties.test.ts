@@ -110,7 +110,7 @@ test('the quick tokenizer builds what parse5 builds alone', () => {
   const garbled = fc.array(fc.constantFrom(...pieces), { maxLength: 30, size: 'max' }).map((parts) => parts.join(''));
   const shape = (markup) =>
     JSON.stringify(parseServed(markup, 100).document, (key, value) =>
-      /^(parent|origin|traits|tag|layout)$/.test(key) ? undefined : value,
+      /^(parent|origin|traits)$/.test(key) ? undefined : value,
     );
   // A carriage return anywhere turns the quick tokenizer off, and ahead of all content it leaves no trace.
   fc.assert(

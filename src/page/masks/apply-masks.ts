@@ -1,10 +1,11 @@
-import { hideLoopbackPort } from './built-in-masks.js';
-import { type CanonicalTag, canonicalTag } from './canonical-tag.js';
-import { renumberIds } from './generated-ids.js';
-import { MASKED, type Mask } from './masks.js';
+import { canonicalAttributes } from './attributes.js';
+import { hideBuiltIn, hideLoopbackPort, isDebugBar } from './built-in-masks.js';
+import { holdsGeneratedId, renumberIds } from './generated-ids.js';
+import { MASKED, type Mask, hideInAttribute } from './masks.js';
 import { hideTimes } from './times.js';
 import { hideTokenCopies } from './token-copies.js';
-import { Cursor, type Element, type Leaf, type Node, closest, copyElement } from '../tree/tree.js';
+import { TOKEN } from './tokens.js';
+import { type Attribute, Cursor, type Element, type Leaf, type Node, closest, copyElement } from '../tree/tree.js';
 import { CollapsingBuilder } from '../tree/whitespace.js';
 
 export interface MaskSet {
@@ -16,12 +17,14 @@ export interface MaskSet {
 
 const NO_MASKS: Mask[] = [];
 
-let walks = 0;
-
 function isKept(node: Node, keep: MaskSet['keep']): boolean {
   if (keep === 'all') return true;
   const start = node.kind === 'element' ? node : node.parent;
   return keep.some(({ hides, matches }) => (hides === 'element' || node.kind === 'comment') && closest(start, matches));
+}
+
+function anyHides(masks: Mask[], what: Mask['hides']): boolean {
+  return masks.length > 0 && masks.some((mask) => mask.hides === what);
 }
 
 class Masker {
@@ -29,8 +32,7 @@ class Masker {
   readonly used: Set<string> = new Set();
   private readonly set: MaskSet;
   private readonly builder: CollapsingBuilder;
-  private readonly walk = ++walks;
-  private readonly distinctTags: CanonicalTag[] = [];
+  private readonly tokens = new Set<string>();
   private readonly withIds: Element[] = [];
   private readonly hiddenText = new Set<Element | null>();
   private readonly hiddenTimes: Element[] = [];
@@ -55,7 +57,7 @@ class Masker {
 
   finish(): Element {
     const document = this.builder.finish();
-    hideTokenCopies(document, this.distinctTags);
+    hideTokenCopies(document, this.tokens);
     if (this.withIds.length > 0) renumberIds(this.withIds);
     for (const element of this.hiddenTimes) {
       for (const node of element.children) if (node.kind === 'text') node.value = hideTimes(node.value);
@@ -63,34 +65,39 @@ class Masker {
     return document;
   }
 
-  open(element: Element): 'skip' | void {
-    const { masks, keep } = this.set;
-    if (element.traits.code && !isKept(element, keep)) return 'skip';
+  /** Opens the copy of an element. False when the element is left out, with all that is in it. */
+  open(element: Element): boolean {
+    const { masks, keep, builtIn } = this.set;
+    if (element.traits.code && !isKept(element, keep)) return false;
     const own = masks.length > 0 ? masks.filter((mask) => mask.matches(element)) : NO_MASKS;
-    return own.length > 0 ? this.openMasked(element, own) : this.openCopy(element, own);
-  }
-
-  private openCopy(element: Element, own: Mask[]): 'skip' | void {
-    const tag = canonicalTag(element, this.set.builtIn, own);
-    if (tag.debugBar) return 'skip';
-    if (tag.visit !== this.walk) this.distinctTags.push(tag);
-    tag.visit = this.walk;
-    const copy = copyElement(element, tag.attributes);
-    copy.layout = tag.layout;
-    if (tag.holdsIds) this.withIds.push(copy);
-    this.builder.open(copy);
-  }
-
-  private openMasked(element: Element, own: Mask[]): 'skip' | void {
-    const hides = (what: Mask['hides']): boolean => own.some((mask) => mask.hides === what);
     for (const mask of own) this.used.add(mask.source);
-    if (hides('element') || this.openCopy(element, own) === 'skip') return 'skip';
-    if (hides('time')) this.hiddenTimes.push(this.builder.current);
-    if (!hides('text')) return;
-    // One placeholder stands for all of an element's own text, so neither its length nor its place counts.
-    this.hiddenText.add(element);
-    if (element.traits.endTag !== '' && !element.traits.structural) this.builder.leaf('text', MASKED);
+    if (anyHides(own, 'element') || (builtIn && isDebugBar(element))) return false;
+
+    const copy = copyElement(element, this.maskedAttributes(element, own));
+    if (builtIn && copy.attributes.some(holdsGeneratedId)) this.withIds.push(copy);
+    this.builder.open(copy);
+    if (anyHides(own, 'time')) this.hiddenTimes.push(copy);
+    if (anyHides(own, 'text')) {
+      // One placeholder stands for all of an element's own text, so neither its length nor its place counts.
+      this.hiddenText.add(element);
+      if (element.traits.endTag !== '' && !element.traits.structural) this.builder.leaf('text', MASKED);
+    }
+    return true;
   }
+
+  private maskedAttributes(element: Element, masks: Mask[]): Attribute[] {
+    if (element.attributes.length === 0) return element.attributes;
+    const hidden = element.attributes.map((source) => {
+      const attribute = this.set.builtIn ? hideBuiltIn(source, element, this.hideToken) : source;
+      return masks.reduce(hideInAttribute, attribute);
+    });
+    return canonicalAttributes(hidden, element);
+  }
+
+  private readonly hideToken = (token: string): string => {
+    this.tokens.add(token);
+    return TOKEN;
+  };
 }
 
 /**
@@ -105,6 +112,6 @@ export function applyMasks(source: Element, set: MaskSet): { document: Element; 
       if (!cursor.leave()) return { document: masker.finish(), used: masker.used };
       masker.leave();
     } else if (node.kind !== 'element') masker.leaf(node);
-    else if (masker.open(node) !== 'skip') cursor.enter(node);
+    else if (masker.open(node)) cursor.enter(node);
   }
 }

@@ -153,12 +153,12 @@ function masksFor(attribute: string): { name: string; masks: BuiltInMask[] } {
   return entry;
 }
 
-/** One attribute after the table's masks. `found` hears of each token, so that its copies can be hidden too. */
-export function hideBuiltIn(source: Attribute, element: Element, found: (token: string) => void): Attribute {
+/** One attribute after the table's masks. */
+export function hideBuiltIn(source: Attribute, element: Element, token: Site['token']): Attribute {
   const { name, masks } = masksFor(source.name);
   let { value } = source;
   if (value !== '') {
-    const site: Site = { element, attribute: name, token: (token) => (found(token), TOKEN) };
+    const site: Site = { element, attribute: name, token };
     const punctuated = name !== 'class' && /[=:%({]/.test(value);
     for (const mask of masks) if (punctuated || !mask.needsPunctuation) value = mask.hide(value, site);
   }

@@ -74,7 +74,6 @@ export function renumberIds(elements: Element[], counts: (attribute: Attribute) 
     element.attributes = element.attributes.map((old) =>
       attributes.has(old) ? withValue(old, old.value.replace(GENERATED, numbered)) : old,
     );
-    element.layout = null;
   }
 }
 

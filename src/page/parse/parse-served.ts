@@ -49,7 +49,6 @@ class BrowserParser extends Parser<LeanTree> implements Shortcuts {
   readonly fallbacks: Element[] = [];
   private modeAroundSelect: InsertionMode = InsertionMode.IN_BODY;
   private sawSelect = false;
-  private lastTag: Tag | null = null;
 
   takeText(text: string): boolean {
     if (!this.inPlainBody() || this.framesetOk) return false;
@@ -59,14 +58,12 @@ class BrowserParser extends Parser<LeanTree> implements Shortcuts {
   }
 
   takeStartTag(tag: Tag): boolean {
-    this.lastTag = tag;
     const stack = this.openElements;
     const opening = OPENINGS.get(tag.id);
     if (opening === undefined || !this.inPlainBody() || (opening === 'block' && stack.indexOfTopmost(TAG.P) >= 0))
       return false;
     if (opening === 'inline') this._reconstructActiveFormattingElements();
     const element = append(stack.currentTmplContentOrNode as Element, createElement(tag.name, tag.attributes));
-    element.tag = tag;
     stack.push(element, tag.id);
     return true;
   }
@@ -92,14 +89,6 @@ class BrowserParser extends Parser<LeanTree> implements Shortcuts {
       !this.currentNotInHTML &&
       !this.skipNextNewLine
     );
-  }
-
-  override _attachElementToTree(
-    ...[element, location, place]: Parameters<Parser<LeanTree>['_attachElementToTree']>
-  ): void {
-    // HTML elements may be implied or reopened, and so come from another tag or none.
-    if (element.attributes === this.lastTag?.attributes || element.namespace !== 'html') element.tag = this.lastTag;
-    super._attachElementToTree(element, location, place);
   }
 
   override onItemPop(node: Element, isTop: boolean): void {
@@ -173,7 +162,7 @@ export interface Served {
 /** The tree that a browser builds from what a server sent. */
 export function parseServed(markup: string, maxDepth: number): Served {
   const parser = new BrowserParser({ treeAdapter });
-  if (!markup.includes('\0') && !markup.includes('\r')) parser.tokenizer = new QuickTokenizer(markup, parser);
+  if (!markup.includes('\0') && !markup.includes('\r')) parser.tokenizer = new QuickTokenizer(parser);
   parser.maxDepth = maxDepth;
   parser.elementsLeft = markup.length + 1000;
   parser.tokenizer.write(markup, true);

@@ -30,7 +30,7 @@ function readOther(markup: string, start: number, builder: TreeBuilder): number 
  */
 export function parseWritten(markup: string, maxDepth: number): Element {
   const builder = new TreeBuilder(maxDepth);
-  const scanner = new TagScanner(markup, { lowerCase: false });
+  const scanner = new TagScanner({ lowerCase: false });
   for (let at = 0; at < markup.length;) {
     if (markup[at] !== '<') {
       builder.leaf('text', decodeText(markup.slice(at, (at = endOf(markup, '<', at)))));
@@ -45,8 +45,8 @@ export function parseWritten(markup: string, maxDepth: number): Element {
     const tag = scanner.scan(markup, at);
     at = tag ? at + tag.length : readOther(markup, at, builder);
     if (!tag) continue;
-    if (!tag.ends) builder.open(tag.name, tag.attributes).tag = tag;
-    if (tag.ends || (tag.selfClosing && builder.current.namespace !== 'html')) builder.close(tag.name);
+    if (!tag.isEndTag) builder.open(tag.name, tag.attributes);
+    if (tag.isEndTag || (tag.selfClosing && builder.current.namespace !== 'html')) builder.close(tag.name);
     else if (builder.current.traits.rawText)
       builder.leaf('text', markup.slice(at, (at = endOf(markup, `</${tag.name}`, at))));
   }

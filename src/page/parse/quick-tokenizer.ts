@@ -1,4 +1,4 @@
-import { Token, type TokenHandler, Tokenizer, TokenizerMode, html } from 'parse5';
+import { Token, type TokenHandler, Tokenizer, TokenizerMode } from 'parse5';
 import { type Tag, TagScanner, decodeText } from './tag-scanner.js';
 
 const { CHARACTER, WHITESPACE_CHARACTER, START_TAG, END_TAG } = Token.TokenType;
@@ -19,12 +19,10 @@ export interface Shortcuts {
  * text, and leaves all else (comments, doctypes, most raw text, damage) to parse5. The markup must hold no NUL or CR.
  */
 export class QuickTokenizer extends Tokenizer {
-  private readonly scanner: TagScanner;
+  private readonly scanner = new TagScanner({ lowerCase: true });
 
-  /** `markup` is all that will be written to it. */
-  constructor(markup: string, builder: TokenHandler & Shortcuts) {
+  constructor(builder: TokenHandler & Shortcuts) {
     super({}, builder);
-    this.scanner = new TagScanner(markup, { lowerCase: true });
   }
 
   protected override _stateData(codePoint: number): void {
@@ -47,8 +45,7 @@ export class QuickTokenizer extends Tokenizer {
       const tag = this.scanner.scan(markup, at);
       if (!tag) break;
       at += tag.length;
-      if (tag.id < 0) tag.id = html.getTagID(tag.name);
-      if (!tag.ends && builder.takeStartTag(tag)) continue;
+      if (!tag.isEndTag && builder.takeStartTag(tag)) continue;
       this.emitTag(tag);
       if (this.state !== TokenizerMode.DATA) at = this.skipCode(markup, at, tag.name);
     }
@@ -64,13 +61,13 @@ export class QuickTokenizer extends Tokenizer {
     if (visible >= 0) this.handler.onCharacter({ type: CHARACTER, chars: text.slice(visible), location: null });
   }
 
-  private emitTag({ name, attributes, ends, selfClosing, id }: Tag): void {
+  private emitTag({ name, attributes, isEndTag, selfClosing, id }: Tag): void {
     // parse5 renames the attributes of SVG and MathML in place.
     const foreign =
       this.inForeignNode || name === 'svg' || name === 'math' || name === 'mglyph' || name === 'malignmark';
     const attrs = foreign ? attributes.map((attribute) => ({ ...attribute })) : attributes;
     const token: Token.TagToken = {
-      type: ends ? END_TAG : START_TAG,
+      type: isEndTag ? END_TAG : START_TAG,
       tagName: name,
       tagID: id,
       selfClosing,
@@ -78,7 +75,7 @@ export class QuickTokenizer extends Tokenizer {
       attrs,
       location: null,
     };
-    if (ends) return this.handler.onEndTag(token);
+    if (isEndTag) return this.handler.onEndTag(token);
     this.lastStartTagName = name;
     this.handler.onStartTag(token);
   }

@@ -1,5 +1,5 @@
 import { fragmentOf } from '../tree/fragment.js';
-import { layoutOf } from '../tree/layout.js';
+import { flowOf, whiteSpaceOf } from '../tree/elements.js';
 import { type Breaks, LineWriter, type Run, WIDTH } from './line-writer.js';
 import { escapeText, escapeVerbatim, startTag } from './tags.js';
 import { Cursor, type Element, type Leaf, copyElement } from '../tree/tree.js';
@@ -21,14 +21,12 @@ class Serializer {
   private afterClose = false;
 
   open(element: Element): void {
-    const layout = layoutOf(element);
-    const { flow } = layout;
+    const flow = flowOf(element);
     const free = !this.verbatim;
     const block = flow === 'block' && element.name !== 'br';
     if (free && (block || (this.lineStart && this.afterClose))) this.flush();
-    if (layout.markup === '') layout.markup = startTag(element);
-    this.add(layout.markup, element);
-    if (free && !element.traits.code && (layout.whiteSpace ?? 'collapse') !== 'collapse') this.verbatim = element;
+    this.add(startTag(element), element);
+    if (free && !element.traits.code && whiteSpaceOf(element, 'collapse') !== 'collapse') this.verbatim = element;
     else if (free && block) this.runBlock = element;
     this.levels.push(this.lineStart);
     this.lineStart = flow === 'inline' ? this.lineStart && element.name !== 'q' : true;
@@ -36,7 +34,7 @@ class Serializer {
   }
 
   close(element: Element): void {
-    const { flow } = layoutOf(element);
+    const flow = flowOf(element);
     const { endTag } = element.traits;
     const fits = this.runBlock === element && (this.run.count === 1 || this.runLength + endTag.length <= WIDTH);
     if (flow === 'block' && !this.verbatim && endTag !== '' && !fits) this.flush();

@@ -33,5 +33,5 @@ export function flattened(text: string): string {
 export function startTag(element: Element): string {
   let tag = `<${element.name}`;
   for (const attribute of element.attributes) tag += ` ${attributeMarkup(attribute)}`;
-  return flattened(`${tag}>`);
+  return `${tag}>`;
 }

@@ -32,12 +32,17 @@ export function flowOf(element: Element): Flow {
   return inline ? (inline[1] ? 'atom' : 'inline') : flow;
 }
 
-export function whiteSpaceOf(element: Element, inherited: WhiteSpace): WhiteSpace {
+/** The mode that an element sets, or null when it inherits its parent's. */
+export function ownWhiteSpace(element: Element): WhiteSpace | null {
   const preserves =
     element.traits.preservesSpace || (element.name === 'text' && attributeOf(element, 'xml:space') === 'preserve');
-  let mode = preserves ? 'preserve' : inherited;
+  let mode: WhiteSpace | null = preserves ? 'preserve' : null;
   const style = attributeOf(element, 'style');
   if (style === undefined || element.name === 'textarea') return mode;
   for (const [, value] of style.matchAll(WHITE_SPACE_STYLE)) mode = whiteSpaceNamed(value!) ?? mode;
   return mode;
+}
+
+export function whiteSpaceOf(element: Element, inherited: WhiteSpace): WhiteSpace {
+  return ownWhiteSpace(element) ?? inherited;
 }

@@ -1,6 +1,4 @@
 /** The lean tree that every stage shares. Nothing here recurses: pages may nest thousands of levels deep. */
-import type { Layout } from './layout.js';
-import type { Tag } from '../parse/tag-scanner.js';
 import { type Namespace, type TagTraits, traitsOf } from './tag-traits.js';
 
 export interface Attribute {
@@ -14,15 +12,12 @@ export interface Element {
   readonly name: string;
   readonly namespace: Namespace;
   readonly traits: TagTraits;
-  /** Shared by elements with equal start tags: replace the list, never change it. */
+  /** Other elements of the page, and copies, may share it: replace the list, never change it. */
   attributes: Attribute[];
   children: Node[];
   parent: Element | null;
   /** The element this one was copied from, when it belongs to a masked or cut tree. */
   origin: Element | null;
-  /** The start tag that it was read from, where the parser knows it. */
-  tag: Tag | null;
-  layout: Layout | null;
 }
 
 export interface Leaf {
@@ -46,8 +41,6 @@ export function createElement(name: string, attributes: Attribute[] = [], namesp
     children: [],
     parent: null,
     origin: null,
-    tag: null,
-    layout: null,
   };
 }
 
@@ -63,8 +56,6 @@ export function copyElement(origin: Element, attributes: Attribute[] = origin.at
     children: [],
     parent: null,
     origin,
-    tag: null,
-    layout: null,
   };
 }
 

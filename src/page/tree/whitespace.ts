@@ -1,5 +1,5 @@
-import type { WhiteSpace } from './elements.js';
-import { layoutOf } from './layout.js';
+import { type WhiteSpace, flowOf, ownWhiteSpace } from './elements.js';
+import type { Flow } from './tag-traits.js';
 import { type Element, type Leaf, append, appendLeaf, copyElement, walk } from './tree.js';
 
 const VISIBLE = /[^ \t\n\f\r]/;
@@ -8,8 +8,9 @@ const SPACES = /[ \t\n\f\r]+/g;
 const UNTIDY_SPACES = /[ \t\n\f\r]{2,}|[\t\n\f\r]/g;
 const SPACE = 32;
 
-/** What an element that is hidden, or has a mode of its own, must put back when it ends. */
+/** An open element's flow, and the state before it. A hidden element leaves the line around it as it was. */
 interface Level {
+  flow: Flow;
   mode: WhiteSpace;
   dropsSpace: boolean;
   trailing: Leaf | null;
@@ -53,11 +54,9 @@ export class CollapsingBuilder {
 
   open(element: Element): void {
     if (this.waiting !== '') this.placeText();
-    const { flow, whiteSpace } = layoutOf(element);
-    if (flow === 'hidden' || whiteSpace !== null) {
-      this.levels.push({ mode: this.mode, dropsSpace: this.dropsSpace, trailing: this.trailing });
-      this.mode = whiteSpace ?? this.mode;
-    }
+    const flow = flowOf(element);
+    this.levels.push({ flow, mode: this.mode, dropsSpace: this.dropsSpace, trailing: this.trailing });
+    this.mode = ownWhiteSpace(element) ?? this.mode;
     if (flow !== 'block' && (flow !== 'inline' || element.name === 'q')) this.content();
     if (flow !== 'inline') this.endLine();
     this.current = append(this.current, element);
@@ -65,13 +64,13 @@ export class CollapsingBuilder {
 
   close(): void {
     if (this.waiting !== '') this.placeText();
-    const { flow, whiteSpace } = layoutOf(this.current);
+    const { flow, mode, dropsSpace, trailing } = this.levels.pop()!;
     if (flow !== 'inline') this.endLine();
     if (flow === 'atom' || this.current.name === 'q') this.content();
-    if (flow === 'hidden' || whiteSpace !== null) {
-      const level = this.levels.pop()!;
-      this.mode = level.mode;
-      if (flow === 'hidden') ({ dropsSpace: this.dropsSpace, trailing: this.trailing } = level);
+    this.mode = mode;
+    if (flow === 'hidden') {
+      this.dropsSpace = dropsSpace;
+      this.trailing = trailing;
     }
     this.current = this.current.parent!;
   }

@@ -1,8 +1,6 @@
-import { isUtf8 } from 'node:buffer';
-import { TextDecoder } from 'node:util';
-import { createSinglebyteDecoder } from '@exodus/bytes/single-byte.js';
-import sniffEncoding from 'html-encoding-sniffer';
+import { legacyHookDecode } from '@exodus/bytes/encoding.js';
 import { RenderLoopError } from '../../base/errors.js';
+import { encodingOf } from './charset.js';
 
 const SIGNATURES: [RegExp, string][] = [
   [/^\x89PNG/, 'a PNG image'],
@@ -14,10 +12,6 @@ const SIGNATURES: [RegExp, string][] = [
   [/^\x1f\x8b/, 'gzip-compressed data'],
 ];
 const BINARY_TYPE = /^(?:(?:image(?!\/svg)|audio|video|font)\/[\w.+-]+|application\/(?:pdf|zip|gzip|wasm))/i;
-const MULTI_BYTE = /^(?:utf-|gb|big5|euc-|iso-2022|shift_jis)/;
-/** Browsers obey a meta tag past the 1,024 bytes that the standard promises, so we look further too. */
-const LATE_META_BYTES = 65_536;
-const UNDECLARED = 'undeclared';
 
 function notHtml(what: string): RenderLoopError {
   const next = what.includes('image')
@@ -26,28 +20,12 @@ function notHtml(what: string): RenderLoopError {
   return new RenderLoopError('NOT_A_PAGE', `The body is ${what}, not HTML. ${next}`);
 }
 
-function declaredEncoding(bytes: Buffer, contentType: string): string {
-  const transportLayerEncodingLabel = /;\s*charset\s*=\s*["']?([^\s"';]+)/i.exec(contentType)?.[1];
-  const early = sniffEncoding(bytes, { transportLayerEncodingLabel, defaultEncoding: UNDECLARED });
-  if (early !== UNDECLARED) return early;
-  const head = bytes.toString('latin1', 0, LATE_META_BYTES).replace(/<!--[^]*?(?:-->|$)/g, '');
-  const meta = /<meta\s[^<>]*charset[^<>]*>/i.exec(head)?.[0];
-  return meta ? sniffEncoding(Buffer.from(meta, 'latin1'), { defaultEncoding: UNDECLARED }) : UNDECLARED;
-}
-
-/** Text by byte order mark, then header, then meta tag. Undeclared bytes are UTF-8 if they can be, else windows-1252. */
+/** The text of some bytes, in the encoding that they declare. Throws for an image, an archive and the like. */
 export function decodeBytes(bytes: Buffer, contentType = ''): string {
   const start = bytes.toString('latin1', 0, 16);
   const known = SIGNATURES.find(([signature]) => signature.test(start));
   if (known) throw notHtml(known[1]);
-
-  let encoding = declaredEncoding(bytes, contentType).toLowerCase();
-  if (encoding === UNDECLARED || encoding === 'replacement') encoding = isUtf8(bytes) ? 'utf-8' : 'windows-1252';
-  if (encoding === 'utf-8') return bytes.toString('utf8');
-  // Node 20 reads windows-1252 as Latin-1, which loses the euro sign and curly quotes.
-  return MULTI_BYTE.test(encoding)
-    ? new TextDecoder(encoding).decode(bytes)
-    : createSinglebyteDecoder(encoding, true)(new Uint8Array(bytes));
+  return legacyHookDecode(bytes, encodingOf(bytes, contentType));
 }
 
 function isJson(text: string): boolean {

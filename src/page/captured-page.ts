@@ -1,3 +1,4 @@
+import { isXmlType } from './parse/content-type.js';
 import { decodeBytes, isPlainText, refuseOtherContent } from './parse/decode.js';
 import { escapeText } from './print/tags.js';
 import { DEFAULT_MAX_BYTES, type Limits, tooLarge } from './tree/rules.js';
@@ -9,7 +10,7 @@ export type PageSource = 'value' | 'dom' | 'http' | 'browser' | 'relay' | 'stdin
 export interface CapturedPage {
   source: PageSource;
   body: string | Uint8Array;
-  /** It may name the charset. */
+  /** It may name the charset, and says whether the page is XML. */
   contentType?: string;
   /** Where it was read, when that is known. */
   url?: string;
@@ -37,5 +38,6 @@ export function decodePage(
   const text = decoded.replace(/^\ufeff/, '');
   refuseOtherContent(text, contentType);
   const lines = text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
+  if (isXmlType(contentType)) return { body: lines, contentType };
   return { body: isPlainText(lines, contentType) ? `<pre>\n${escapeText(lines)}</pre>` : lines };
 }

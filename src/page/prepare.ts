@@ -1,7 +1,9 @@
 /** The one way from a captured page to something that can be compared. Every guard against a false pass is here. */
 import { RenderLoopError } from '../base/errors.js';
 import { type CapturedPage, type DecodedPage, decodePage } from './captured-page.js';
-import { goldenHeader } from './parse/golden-header.js';
+import { sharedLegacyView } from './legacy-golden.js';
+import { XML_TYPE } from './parse/content-type.js';
+import { goldenHeader, mentionsHeader } from './parse/golden-header.js';
 import { parsePage } from './parse/parse.js';
 import { type Rules, mergeRules } from './tree/rules.js';
 import { type Element, childElements, walk } from './tree/tree.js';
@@ -36,9 +38,14 @@ function refuseMistakenText({ source }: CapturedPage, { body }: DecodedPage): vo
 }
 
 function bodyOf(document: Element): Element | undefined {
+  if (document.namespace === 'xml') return undefined;
   return childElements(document)
     .flatMap(childElements)
     .find(({ name }) => name === 'body');
+}
+
+function isFrame({ name, namespace }: Element): boolean {
+  return namespace !== 'xml' && /^(?:html|head|body)$/.test(name);
 }
 
 /** No text and no element but the frame of a document is left, or the body was masked away. */
@@ -46,7 +53,7 @@ function holdsNothing({ document, page }: View): boolean {
   if (bodyOf(page.document) && !bodyOf(document)) return true;
   let empty = true;
   walk(document, (node) => {
-    empty = node.kind === 'element' ? /^(?:html|head|body)$/.test(node.name) : node.kind === 'doctype';
+    empty = node.kind === 'element' ? isFrame(node) : node.kind === 'doctype';
     return empty ? undefined : 'stop';
   });
   return empty;
@@ -80,7 +87,25 @@ function emptyPageError(page: PreparedPage): RenderLoopError | undefined {
 function read(captured: CapturedPage, rules: Rules): PreparedPage {
   const decoded = decodePage(captured, rules.limits);
   refuseMistakenText(captured, decoded);
-  return { captured, decoded, rules, view: viewOfParsed(parsePage(decoded.body, rules.limits), rules) };
+  const parsed = parsePage(decoded.body, rules.limits, decoded.contentType);
+  return { captured, decoded, rules, view: viewOfParsed(parsed, rules) };
+}
+
+/** A page with no content type, such as a string or a stored snapshot, is XML if the page that it meets is. */
+function readBeside(captured: CapturedPage, other: PreparedPage): PreparedPage {
+  const followsXml = !captured.contentType && other.view.page.syntax;
+  return read(followsXml ? { ...captured, contentType: XML_TYPE } : captured, other.rules);
+}
+
+function readPair(before: CapturedPage, after: CapturedPage, rules: Rules): [PreparedPage, PreparedPage] {
+  // The side that may say it is XML is read first: as HTML, the other might be refused.
+  if (!before.contentType && (after.contentType || mentionsHeader(decodePage(after, rules.limits).body))) {
+    const now = read(after, rules);
+    return [readBeside(before, now), now];
+  }
+  const old = read(before, rules);
+  const sameInput = before.body === after.body && before.contentType === after.contentType;
+  return [old, sameInput ? { ...old, captured: after } : readBeside(after, old)];
 }
 
 /** Decodes, parses and masks a page. Throws for what is no page, and for a page that leaves nothing to examine. */
@@ -101,16 +126,21 @@ export function preparePair(
   mayBeEmpty: 'neither' | 'before' | 'either' = 'neither',
 ): [before: PreparedPage, after: PreparedPage] {
   const rules = mergeRules({ builtInMasks: true }, given);
-  const old = read(before, rules);
-  const sameInput = before.body === after.body && before.contentType === after.contentType;
-  const now = sameInput ? { ...old, captured: after } : read(after, rules);
+  const [old, now] = readPair(before, after, rules);
   const [oldError, newError] = [emptyPageError(old), emptyPageError(now)];
   if (newError && (oldError || mayBeEmpty !== 'either')) throw newError;
   if (oldError && mayBeEmpty === 'neither') throw oldError;
-  return [old, now];
+  if (old.view.text === now.view.text || oldError || newError) return [old, now];
+  const view = sharedLegacyView({ markup: old.decoded.body, view: old.view }, now, rules);
+  return view
+    ? [
+        { ...old, view },
+        { ...now, view },
+      ]
+    : [old, now];
 }
 
 /** What the golden of a page holds. */
 export function goldenContent({ rules, view }: PreparedPage): string {
-  return goldenHeader(rules) + view.text;
+  return goldenHeader(rules, view.page.syntax) + view.text;
 }

@@ -1,6 +1,7 @@
 import { RenderLoopError, isRenderLoopError } from '../base/errors.js';
+import { sharedLegacyView } from './legacy-golden.js';
 import { decodeBytes } from './parse/decode.js';
-import { goldenHeader, splitGolden } from './parse/golden-header.js';
+import { type GoldenParts, goldenHeader, mentionsHeader, splitGolden } from './parse/golden-header.js';
 import { parsePage } from './parse/parse.js';
 import { phpViews } from './php-golden.js';
 import type { PreparedPage } from './prepare.js';
@@ -15,10 +16,13 @@ export type StoredGolden =
 const PHP_HINT =
   'This golden has no format line, so it was read as one from RenderLoop (PHP). Some quirks of that format cannot be ' +
   'told from a change: if these are no real changes, one re-record converts it.';
+const LEGACY_HINT =
+  'This golden was recorded from an incomplete reading of the page (XML as HTML, or the wrong characters), so some ' +
+  'changes cannot be seen. Record it again.';
 
 /** The text of a golden file. Ours are UTF-8 whatever their page's meta tag says; those of the PHP tool follow it. */
 export function goldenText(bytes: Buffer): string {
-  const ours = bytes.subarray(0, 200).includes('render-loop golden');
+  const ours = bytes.includes('render-loop golden');
   return (ours ? bytes.toString('utf8') : decodeBytes(bytes)).replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
 }
 
@@ -32,29 +36,52 @@ function ruleHints(recorded: Rules, rules: Rules): string[] {
   return hints;
 }
 
-function read(bytes: Buffer, { decoded, rules: given, view }: PreparedPage): StoredGolden {
-  const rules = mergeRules({ builtInMasks: true }, given);
-  const text = goldenText(bytes);
-  const golden = splitGolden(text);
-  if (golden?.text === view.text) return { state: 'read', views: [view, view], hints: [], outdated: false };
+function syntaxHints({ syntax }: GoldenParts, { page }: View): string[] {
+  if (syntax && !page.syntax) {
+    return ['The golden was recorded from XML, and this page was read as HTML. Check its content type.'];
+  }
+  if (!syntax && page.syntax) {
+    return ['The golden was recorded as HTML, and this page was read as XML, so not every change listed is a new one.'];
+  }
+  return [];
+}
+
+/** Why a file that is not the page's own text cannot be compared with it. */
+function damageOf(text: string, golden: GoldenParts | null): string | undefined {
   const conflict = /^<{7}(?: |$)/m.exec(text);
   if (conflict) {
     const line = text.slice(0, conflict.index).split('\n').length;
-    return {
-      state: 'damaged',
-      reason: `It has merge-conflict markers at line ${line}. Resolve them, or record it again.`,
-    };
+    return `It has merge-conflict markers at line ${line}. Resolve them, or record it again.`;
   }
-  if (text.trim() === '') return { state: 'damaged', reason: 'It is empty. Restore it, or record it again.' };
-  if (text.startsWith('version https://git-lfs'))
-    return { state: 'damaged', reason: 'It is a Git LFS pointer. Run git lfs pull.' };
-  if (!golden) return { state: 'read', views: phpViews(text, decoded.body, rules), hints: [PHP_HINT], outdated: false };
+  if (text.trim() === '') return 'It is empty. Restore it, or record it again.';
+  if (text.startsWith('version https://git-lfs')) return 'It is a Git LFS pointer. Run git lfs pull.';
+  if (!golden && mentionsHeader(text)) {
+    return 'Its format line is damaged, or more than comments stand above it. Restore the file, or record it again.';
+  }
+  return undefined;
+}
+
+function read(bytes: Buffer, page: PreparedPage): StoredGolden {
+  const { view } = page;
+  const rules = mergeRules({ builtInMasks: true }, page.rules);
+  const text = goldenText(bytes);
+  const golden = splitGolden(text);
+  if (golden?.text === view.text) {
+    return { state: 'read', views: [view, view], hints: [], outdated: golden.syntax !== view.page.syntax };
+  }
+  const reason = damageOf(text, golden);
+  if (reason) return { state: 'damaged', reason };
+  if (!golden) {
+    return { state: 'read', views: phpViews(text, page.decoded.body, rules), hints: [PHP_HINT], outdated: false };
+  }
   const before = viewOfParsed(parsePage(text, rules.limits), rules);
+  const legacy = before.text !== view.text && sharedLegacyView({ markup: text, view: before }, page, rules);
+  if (legacy) return { state: 'read', views: [legacy, legacy], hints: [LEGACY_HINT], outdated: true };
   return {
     state: 'read',
     views: [before, view],
-    hints: ruleHints(golden.rules, rules),
-    outdated: goldenHeader(golden.rules) !== goldenHeader(rules),
+    hints: [...syntaxHints(golden, view), ...ruleHints(golden.rules, rules)],
+    outdated: goldenHeader(golden.rules, golden.syntax) !== goldenHeader(rules, view.page.syntax),
   };
 }
 

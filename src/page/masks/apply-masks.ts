@@ -7,6 +7,7 @@ import { hideTokenCopies } from './token-copies.js';
 import { TOKEN } from './tokens.js';
 import { type Attribute, Cursor, type Element, type Leaf, type Node, closest, copyElement } from '../tree/tree.js';
 import { CollapsingBuilder } from '../tree/whitespace.js';
+import { markAsText } from '../tree/xml.js';
 
 export interface MaskSet {
   masks: Mask[];
@@ -75,6 +76,7 @@ class Masker {
 
     const copy = copyElement(element, this.maskedAttributes(element, own));
     if (builtIn && copy.attributes.some(holdsGeneratedId)) this.withIds.push(copy);
+    if (anyHides(own, 'text')) markAsText(copy);
     this.builder.open(copy);
     if (anyHides(own, 'time')) this.hiddenTimes.push(copy);
     if (anyHides(own, 'text')) {

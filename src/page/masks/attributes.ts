@@ -29,7 +29,7 @@ function sortedOnce<T>(items: T[], keyOf: (item: T) => string): T[] {
 const itself = (name: string): string => name;
 
 function canonicalValue({ name, value }: Attribute, element: Element): string {
-  if (value === '') return value;
+  if (value === '' || element.namespace === 'xml') return value;
   if (name === 'class')
     return /[ \t\n\f\r]/.test(value) ? sortedOnce(value.match(/[^ \t\n\f\r]+/g) ?? [], itself).join(' ') : value;
   if (BOOLEAN_ATTRIBUTES.has(name)) {

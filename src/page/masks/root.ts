@@ -1,8 +1,9 @@
 import { type WhiteSpace, whiteSpaceOf } from '../tree/elements.js';
 import { asDocument } from '../tree/fragment.js';
-import { matcherFor } from '../tree/select.js';
-import { type Element, type Node, append, createElement, walk } from '../tree/tree.js';
+import { type Matcher, matcherFor } from '../tree/select.js';
+import { type Element, type Node, append, createElement, findAll, walk } from '../tree/tree.js';
 import { recollapse } from '../tree/whitespace.js';
+import { asXmlDocument } from '../tree/xml.js';
 
 function inheritedWhiteSpace(element: Element): WhiteSpace {
   const ancestors: Element[] = [];
@@ -25,6 +26,13 @@ function standAlone(element: Element): Element {
   return wrappers.reduce((inner, wrapper) => append(wrapper, inner).parent!, element);
 }
 
+/** Plain XML has no html or body, so a root that names one, as for a whole site, takes all of it. */
+function narrowXml(masked: Element, roots: Element[], matches: Matcher): Element | null {
+  if (roots.length > 0) return recollapse(asXmlDocument(roots));
+  const frame = findAll(asDocument([]), ({ name }) => name !== 'head');
+  return frame.some(matches) ? masked : null;
+}
+
 /** A document of the outermost elements that `root` matches, taken out of a masked tree. Null when there is none. */
 export function narrowToRoot(masked: Element, root: string): Element | null {
   const matches = matcherFor(root);
@@ -34,6 +42,7 @@ export function narrowToRoot(masked: Element, root: string): Element | null {
     roots.push(node);
     return 'skip';
   });
+  if (masked.namespace === 'xml') return narrowXml(masked, roots, matches);
   if (roots.length === 0) return null;
   const nodes = roots.flatMap((element): Node[] => [standAlone(element), { kind: 'text', value: ' ', parent: null }]);
   return recollapse(asDocument(nodes));

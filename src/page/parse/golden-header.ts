@@ -1,12 +1,34 @@
+import * as v from 'valibot';
 import { RenderLoopError } from '../../base/errors.js';
+import { parseJson, settings } from '../../base/validate.js';
 import type { Rules } from '../tree/rules.js';
+import { XML_SYNTAXES, type XmlSyntax } from '../tree/xml.js';
 
 const FORMAT_VERSION = 1;
-const HEADER = /^\s*<!--\s*render-loop golden v(\d+)([^]*?)-->\n?/;
+const HEADER = /<!--\s*render-loop golden v(\d+)([^]*?)-->\n?/y;
+/** What an editor, a formatter or a licence tool puts above a first line. `\s` takes a byte order mark too. */
+const SPACE_OR_COMMENT = /\s+|<!--(?!\s*render-loop (?:golden|dom))[^]*?-->/y;
 
-/** The first line of a golden: the format version, and the rules that its text has already been through. */
-export function goldenHeader({ root, mask, keep, builtInMasks }: Rules): string {
+const HEADER_JSON = settings({
+  syntax: v.picklist(XML_SYNTAXES),
+  root: v.string(),
+  mask: v.array(v.string()),
+  keep: v.array(v.string()),
+  builtInMasks: v.boolean(),
+});
+
+export interface GoldenParts {
+  /** The rules that its text has been through. */
+  rules: Rules;
+  /** Absent for HTML. */
+  syntax?: XmlSyntax;
+  text: string;
+}
+
+/** The first line of a golden: the format version, how to read its text, and the rules that it has been through. */
+export function goldenHeader({ root, mask, keep, builtInMasks }: Rules, syntax?: XmlSyntax): string {
   const json = JSON.stringify({
+    syntax,
     root,
     mask: mask?.length ? mask : undefined,
     keep: keep?.length ? keep : undefined,
@@ -16,27 +38,34 @@ export function goldenHeader({ root, mask, keep, builtInMasks }: Rules): string 
   return `<!-- render-loop golden v${FORMAT_VERSION}${rules} -->\n`;
 }
 
-function recordedRules(json: string): Rules | null {
-  try {
-    const { root, mask = [], keep = [], builtInMasks } = JSON.parse(json.trim() || '{}') as Rules;
-    const strings = [root ?? '', ...mask, ...keep].every((item) => typeof item === 'string');
-    return strings && Array.isArray(mask) && Array.isArray(keep) ? { root, mask, keep, builtInMasks } : null;
-  } catch {
-    return null;
-  }
+/** Whether something like a format line stands anywhere in the text, in its place or not. */
+export function mentionsHeader(text: string): boolean {
+  return /<!--\s*render-loop golden/.test(text);
 }
 
-/** Splits a golden into its recorded rules and its text. Null for markup with no format line. */
-export function splitGolden(markup: string): { rules: Rules; text: string } | null {
-  const header = HEADER.exec(markup);
+function findHeader(markup: string): RegExpExecArray | null {
+  let start = 0;
+  SPACE_OR_COMMENT.lastIndex = 0;
+  while (SPACE_OR_COMMENT.test(markup)) start = SPACE_OR_COMMENT.lastIndex;
+  HEADER.lastIndex = start;
+  return HEADER.exec(markup);
+}
+
+/** Splits a golden into what its format line says and its text. Null for markup with no such line. */
+export function splitGolden(markup: string): GoldenParts | null {
+  const header = findHeader(markup);
   if (!header) return null;
-  if (Number(header[1]) > FORMAT_VERSION) {
+  const [line, version, json = ''] = header;
+  if (Number(version) > FORMAT_VERSION) {
     throw new RenderLoopError(
       'NEWER_FORMAT',
-      `It has format version ${header[1]}, newer than the version ${FORMAT_VERSION} that this release reads. Upgrade render-loop.`,
+      `It has format version ${version}, newer than the version ${FORMAT_VERSION} that this release reads. Upgrade render-loop.`,
     );
   }
-  const rules = recordedRules(header[2]!);
-  if (!rules) throw new RenderLoopError('BAD_FILE', 'Its first line is damaged. Restore the file, or record it again.');
-  return { rules, text: markup.slice(header[0].length) };
+  const recorded = parseJson(HEADER_JSON, json.trim() || '{}');
+  if (!recorded) {
+    throw new RenderLoopError('BAD_FILE', 'Its first line is damaged. Restore the file, or record it again.');
+  }
+  const { syntax, root, mask = [], keep = [], builtInMasks } = recorded;
+  return { rules: { root, mask, keep, builtInMasks }, syntax, text: markup.slice(header.index + line.length) };
 }

@@ -1,16 +1,21 @@
 import { asDocument } from '../tree/fragment.js';
 import { DEFAULT_MAX_DEPTH, type Limits, type Rules } from '../tree/rules.js';
 import { type Element, append, findAll, rawText } from '../tree/tree.js';
+import { type XmlSyntax, asXmlDocument } from '../tree/xml.js';
+import { isXmlType } from './content-type.js';
 import { DOM_MARK } from './dom-mark.js';
 import { splitGolden } from './golden-header.js';
 import { parseLoose } from './parse-loose.js';
 import { parseServed } from './parse-served.js';
 import { parseWritten } from './parse-written.js';
+import { parseXml } from './parse-xml.js';
 
 /** A page as parsed, before any mask. For a golden, `recorded` holds the rules that it has been through. */
 export interface ParsedPage {
   document: Element;
   recorded: Rules | null;
+  /** Absent for HTML. */
+  syntax?: XmlSyntax;
 }
 
 const holdersIn = (root: Element): Element[] => findAll(root, ({ traits }) => traits.holdsFallback);
@@ -27,12 +32,27 @@ function parseFallbacks(holders: Element[], maxDepth: number, nesting = 1): void
   }
 }
 
-/** Reads goldens and serialized DOM as written, and anything else as a browser would. */
-export function parsePage(markup: string, { maxDepth = DEFAULT_MAX_DEPTH }: Limits = {}): ParsedPage {
+function documentOf({ children }: Element, syntax?: XmlSyntax): Element {
+  return syntax === 'xml' ? asXmlDocument(children) : asDocument(children);
+}
+
+/** Reads goldens and serialized DOM as written, and anything else as a browser would under that content type. */
+export function parsePage(
+  markup: string,
+  { maxDepth = DEFAULT_MAX_DEPTH }: Limits = {},
+  contentType?: string,
+): ParsedPage {
   const golden = splitGolden(markup);
-  if (golden || markup.startsWith(DOM_MARK)) {
-    const written = parseWritten(golden?.text ?? markup.slice(DOM_MARK.length), maxDepth);
-    return { document: asDocument(written.children), recorded: golden?.rules ?? null };
+  if (golden) {
+    const { text, rules, syntax } = golden;
+    return { document: documentOf(parseWritten(text, maxDepth, syntax ?? 'html'), syntax), recorded: rules, syntax };
+  }
+  if (markup.startsWith(DOM_MARK)) {
+    return { document: documentOf(parseWritten(markup.slice(DOM_MARK.length), maxDepth, 'dom')), recorded: null };
+  }
+  if (isXmlType(contentType)) {
+    const { document, syntax } = parseXml(markup, maxDepth);
+    return { document: documentOf(document, syntax), recorded: null, syntax };
   }
   const served = parseServed(markup, maxDepth);
   // Bare rows are meant for a table that the page inserts them into, so nothing of them may be lost.

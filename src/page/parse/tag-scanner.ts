@@ -15,7 +15,8 @@ export interface Tag {
   readonly length: number;
 }
 
-const NAME = /\/?[a-zA-Z][^ \t\n\f/>]*/y;
+const HTML_NAME = /\/?[a-zA-Z][^ \t\n\f/>]*/y;
+const XML_NAME = /\/?[a-zA-Z_:\u00c0-\uffff][^ \t\n\f/>]*/y;
 const ATTRIBUTE =
   /[ \t\n\f/]*([^ \t\n\f/>][^ \t\n\f/>=]*)(?:[ \t\n\f]*=[ \t\n\f]*(?:"([^"]*)"?|'([^']*)'?|([^ \t\n\f>]*)))?/y;
 const END = /[ \t\n\f/]*>/y;
@@ -41,16 +42,23 @@ export class TagScanner {
   private readonly tags = new Map<string, Tag>();
   private readonly names = new Map<string, string>();
   private readonly lowerCase: boolean;
+  private readonly namePattern: RegExp;
 
-  constructor({ lowerCase }: { lowerCase: boolean }) {
+  constructor({ lowerCase, xmlNames = false }: { lowerCase: boolean; xmlNames?: boolean }) {
     this.lowerCase = lowerCase;
+    this.namePattern = xmlNames ? XML_NAME : HTML_NAME;
+  }
+
+  /** Whether a name follows the `<` at `start`. */
+  opensTag(markup: string, start: number): boolean {
+    this.namePattern.lastIndex = start + 1;
+    return this.namePattern.test(markup);
   }
 
   /** The tag whose `<` is at `start`. Null for a comment, a doctype, plain text, or a tag that never ends. */
   scan(markup: string, start: number): Tag | null {
-    NAME.lastIndex = start + 1;
-    if (!NAME.test(markup)) return null;
-    const nameEnd = NAME.lastIndex;
+    if (!this.opensTag(markup, start)) return null;
+    const nameEnd = this.namePattern.lastIndex;
     const close = markup.indexOf('>', nameEnd);
     if (close < 0) return null;
     const source = markup.slice(start, close + 1);

@@ -15,7 +15,7 @@ import {
 
 export type LeanTree = TreeAdapterTypeMap<Node, Element, Node, Element, Element, Element, Leaf, Leaf, Element, Leaf>;
 
-const NAMESPACE_URIS = { html: html.NS.HTML, svg: html.NS.SVG, math: html.NS.MATHML };
+const NAMESPACE_URIS = { html: html.NS.HTML, svg: html.NS.SVG, math: html.NS.MATHML, xml: html.NS.XML };
 const quirks = new WeakMap<Element, html.DOCUMENT_MODE>();
 
 function withPrefix({ prefix, name, value }: Token.Attribute): Attribute {

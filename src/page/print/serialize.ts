@@ -1,7 +1,7 @@
 import { fragmentOf } from '../tree/fragment.js';
 import { flowOf, whiteSpaceOf } from '../tree/elements.js';
 import { type Breaks, LineWriter, type Run, WIDTH } from './line-writer.js';
-import { escapeText, escapeVerbatim, startTag } from './tags.js';
+import { escapeText, escapeVerbatim, escapeXmlData, startTag } from './tags.js';
 import { Cursor, type Element, type Leaf, copyElement } from '../tree/tree.js';
 
 /** Lays a tree out as one block per line. Inline markup gathers in a run until a block begins or ends. */
@@ -23,7 +23,7 @@ class Serializer {
   open(element: Element): void {
     const flow = flowOf(element);
     const free = !this.verbatim;
-    const block = flow === 'block' && element.name !== 'br';
+    const block = flow === 'block' && (element.name !== 'br' || element.namespace === 'xml');
     if (free && (block || (this.lineStart && this.afterClose))) this.flush();
     this.add(startTag(element), element);
     if (free && !element.traits.code && whiteSpaceOf(element, 'collapse') !== 'collapse') this.verbatim = element;
@@ -65,19 +65,27 @@ class Serializer {
     this.runBlock = null;
   }
 
-  private text(value: string, { traits: { code, rawText, eatsNewline } }: Element): void {
-    if (code) {
-      const lines = (rawText ? value : escapeText(value)).split('\n');
-      for (const line of lines) {
-        if (lines.length > 1) this.flush();
-        this.add(line, 'fixed');
-      }
-      if (lines.length > 1) this.flush();
-    } else if (this.verbatim || rawText) {
+  private text(value: string, { namespace, traits }: Element): void {
+    const { code, rawText, eatsNewline, preservesSpace } = traits;
+    if (code) this.code(rawText ? value : escapeText(value));
+    else if (rawText) this.add(value, 'fixed');
+    else if (!this.verbatim) this.add(escapeText(value), 'text');
+    else if (namespace === 'xml' && preservesSpace) this.add(escapeXmlData(value), 'fixed');
+    else {
       const opensWithLines = eatsNewline && !this.afterClose && value.includes('\n');
-      this.add((opensWithLines ? '\n' : '') + (rawText ? value : escapeVerbatim(value)), 'fixed');
-    } else this.add(escapeText(value), 'text');
+      this.add((opensWithLines ? '\n' : '') + escapeVerbatim(value), 'fixed');
+    }
     this.lineStart = false;
+  }
+
+  /** One line stays between its tags. Of several, each gets its own. */
+  private code(text: string): void {
+    if (!text.includes('\n')) return this.add(text, 'fixed');
+    for (const line of text.split('\n')) {
+      this.flush();
+      this.add(line, 'fixed');
+    }
+    this.flush();
   }
 
   private add(piece: string, breaks: Breaks): void {

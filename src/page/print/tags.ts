@@ -1,5 +1,6 @@
 import { BOOLEAN_ATTRIBUTES } from '../masks/attributes.js';
 import type { Attribute, Element } from '../tree/tree.js';
+import { isIndentation } from '../tree/xml.js';
 
 const NAMED: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', '\u00a0': '&nbsp;' };
 
@@ -18,6 +19,12 @@ export function escapeText(text: string): string {
 /** Preformatted text. A space that ends a line is spelled out, since editors trim those. */
 export function escapeVerbatim(text: string): string {
   return escapeText(text).replace(/[ \t](?=\n)/g, reference);
+}
+
+/** Text of plain XML. Where it looks like indentation, a reference shows that it is not. */
+export function escapeXmlData(text: string): string {
+  const escaped = escapeVerbatim(text);
+  return isIndentation(escaped) ? escaped.replace('\n', reference) : escaped;
 }
 
 export function attributeMarkup({ name, value }: Attribute): string {

@@ -22,6 +22,7 @@ export function isHiddenInput(element: Element): boolean {
 
 export function flowOf(element: Element): Flow {
   const { flow } = element.traits;
+  if (element.namespace === 'xml') return flow;
   const closed = element.name === 'dialog' && attributeOf(element, 'open') === undefined;
   if (closed || (attributeOf(element, 'hidden') !== undefined && element.namespace === 'html')) return 'hidden';
   if (flow === 'atom') return isHiddenInput(element) ? 'hidden' : flow;
@@ -29,16 +30,19 @@ export function flowOf(element: Element): Flow {
   if (style === undefined || element.name === 'br' || element.namespace !== 'html') return flow;
   // A block styled into a line shows the spaces beside it, so they must count.
   const inline = /(?:^|;)\s*display\s*:\s*inline(-)?/i.exec(style);
-  return inline ? (inline[1] ? 'atom' : 'inline') : flow;
+  if (!inline) return flow;
+  return inline[1] ? 'atom' : 'inline';
 }
 
 /** The mode that an element sets, or null when it inherits its parent's. */
 export function ownWhiteSpace(element: Element): WhiteSpace | null {
+  const isXml = element.namespace === 'xml';
+  const obeysXmlSpace = isXml || element.name === 'text';
   const preserves =
-    element.traits.preservesSpace || (element.name === 'text' && attributeOf(element, 'xml:space') === 'preserve');
+    element.traits.preservesSpace || (obeysXmlSpace && attributeOf(element, 'xml:space') === 'preserve');
   let mode: WhiteSpace | null = preserves ? 'preserve' : null;
   const style = attributeOf(element, 'style');
-  if (style === undefined || element.name === 'textarea') return mode;
+  if (style === undefined || isXml || element.name === 'textarea') return mode;
   for (const [, value] of style.matchAll(WHITE_SPACE_STYLE)) mode = whiteSpaceNamed(value!) ?? mode;
   return mode;
 }

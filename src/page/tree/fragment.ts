@@ -37,6 +37,7 @@ export function asDocument(nodes: Node[]): Element {
 
 /** The content of a document whose html, head and body say nothing that `asDocument` would not put back; else null. */
 export function fragmentOf(document: Element): Node[] | null {
+  if (document.namespace === 'xml') return null;
   const [html] = document.children;
   if (document.children.length !== 1 || !html || !isElement(html) || html.children.length !== 2) return null;
   const [head, body] = childElements(html);

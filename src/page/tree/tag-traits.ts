@@ -1,6 +1,7 @@
 /** What HTML and its default stylesheet say about each tag name. */
 
-export type Namespace = 'html' | 'svg' | 'math';
+/** `xml` is for the elements of plain XML, whose names mean nothing. */
+export type Namespace = 'html' | 'svg' | 'math' | 'xml';
 
 /**
  * How an element meets the spaces around it.
@@ -51,31 +52,42 @@ const STRUCTURAL = words('colgroup frameset head html optgroup select table tbod
 const HEAD_CONTENT = words('base basefont bgsound link meta noframes noscript script style template title');
 
 const MAX_CACHED_NAMES = 2000;
-const [htmlTraits, foreignTraits] = [new Map<string, TagTraits>(), new Map<string, TagTraits>()];
+const caches: Record<Namespace, Map<string, TagTraits>> = {
+  html: new Map(),
+  svg: new Map(),
+  math: new Map(),
+  xml: new Map(),
+};
 
 /** The engine's own single copy of a name, which also lets go of the page that it was cut from. */
 export function intern(name: string): string {
   return Object.keys({ [name]: 0 })[0]!;
 }
 
-function flowByName(name: string, html: boolean): Flow {
-  if (!html) return name === 'svg' || name === 'math' ? 'atom' : SVG_INLINE.has(name) ? 'inline' : 'block';
-  return BLOCK.has(name) ? 'block' : ATOM.has(name) ? 'atom' : HIDDEN.has(name) ? 'hidden' : 'inline';
+function flowByName(name: string, namespace: Namespace): Flow {
+  if (namespace === 'xml') return 'block';
+  if (namespace !== 'html') {
+    if (name === 'svg' || name === 'math') return 'atom';
+    return SVG_INLINE.has(name) ? 'inline' : 'block';
+  }
+  if (BLOCK.has(name)) return 'block';
+  if (ATOM.has(name)) return 'atom';
+  return HIDDEN.has(name) ? 'hidden' : 'inline';
 }
 
 export function traitsOf(name: string, namespace: Namespace): TagTraits {
+  const cache = caches[namespace];
+  const known = cache.get(name);
+  if (known) return known;
   const html = namespace === 'html';
-  const cache = html ? htmlTraits : foreignTraits;
-  let traits = cache.get(name);
-  if (traits) return traits;
-  const code = name === 'script' || name === 'style';
-  traits = {
+  const code = namespace !== 'xml' && (name === 'script' || name === 'style');
+  const traits: TagTraits = {
     name: intern(name),
-    flow: flowByName(name, html),
+    flow: flowByName(name, namespace),
     endTag: html && VOID.has(name) ? '' : intern(`</${name}>`),
     code,
     preservesSpace: html && PRESERVING.has(name),
-    structural: STRUCTURAL.has(name),
+    structural: namespace !== 'xml' && STRUCTURAL.has(name),
     rawText: html && (code || name === 'xmp'),
     eatsNewline: html && (name === 'pre' || name === 'textarea' || name === 'listing'),
     belongsInHead: html && HEAD_CONTENT.has(name),

@@ -11,7 +11,8 @@ export interface Element {
   readonly kind: 'element';
   readonly name: string;
   readonly namespace: Namespace;
-  readonly traits: TagTraits;
+  /** Shared by all elements of its name: replace it, never change it. */
+  traits: TagTraits;
   /** Other elements of the page, and copies, may share it: replace the list, never change it. */
   attributes: Attribute[];
   children: Node[];

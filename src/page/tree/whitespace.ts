@@ -1,4 +1,5 @@
 import { type WhiteSpace, flowOf, ownWhiteSpace } from './elements.js';
+import { closableRawText } from './raw-text.js';
 import type { Flow } from './tag-traits.js';
 import { type Element, type Leaf, append, appendLeaf, copyElement, walk } from './tree.js';
 
@@ -98,16 +99,18 @@ export class CollapsingBuilder {
 
   private placeText(): void {
     const { current: parent, mode, waiting, waitingIsBlank: blank } = this;
-    const { code, structural } = parent.traits;
+    const { code, structural, rawText } = parent.traits;
     this.waiting = '';
     this.waitingIsBlank = true;
     if (blank && (mode === 'collapse' ? this.dropsSpace : structural)) return;
     const verbatim = code || mode === 'preserve';
     let value = ' ';
-    if (verbatim) value = code ? trimmedLines(waiting) : waiting.replace(/\r\n?/g, '\n');
+    if (code) value = trimmedLines(waiting);
+    else if (verbatim) value = waiting.replace(/\r\n?/g, '\n');
     else if (!blank || mode !== 'collapse') value = collapsed(waiting, mode);
     if (!verbatim && this.dropsSpace && value.charCodeAt(0) === SPACE) value = value.slice(1);
     if (value === '') return;
+    if (rawText) value = closableRawText(value, parent.name);
     const leaf: Leaf = { kind: 'text', value, parent };
     append(parent, leaf);
     this.dropsSpace = !verbatim && value.charCodeAt(value.length - 1) === SPACE;

@@ -2,10 +2,10 @@
 import { RenderLoopError } from '../base/errors.js';
 import { type CapturedPage, type DecodedPage, decodePage } from './captured-page.js';
 import { sharedLegacyView } from './legacy-golden.js';
-import { XML_TYPE } from './parse/content-type.js';
-import { goldenHeader, mentionsHeader } from './parse/golden-header.js';
+import { XML_TYPE, isXmlType } from './parse/content-type.js';
+import { goldenHeader, splitGolden } from './parse/golden-header.js';
 import { parsePage } from './parse/parse.js';
-import { type Rules, mergeRules } from './tree/rules.js';
+import { type Limits, type Rules, mergeRules } from './tree/rules.js';
 import { type Element, childElements, walk } from './tree/tree.js';
 import { type View, viewOfParsed } from './view.js';
 
@@ -84,33 +84,34 @@ function emptyPageError(page: PreparedPage): RenderLoopError | undefined {
   );
 }
 
-function read(captured: CapturedPage, rules: Rules): PreparedPage {
-  const decoded = decodePage(captured, rules.limits);
+function read(captured: CapturedPage, decoded: DecodedPage, rules: Rules): PreparedPage {
   refuseMistakenText(captured, decoded);
   const parsed = parsePage(decoded.body, rules.limits, decoded.contentType);
   return { captured, decoded, rules, view: viewOfParsed(parsed, rules) };
 }
 
+function isXml({ body, contentType }: DecodedPage): boolean {
+  return isXmlType(contentType) || splitGolden(body)?.syntax !== undefined;
+}
+
 /** A page with no content type, such as a string or a stored snapshot, is XML if the page that it meets is. */
-function readBeside(captured: CapturedPage, other: PreparedPage): PreparedPage {
-  const followsXml = !captured.contentType && other.view.page.syntax;
-  return read(followsXml ? { ...captured, contentType: XML_TYPE } : captured, other.rules);
+function decodePair(before: CapturedPage, after: CapturedPage, limits?: Limits): [DecodedPage, DecodedPage] {
+  const asXml = (page: CapturedPage): DecodedPage => decodePage({ ...page, contentType: XML_TYPE }, limits);
+  const old = decodePage(before, limits);
+  if (before.body === after.body && before.contentType === after.contentType) return [old, old];
+  const now = !after.contentType && isXml(old) ? asXml(after) : decodePage(after, limits);
+  return [!before.contentType && isXml(now) ? asXml(before) : old, now];
 }
 
 function readPair(before: CapturedPage, after: CapturedPage, rules: Rules): [PreparedPage, PreparedPage] {
-  // The side that may say it is XML is read first: as HTML, the other might be refused.
-  if (!before.contentType && (after.contentType || mentionsHeader(decodePage(after, rules.limits).body))) {
-    const now = read(after, rules);
-    return [readBeside(before, now), now];
-  }
-  const old = read(before, rules);
-  const sameInput = before.body === after.body && before.contentType === after.contentType;
-  return [old, sameInput ? { ...old, captured: after } : readBeside(after, old)];
+  const [oldText, newText] = decodePair(before, after, rules.limits);
+  const old = read(before, oldText, rules);
+  return [old, newText === oldText ? { ...old, captured: after } : read(after, newText, rules)];
 }
 
 /** Decodes, parses and masks a page. Throws for what is no page, and for a page that leaves nothing to examine. */
 export function prepare(captured: CapturedPage, rules: Rules): PreparedPage {
-  const page = read(captured, rules);
+  const page = read(captured, decodePage(captured, rules.limits), rules);
   const error = emptyPageError(page);
   if (error) throw error;
   return page;
@@ -132,12 +133,11 @@ export function preparePair(
   if (oldError && mayBeEmpty === 'neither') throw oldError;
   if (old.view.text === now.view.text || oldError || newError) return [old, now];
   const view = sharedLegacyView({ markup: old.decoded.body, view: old.view }, now, rules);
-  return view
-    ? [
-        { ...old, view },
-        { ...now, view },
-      ]
-    : [old, now];
+  if (!view) return [old, now];
+  return [
+    { ...old, view },
+    { ...now, view },
+  ];
 }
 
 /** What the golden of a page holds. */

@@ -16,6 +16,7 @@ export type StoredGolden =
 const PHP_HINT =
   'This golden has no format line, so it was read as one from RenderLoop (PHP). Some quirks of that format cannot be ' +
   'told from a change: if these are no real changes, one re-record converts it.';
+const XML_MET_HTML = 'was recorded from XML, and this page was read as HTML. Check its content type.';
 const LEGACY_HINT =
   'This golden was recorded from an incomplete reading of the page (XML as HTML, or the wrong characters), so some ' +
   'changes cannot be seen. Record it again.';
@@ -37,9 +38,7 @@ function ruleHints(recorded: Rules, rules: Rules): string[] {
 }
 
 function syntaxHints({ syntax }: GoldenParts, { page }: View): string[] {
-  if (syntax && !page.syntax) {
-    return ['The golden was recorded from XML, and this page was read as HTML. Check its content type.'];
-  }
+  if (syntax && !page.syntax) return [`The golden ${XML_MET_HTML}`];
   if (!syntax && page.syntax) {
     return ['The golden was recorded as HTML, and this page was read as XML, so not every change listed is a new one.'];
   }
@@ -66,8 +65,8 @@ function read(bytes: Buffer, page: PreparedPage): StoredGolden {
   const rules = mergeRules({ builtInMasks: true }, page.rules);
   const text = goldenText(bytes);
   const golden = splitGolden(text);
-  if (golden?.text === view.text) {
-    return { state: 'read', views: [view, view], hints: [], outdated: golden.syntax !== view.page.syntax };
+  if (golden?.text === view.text && golden.syntax === view.page.syntax) {
+    return { state: 'read', views: [view, view], hints: [], outdated: false };
   }
   const reason = damageOf(text, golden);
   if (reason) return { state: 'damaged', reason };
@@ -75,6 +74,10 @@ function read(bytes: Buffer, page: PreparedPage): StoredGolden {
     return { state: 'read', views: phpViews(text, page.decoded.body, rules), hints: [PHP_HINT], outdated: false };
   }
   const before = viewOfParsed(parsePage(text, rules.limits), rules);
+  // Equal texts prove nothing here: reading as HTML may have lost the change.
+  if (golden.syntax && !view.page.syntax && before.text === view.text) {
+    return { state: 'damaged', reason: `It ${XML_MET_HTML}` };
+  }
   const legacy = before.text !== view.text && sharedLegacyView({ markup: text, view: before }, page, rules);
   if (legacy) return { state: 'read', views: [legacy, legacy], hints: [LEGACY_HINT], outdated: true };
   return {

@@ -1,4 +1,5 @@
 import { QuoteType, Tokenizer, type TokenizerCallbacks } from 'htmlparser2';
+import { checkDepth } from '../tree/rules.js';
 import { type Attribute, type Element, appendLeaf } from '../tree/tree.js';
 import { type XmlSyntax, isIndentation, markAsText } from '../tree/xml.js';
 import { readDoctype } from './doctype.js';
@@ -15,6 +16,7 @@ const NOT_WELL_FORMED = instruction('render-loop not-well-formed');
 /** Where the tokens of a document go. htmlparser2's own parser would repair its faults without a word. */
 class XmlReader implements TokenizerCallbacks {
   private readonly markup: string;
+  private readonly maxDepth: number;
   private readonly builder: TreeBuilder;
   /** The names of the open elements. The builder's differ: it puts nothing into an XHTML `br` or `script`. */
   private readonly open: string[] = [];
@@ -34,6 +36,7 @@ class XmlReader implements TokenizerCallbacks {
 
   constructor(markup: string, maxDepth: number) {
     this.markup = markup;
+    this.maxDepth = maxDepth;
     this.builder = new TreeBuilder(maxDepth, 'xml');
   }
 
@@ -47,6 +50,8 @@ class XmlReader implements TokenizerCallbacks {
   }
 
   ontext(start: number, end: number): void {
+    // After an end tag that never ends, the tokenizer reports a text that starts at -1.
+    if (start < 0) return;
     const source = this.markup.slice(start, end);
     this.require(!source.includes('<') && (this.open.length > 0 || source.trim() === ''));
     this.addText(this.resolved(source), end);
@@ -109,6 +114,7 @@ class XmlReader implements TokenizerCallbacks {
     this.require(this.open.length > 0 || this.syntax === undefined);
     this.endText();
     this.open.push(name);
+    checkDepth(this.open.length, this.maxDepth);
     if (this.rawTextDepth > 0) return this.addSourceAsText(end);
     this.syntax ??= this.syntaxOfRoot();
     builder.topNamespace = this.syntax === 'xml' ? 'xml' : 'html';
@@ -165,8 +171,10 @@ class XmlReader implements TokenizerCallbacks {
 
   /** Not through the builder, which drops the first newline of a `pre` as HTML does. */
   private addText(text: string, end: number): void {
-    if (text !== '') appendLeaf(this.builder.current, 'text', text);
-    if (text !== '') this.textSource += this.markup.slice(this.position, end);
+    if (text !== '') {
+      appendLeaf(this.builder.current, 'text', text);
+      this.textSource += this.markup.slice(this.position, end);
+    }
     this.position = end;
   }
 

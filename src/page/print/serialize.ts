@@ -1,5 +1,5 @@
 import { fragmentOf } from '../tree/fragment.js';
-import { flowOf, whiteSpaceOf } from '../tree/elements.js';
+import { flowOf, isQuotation, whiteSpaceOf } from '../tree/elements.js';
 import { type Breaks, LineWriter, type Run, WIDTH } from './line-writer.js';
 import { escapeText, escapeVerbatim, escapeXmlData, startTag } from './tags.js';
 import { Cursor, type Element, type Leaf, copyElement } from '../tree/tree.js';
@@ -29,7 +29,7 @@ class Serializer {
     if (free && !element.traits.code && whiteSpaceOf(element, 'collapse') !== 'collapse') this.verbatim = element;
     else if (free && block) this.runBlock = element;
     this.levels.push(this.lineStart);
-    this.lineStart = flow === 'inline' ? this.lineStart && element.name !== 'q' : true;
+    this.lineStart = flow === 'inline' ? this.lineStart && !isQuotation(element) : true;
     this.afterClose = false;
   }
 
@@ -44,7 +44,7 @@ class Serializer {
     if (this.verbatim === element) this.verbatim = null;
     if (flow === 'block' && !this.verbatim) this.flush();
     if (flow === 'hidden') this.lineStart = lineStart;
-    else if (flow !== 'inline' || element.name === 'q') this.lineStart = flow === 'block';
+    else if (flow !== 'inline' || isQuotation(element)) this.lineStart = flow === 'block';
     this.afterClose = true;
   }
 
@@ -66,11 +66,11 @@ class Serializer {
   }
 
   private text(value: string, { namespace, traits }: Element): void {
-    const { code, rawText, eatsNewline, preservesSpace } = traits;
+    const { code, rawText, eatsNewline } = traits;
     if (code) this.code(rawText ? value : escapeText(value));
     else if (rawText) this.add(value, 'fixed');
     else if (!this.verbatim) this.add(escapeText(value), 'text');
-    else if (namespace === 'xml' && preservesSpace) this.add(escapeXmlData(value), 'fixed');
+    else if (namespace === 'xml') this.add(escapeXmlData(value), 'fixed');
     else {
       const opensWithLines = eatsNewline && !this.afterClose && value.includes('\n');
       this.add((opensWithLines ? '\n' : '') + escapeVerbatim(value), 'fixed');

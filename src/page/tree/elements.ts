@@ -16,6 +16,11 @@ export function isCell({ name }: Element): boolean {
   return name === 'td' || name === 'th';
 }
 
+/** A browser puts quotation marks around it, so it shows something even when it is empty. */
+export function isQuotation({ name, namespace }: Element): boolean {
+  return name === 'q' && namespace === 'html';
+}
+
 export function isHiddenInput(element: Element): boolean {
   return element.name === 'input' && attributeOf(element, 'type')?.toLowerCase() === 'hidden';
 }

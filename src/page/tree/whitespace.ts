@@ -1,4 +1,4 @@
-import { type WhiteSpace, flowOf, ownWhiteSpace } from './elements.js';
+import { type WhiteSpace, flowOf, isQuotation, ownWhiteSpace } from './elements.js';
 import { closableRawText } from './raw-text.js';
 import type { Flow } from './tag-traits.js';
 import { type Element, type Leaf, append, appendLeaf, copyElement, walk } from './tree.js';
@@ -22,6 +22,10 @@ function collapsed(text: string, mode: WhiteSpace): string {
   return mode === 'collapse'
     ? text.replace(UNTIDY_SPACES, ' ')
     : text.replace(SPACES, (gap) => gap.replace(/[^\n]/g, '') || ' ');
+}
+
+function withLineFeeds(text: string): string {
+  return text.replace(/\r\n?/g, '\n');
 }
 
 /** Code has no meaningful indentation, and no meaningful blank lines. */
@@ -58,7 +62,7 @@ export class CollapsingBuilder {
     const flow = flowOf(element);
     this.levels.push({ flow, mode: this.mode, dropsSpace: this.dropsSpace, trailing: this.trailing });
     this.mode = ownWhiteSpace(element) ?? this.mode;
-    if (flow !== 'block' && (flow !== 'inline' || element.name === 'q')) this.content();
+    if (flow !== 'block' && (flow !== 'inline' || isQuotation(element))) this.content();
     if (flow !== 'inline') this.endLine();
     this.current = append(this.current, element);
   }
@@ -67,7 +71,7 @@ export class CollapsingBuilder {
     if (this.waiting !== '') this.placeText();
     const { flow, mode, dropsSpace, trailing } = this.levels.pop()!;
     if (flow !== 'inline') this.endLine();
-    if (flow === 'atom' || this.current.name === 'q') this.content();
+    if (flow === 'atom' || isQuotation(this.current)) this.content();
     this.mode = mode;
     if (flow === 'hidden') {
       this.dropsSpace = dropsSpace;
@@ -105,8 +109,9 @@ export class CollapsingBuilder {
     if (blank && (mode === 'collapse' ? this.dropsSpace : structural)) return;
     const verbatim = code || mode === 'preserve';
     let value = ' ';
-    if (code) value = trimmedLines(waiting);
-    else if (verbatim) value = waiting.replace(/\r\n?/g, '\n');
+    // Raw text cannot spell out a carriage return, which XHTML can put there as a reference.
+    if (code) value = trimmedLines(rawText ? withLineFeeds(waiting) : waiting);
+    else if (verbatim) value = withLineFeeds(waiting);
     else if (!blank || mode !== 'collapse') value = collapsed(waiting, mode);
     if (!verbatim && this.dropsSpace && value.charCodeAt(0) === SPACE) value = value.slice(1);
     if (value === '') return;

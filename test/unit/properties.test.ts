@@ -215,11 +215,15 @@ test('an edit outside a scope never satisfies it, and one inside always does', (
   });
 });
 
+/** Without tree matching, the one change names `html` and quotes lines of the diff. No real text stands there. */
+const isLastResort = ({ selector, kind }) => selector === 'html' && kind === 'text';
+
 test('different pages always give a real change, and a diff that turns one into the other', () => {
   holds([fc.oneof(page, soup), fc.oneof(page, soup)], (before, after) => {
     const { identical, changes, diff } = compare(before, after);
     expect(identical).toBe(normalize(before) === normalize(after));
     expect(changes.length === 0).toBe(identical);
+    expect(changes.filter(isLastResort)).toEqual([]);
     if (!identical) expect(applyPatch(normalize(before), `${diff}\n`)).toBe(normalize(after));
   });
 });

@@ -14,7 +14,8 @@ const POSITIONAL = /:(?:nth|first|last|only|has|empty)|[+~]/;
 /** libxml percent-encodes these in URLs. */
 function encodeLikeLibxml(element: Element): void {
   element.attributes = element.attributes.map(({ name, value }) => {
-    if (!/^(?:href|src|action)$/.test(name) && !(element.name === 'a' && name === 'name')) return { name, value };
+    const holdsUrl = /^(?:href|src|action)$/.test(name) || (element.name === 'a' && name === 'name');
+    if (!holdsUrl) return { name, value };
     const trimmed = value.trimStart().toWellFormed();
     return { name, value: trimmed.replace(/[^!-~]+|[[\]{}|"<>\\^`]/g, encodeURIComponent) };
   });

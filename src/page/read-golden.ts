@@ -32,8 +32,9 @@ function ruleHints(recorded: Rules, rules: Rules): string[] {
   const hints = dropped.map(
     (mask) => `The golden was recorded with the mask ${JSON.stringify(mask)}, which is no longer set.`,
   );
-  if (recorded.root && recorded.root !== rules.root)
+  if (recorded.root && recorded.root !== rules.root) {
     hints.push(`The golden was recorded with the root ${JSON.stringify(recorded.root)}.`);
+  }
   return hints;
 }
 
@@ -102,7 +103,8 @@ export function readGolden(bytes: Buffer, page: PreparedPage, path: string): Sto
 
 export function unusedMaskHints({ view: { unusedMasks } }: Pick<PreparedPage, 'view'>): string[] {
   const names = unusedMasks.map((mask) => JSON.stringify(mask)).join(', ');
-  return names === '' ? [] : [`The mask${unusedMasks.length > 1 ? 's' : ''} ${names} matched nothing.`];
+  if (names === '') return [];
+  return [`The ${unusedMasks.length > 1 ? 'masks' : 'mask'} ${names} matched nothing.`];
 }
 
 /** Two versions of one golden as they are stored, so that what a new mask hides shows as a change. */

@@ -31,7 +31,8 @@ export function viewOfParsed(page: ParsedPage, given: Rules = {}): View {
   const rules = mergeRules(given);
   const { recorded } = page;
   const masks = rules.mask.filter((mask) => !recorded?.mask?.includes(mask));
-  const keptAlready = recorded?.keep?.every((selector) => rules.keep.includes(selector)) || (recorded && !given.keep);
+  const keepsNoLess = recorded?.keep?.every((selector) => rules.keep.includes(selector));
+  const keptAlready = keepsNoLess || (recorded && !given.keep);
   const builtIn = rules.builtInMasks ?? recorded?.builtInMasks ?? true;
   const keep = keptAlready ? 'all' : parseMasks(rules.keep, 'keep');
   const masked = applyMasks(page.document, { masks: parseMasks(masks), keep, builtIn });

@@ -43,8 +43,7 @@ const markupFrom = (corners) =>
       return fc.array(piece, { maxLength: 14, size: 'max' });
     })
     .map((parts) => parts.join(''));
-const joined = (starts, markup) =>
-  fc.tuple(fc.constantFrom(...starts), markup).map(([start, rest]) => `${start}${rest}`);
+const joined = (starts, markup) => fc.tuple(fc.constantFrom(...starts), markup).map((parts) => parts.join(''));
 
 const pages = {
   HTML: joined(['', '<h1>Shop</h1>', '<!doctype html><h1>Shop</h1>'], markupFrom(HTML_CORNERS)),

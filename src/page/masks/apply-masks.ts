@@ -25,7 +25,7 @@ function isKept(node: Node, keep: MaskSet['keep']): boolean {
 }
 
 function anyHides(masks: Mask[], what: Mask['hides']): boolean {
-  return masks.length > 0 && masks.some((mask) => mask.hides === what);
+  return masks.some((mask) => mask.hides === what);
 }
 
 class Masker {
@@ -34,7 +34,7 @@ class Masker {
   private readonly set: MaskSet;
   private readonly builder: CollapsingBuilder;
   private readonly tokens = new Set<string>();
-  private readonly withIds: Element[] = [];
+  private readonly withGeneratedIds: Element[] = [];
   private readonly hiddenText = new Set<Element | null>();
   private readonly hiddenTimes: Element[] = [];
 
@@ -59,7 +59,7 @@ class Masker {
   finish(): Element {
     const document = this.builder.finish();
     hideTokenCopies(document, this.tokens);
-    if (this.withIds.length > 0) renumberIds(this.withIds);
+    if (this.withGeneratedIds.length > 0) renumberIds(this.withGeneratedIds);
     for (const element of this.hiddenTimes) {
       for (const node of element.children) if (node.kind === 'text') node.value = hideTimes(node.value);
     }
@@ -75,7 +75,7 @@ class Masker {
     if (anyHides(own, 'element') || (builtIn && isDebugBar(element))) return false;
 
     const copy = copyElement(element, this.maskedAttributes(element, own));
-    if (builtIn && copy.attributes.some(holdsGeneratedId)) this.withIds.push(copy);
+    if (builtIn && copy.attributes.some(holdsGeneratedId)) this.withGeneratedIds.push(copy);
     if (anyHides(own, 'text')) markAsText(copy);
     this.builder.open(copy);
     if (anyHides(own, 'time')) this.hiddenTimes.push(copy);
@@ -108,12 +108,14 @@ class Masker {
  */
 export function applyMasks(source: Element, set: MaskSet): { document: Element; used: Set<string> } {
   const masker = new Masker(source, set);
-  for (const cursor = new Cursor(source); ;) {
+  const cursor = new Cursor(source);
+  while (true) {
     const node = cursor.next();
     if (node === null) {
-      if (!cursor.leave()) return { document: masker.finish(), used: masker.used };
+      if (!cursor.leave()) break;
       masker.leave();
     } else if (node.kind !== 'element') masker.leaf(node);
     else if (masker.open(node)) cursor.enter(node);
   }
+  return { document: masker.finish(), used: masker.used };
 }

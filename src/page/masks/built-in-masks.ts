@@ -7,7 +7,7 @@ import { TIME } from './times.js';
 import { TOKEN, hideEmbeddedTokens, isFormStart, isToken } from './tokens.js';
 import { type Attribute, type Element, attributeOf } from '../tree/tree.js';
 
-interface Site {
+interface MaskContext {
   element: Element;
   attribute: string;
   /** Notes a token, so that its copies elsewhere are hidden too, and gives its placeholder. */
@@ -19,20 +19,24 @@ interface BuiltInMask {
   attributes: RegExp;
   /** Set for a mask that applies to nearly every attribute, but only to values with punctuation. */
   needsPunctuation?: true;
-  hide: (value: string, site: Site) => string;
+  hide: (value: string, context: MaskContext) => string;
 }
 
 const nameOf = (element: Element): string =>
   attributeOf(element, 'name') ?? attributeOf(element, 'property') ?? attributeOf(element, 'id') ?? '';
+
+const isHiddenField = (element: Element): boolean =>
+  isHiddenInput(element) || (element.name === 'input' && attributeOf(element, 'hidden') !== undefined);
 
 const BUILT_IN_MASKS: BuiltInMask[] = [
   {
     what: 'a token or the form-start time in a hidden field',
     attributes: /^value$/,
     hide(value, { element, token }) {
-      if (!isHiddenInput(element) && (element.name !== 'input' || attributeOf(element, 'hidden') === undefined))
-        return value;
-      return isToken(nameOf(element), value) ? token(value) : isFormStart(nameOf(element), value) ? TIME : value;
+      if (!isHiddenField(element)) return value;
+      const name = nameOf(element);
+      if (isToken(name, value)) return token(value);
+      return isFormStart(name, value) ? TIME : value;
     },
   },
   {
@@ -128,8 +132,8 @@ const masksByAttribute = new Map<string, { name: string; masks: BuiltInMask[] }>
 
 /** The one built-in mask that also applies to text. */
 export function hideLoopbackPort(value: string): string {
-  if (value.length < SHORTEST_ORIGIN || !(value.includes(':') || value.includes('%')) || !LOOPBACK.test(value))
-    return value;
+  const mayHoldPort = value.length >= SHORTEST_ORIGIN && (value.includes(':') || value.includes('%'));
+  if (!mayHoldPort || !LOOPBACK.test(value)) return value;
   return value.replace(LOOPBACK_PORT, (whole, scheme: string | undefined, host: string, port: string) => {
     const origin = scheme === undefined ? !SERVICE_PORTS.has(port) : /^(?:https?|wss?):/i.test(scheme);
     return origin ? `${scheme ?? ''}${host}[port]` : whole;
@@ -138,29 +142,32 @@ export function hideLoopbackPort(value: string): string {
 
 export function isDebugBar(element: Element): boolean {
   for (const { name, value } of element.attributes) {
-    if (name === 'id' ? DEBUG_BARS.ids.has(value) : name === 'class' && DEBUG_BARS.classes.test(value)) return true;
+    if (name === 'id' && DEBUG_BARS.ids.has(value)) return true;
+    if (name === 'class' && DEBUG_BARS.classes.test(value)) return true;
     if (name === 'href' && element.name === 'link' && DEBUG_BARS.stylesheets.test(value)) return true;
   }
   return DEBUG_BARS.tags.has(element.name);
 }
 
 function masksFor(attribute: string): { name: string; masks: BuiltInMask[] } {
-  let entry = masksByAttribute.get(attribute);
-  if (entry) return entry;
+  const known = masksByAttribute.get(attribute);
+  if (known) return known;
   const name = SCOPING_ATTRIBUTE.exec(attribute)?.slice(1).find(Boolean) ?? attribute;
-  entry = { name, masks: BUILT_IN_MASKS.filter((mask) => mask.attributes.test(attribute)) };
+  const entry = { name, masks: BUILT_IN_MASKS.filter((mask) => mask.attributes.test(attribute)) };
   if (masksByAttribute.size < MAX_CACHED_NAMES) masksByAttribute.set(attribute, entry);
   return entry;
 }
 
 /** One attribute after the table's masks. */
-export function hideBuiltIn(source: Attribute, element: Element, token: Site['token']): Attribute {
+export function hideBuiltIn(source: Attribute, element: Element, token: MaskContext['token']): Attribute {
   const { name, masks } = masksFor(source.name);
   let { value } = source;
   if (value !== '') {
-    const site: Site = { element, attribute: name, token };
+    const context: MaskContext = { element, attribute: name, token };
     const punctuated = name !== 'class' && /[=:%({]/.test(value);
-    for (const mask of masks) if (punctuated || !mask.needsPunctuation) value = mask.hide(value, site);
+    for (const mask of masks) {
+      if (punctuated || !mask.needsPunctuation) value = mask.hide(value, context);
+    }
   }
   return name === source.name && value === source.value ? source : { name, value };
 }

@@ -29,7 +29,7 @@ const MARKED = /[:«_][rR]\w{0,13}[:»_]|\[generated-/;
 const PREFIXES = new RegExp(
   `${MARKED.source}|mui-|radix-|downshift-|react-|ui-|tippy-|rc[-_]|ngb-|reka-|mat-|cdk-|el-id-|_id[_t]|__BVID|ember\\d|ext-gen|yui_|mantine-|phx-|--`,
 );
-const NAMES_IDS =
+const ID_ATTRIBUTE =
   /^(?:id|for|name|form|list|headers|popovertarget|commandfor|aria-(?:activedescendant|controls|describedby|details|errormessage|flowto|labelledby|owns))$/;
 
 /** Finds what `renumberIds` has left in a value. */
@@ -54,17 +54,17 @@ export function isGeneratedId(value: string): boolean {
 export function renumberIds(elements: Element[], counts: (attribute: Attribute) => boolean = holdsGeneratedId): void {
   const attributes = new Set(elements.flatMap((element) => element.attributes.filter(counts)));
   const numbers = new Map<string, number>();
-  const learn = (wanted: (name: string) => boolean, anyKind: boolean): void => {
+  const assignNumbers = (inAttribute: (name: string) => boolean, ids: 'all' | 'unmistakable'): void => {
     for (const { name, value } of attributes) {
-      if (!wanted(name)) continue;
+      if (!inAttribute(name)) continue;
       for (const [id, unmistakable] of value.matchAll(GENERATED)) {
-        if ((anyKind || unmistakable) && !numbers.has(id)) numbers.set(id, numbers.size + 1);
+        if ((ids === 'all' || unmistakable) && !numbers.has(id)) numbers.set(id, numbers.size + 1);
       }
     }
   };
-  learn((name) => name === 'id', true);
-  learn((name) => NAMES_IDS.test(name), true);
-  learn(() => true, false);
+  assignNumbers((name) => name === 'id', 'all');
+  assignNumbers((name) => ID_ATTRIBUTE.test(name), 'all');
+  assignNumbers(() => true, 'unmistakable');
   if (numbers.size === 0) return;
   const numbered = (id: string, _unmistakable: unknown, ...groups: unknown[]): string => {
     const start = (groups.slice(0, LIBRARY_IDS.length).find(Boolean) as string | undefined) ?? '';

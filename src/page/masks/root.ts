@@ -12,18 +12,22 @@ function inheritedWhiteSpace(element: Element): WhiteSpace {
 }
 
 /** Wraps an element in what it needs of its ancestors to read the same without them. */
-function standAlone(element: Element): Element {
+function withNeededAncestors(element: Element): Element {
   const mode = inheritedWhiteSpace(element);
   const wrappers: Element[] = [];
   if (element.namespace !== 'html' && element.name !== element.namespace) {
     wrappers.push(createElement(element.namespace, [], element.namespace));
   }
   if (whiteSpaceOf(element, mode) !== whiteSpaceOf(element, 'collapse')) {
-    wrappers.push(
-      createElement('div', [{ name: 'style', value: `white-space: ${mode === 'lines' ? 'pre-line' : 'pre'}` }]),
-    );
+    const value = mode === 'lines' ? 'white-space: pre-line' : 'white-space: pre';
+    wrappers.push(createElement('div', [{ name: 'style', value }]));
   }
-  return wrappers.reduce((inner, wrapper) => append(wrapper, inner).parent!, element);
+  let outermost = element;
+  for (const wrapper of wrappers) {
+    append(wrapper, outermost);
+    outermost = wrapper;
+  }
+  return outermost;
 }
 
 /** Plain XML has no html or body, so a root that names one, as for a whole site, takes all of it. */
@@ -44,6 +48,9 @@ export function narrowToRoot(masked: Element, root: string): Element | null {
   });
   if (masked.namespace === 'xml') return narrowXml(masked, roots, matches);
   if (roots.length === 0) return null;
-  const nodes = roots.flatMap((element): Node[] => [standAlone(element), { kind: 'text', value: ' ', parent: null }]);
+  const nodes = roots.flatMap((element): Node[] => [
+    withNeededAncestors(element),
+    { kind: 'text', value: ' ', parent: null },
+  ]);
   return recollapse(asDocument(nodes));
 }

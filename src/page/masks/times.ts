@@ -31,7 +31,7 @@ let pattern: RegExp | undefined;
 
 /** Replaces dates, clock times and "5 minutes ago" with one mark. Prices, versions and other numbers stay. */
 export function hideTimes(text: string): string {
-  // Compiling the pattern takes longer than most checks.
+  // Compiling the pattern takes longer than most checks, so it waits for a text that may hold a time.
   if (!/\d|ago|now|\[time/i.test(text)) return text;
   pattern ??= new RegExp(String.raw`(?<![\dA-Za-z]|\d[.:/])(?:${FORMS.join('|')})(?!\d)`, 'gi');
   // A date and its time count as one, so that "Dec. 25, noon" equals "Dec. 25, 12:01 p.m.".

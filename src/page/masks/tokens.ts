@@ -3,7 +3,7 @@
 export const TOKEN = '[token]';
 
 /** Names that frameworks give to a token and to nothing else: any value under one is hidden. */
-const SURE_NAME = new RegExp(
+const TOKEN_NAME = new RegExp(
   [
     '[cx]srf[-_]?(?:middleware|protection)?[-_]?(?:token|key|value|hash|test_name|magic)?$', // Django, Spring, Yii
     '^_csrf-(?:front|back)end$', // Yii
@@ -20,7 +20,7 @@ const SURE_NAME = new RegExp(
 );
 
 /** Names that people use for other things too: the value must also look random. */
-const LIKELY_NAME =
+const POSSIBLE_TOKEN_NAME =
   /token\]?$|[cx]srf(?![-_]?(?:param|header|field|cookie))|(?:^|[^a-z])nonce|^(?:_?signature|sig|_?hmac|formhash|form_?(?:key|sig\w*)|_?crumb|security_hash)$/i;
 
 /** Names that as often hold a record's id: only a long random value is a session. */
@@ -31,14 +31,14 @@ const NO_TOKEN =
   /^(?:undefined|null|none|nil|nan|false|true|on|off|[01]|notprovided|array|\$\w+|\+\\|%2B%5C|\s*)$|^(?:\{[{%]|\$\{)|[<(]|\S \S/i;
 
 const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
+/** Words, with a number at most at the end ("blue-500", "primaryButton2"), were written by someone. */
+const WRITTEN_WORDS =
+  /^_?(?:[a-z]+|[A-Z]+|[A-Z][a-z]{2,})(?:[A-Z][a-z]{2,}|[-_.][A-Za-z][a-z]*|[-_.][A-Z]{2,})*[-_.]?\d{0,4}$/;
 
 function looksRandom(value: string): boolean {
   if (value.length < 6 || /\s|^\d{1,7}$/.test(value)) return false;
   if (/^[\da-f:]+$/i.test(value) || UUID.test(value)) return true;
-  // Words, with a number at most at the end ("blue-500", "primaryButton2"), were written by someone.
-  return !/^_?(?:[a-z]+|[A-Z]+|[A-Z][a-z]{2,})(?:[A-Z][a-z]{2,}|[-_.][A-Za-z][a-z]*|[-_.][A-Z]{2,})*[-_.]?\d{0,4}$/.test(
-    value,
-  );
+  return !WRITTEN_WORDS.test(value);
 }
 
 /** A slug, a database's object id or a UUID under such a name is more often a record. */
@@ -49,9 +49,9 @@ function isSession(name: string, value: string): boolean {
 
 /** Whether a field, meta tag, attribute or parameter of this name and value carries a token. */
 export function isToken(name: string, value: string): boolean {
-  if (SURE_NAME.test(name)) return !NO_TOKEN.test(value);
+  if (TOKEN_NAME.test(name)) return !NO_TOKEN.test(value);
   if (name === 'baggage') return value.includes('sentry-trace_id=');
-  if (LIKELY_NAME.test(name)) return looksRandom(value) && !NO_TOKEN.test(value);
+  if (POSSIBLE_TOKEN_NAME.test(name)) return looksRandom(value) && !NO_TOKEN.test(value);
   return SESSION_NAME.test(name) && isSession(name, value);
 }
 
@@ -64,12 +64,12 @@ const FORM_START_NAME = new RegExp(
 );
 /** These may also name a time that someone chose, which is seldom written as a bare number. */
 const BARE_START_NAME = /^_*(?:(?:wp)?starttime|started_?at|timestamp|ts|_t)$/i;
-const STAMP = /^(?:1\d{9}(?:\d{3}|\.\d+)?|20\d{12})(?:\|[\w-]+)?$/;
+const TIMESTAMP = /^(?:1\d{9}(?:\d{3}|\.\d+)?|20\d{12})(?:\|[\w-]+)?$/;
 const DATE_AND_TIME = /^20\d\d-\d\d-\d\d[T ]\d\d:\d\d:\d\d\S*$/;
 
 /** Whether a hidden field records when the form was served. A booking's `start_time` does not. */
 export function isFormStart(name: string, value: string): boolean {
-  if (STAMP.test(value)) return FORM_START_NAME.test(name) || BARE_START_NAME.test(name);
+  if (TIMESTAMP.test(value)) return FORM_START_NAME.test(name) || BARE_START_NAME.test(name);
   return DATE_AND_TIME.test(value) && FORM_START_NAME.test(name);
 }
 
@@ -82,7 +82,7 @@ export function hideEmbeddedTokens(value: string, found: (token: string) => stri
       /([?&;#:])([\w.%[\]-]{1,60})=([^&#;?\s"'<>()]+)/g,
       (whole, lead: string, name: string, token: string) => {
         if (token === '1' && /^[\da-f]{32}$/.test(name)) return `${lead}${found(name)}=1`; // Joomla
-        const expiry = signed && /^expires$/i.test(name) && STAMP.test(token);
+        const expiry = signed && /^expires$/i.test(name) && TIMESTAMP.test(token);
         return expiry || isToken(name.replace(/%5B/gi, '[').replace(/%5D/gi, ']'), token)
           ? `${lead}${name}=${found(token)}`
           : whole;

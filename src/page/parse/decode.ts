@@ -46,12 +46,12 @@ export function refuseOtherContent(text: string, contentType = ''): void {
   // A stray control character can sit in a page; a file that opens with several is none.
   const start = text.slice(0, 512);
   const controls = start.match(/[\0-\x08\x0e-\x1a]/g)?.length ?? 0;
-  if (controls > (/^\s*<[!?a-z]/i.test(start) ? start.length / 4 : 0) && !/<\/[a-z]+>/i.test(start)) {
-    throw notHtml('binary data');
-  }
+  const allowed = /^\s*<[!?a-z]/i.test(start) ? start.length / 4 : 0;
+  const hasEndTag = /<\/[a-z]+>/i.test(start);
+  if (controls > allowed && !hasEndTag) throw notHtml('binary data');
 }
 
-/** Whether a browser would show the body as it stands. Markup is given the doubt: `new Response(html)` says text/plain. */
+/** Whether a browser would show the body as it stands. Markup never counts, as `new Response(html)` says text/plain. */
 export function isPlainText(text: string, contentType = ''): boolean {
   return /^\s*text\/(?!html|xml)/i.test(contentType) && !/^\s*(?:<[!?a-z]|$)|<\/[a-z][\w-]*>/i.test(text);
 }

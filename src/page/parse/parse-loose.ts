@@ -20,12 +20,16 @@ export function parseLoose(
   new Parser({
     onopentag(name, values, implied) {
       const attributes = Object.entries(values).map(([key, value]) => ({ name: key, value }));
-      if (skips?.(name, attributes, implied)) return void opened.push(null);
+      if (skips?.(name, attributes, implied)) {
+        opened.push(null);
+        return;
+      }
       // A table part ends any open one at its level or below, which the library misses: `<td>a<th>b` is two cells.
       const level = TABLE_LEVELS.get(name) ?? Infinity;
       while ((TABLE_LEVELS.get(builder.current.name) ?? 0) >= level) builder.close(builder.current.name);
       builder.open(name, attributes);
-      opened.push(builder.current.traits.endTag === `</${name}>` ? builder.current : null);
+      const staysOpen = builder.current.traits.endTag === `</${name}>`;
+      opened.push(staysOpen ? builder.current : null);
     },
     onclosetag(name) {
       if (opened.pop() === builder.current) builder.close(name);

@@ -19,13 +19,13 @@ const TABLE_PARTS = new Set([
   TAG.TR,
 ]);
 /** Common elements whose end tag, when they are the current one, does nothing but close them. */
-const JUST_CLOSE = new Set(
+const SIMPLE_END_TAGS = new Set(
   'div span p li ul ol dl dt dd h1 h2 h3 h4 section article nav label button option x-unknown'
     .split(' ')
     .map((name) => html.getTagID(name)),
 );
 /** Common elements whose start tag only opens them: a block, as long as no paragraph is open. */
-const OPENINGS = new Map<number, 'inline' | 'block'>([
+const SIMPLE_START_TAGS = new Map<number, 'inline' | 'block'>([
   ...['span', 'label', 'x-unknown'].map((name) => [html.getTagID(name), 'inline'] as const),
   ...'div p ul ol dl section article nav'.split(' ').map((name) => [html.getTagID(name), 'block'] as const),
 ]);
@@ -59,10 +59,10 @@ class BrowserParser extends Parser<LeanTree> implements Shortcuts {
 
   takeStartTag(tag: Tag): boolean {
     const stack = this.openElements;
-    const opening = OPENINGS.get(tag.id);
-    if (opening === undefined || !this.inPlainBody() || (opening === 'block' && stack.indexOfTopmost(TAG.P) >= 0))
-      return false;
-    if (opening === 'inline') this._reconstructActiveFormattingElements();
+    const flow = SIMPLE_START_TAGS.get(tag.id);
+    if (flow === undefined || !this.inPlainBody()) return false;
+    if (flow === 'block' && stack.indexOfTopmost(TAG.P) >= 0) return false;
+    if (flow === 'inline') this._reconstructActiveFormattingElements();
     const element = append(stack.currentTmplContentOrNode as Element, createElement(tag.name, tag.attributes));
     stack.push(element, tag.id);
     return true;
@@ -75,9 +75,9 @@ class BrowserParser extends Parser<LeanTree> implements Shortcuts {
     if (!markup.startsWith(endTag, start)) return 0;
     const formatting = this.activeFormattingElements.newest;
     // Well nested, a formatting element such as `a` or `b` needs no repair.
-    if (formatting && 'element' in formatting && formatting.element === current)
-      this.activeFormattingElements.removeEntry(formatting);
-    else if (!JUST_CLOSE.has(currentTagId!)) return 0;
+    const closesFormatting = formatting && 'element' in formatting && formatting.element === current;
+    if (closesFormatting) this.activeFormattingElements.removeEntry(formatting);
+    else if (!SIMPLE_END_TAGS.has(currentTagId!)) return 0;
     this.openElements.pop();
     return endTag.length;
   }
@@ -93,15 +93,16 @@ class BrowserParser extends Parser<LeanTree> implements Shortcuts {
 
   override onItemPop(node: Element, isTop: boolean): void {
     // Within HTML there is no namespace to switch back to.
-    if (node.namespace !== 'html' || this.openElements.current?.namespace !== 'html' || this.currentNotInHTML)
-      super.onItemPop(node, isTop);
+    const withinHtml = node.namespace === 'html' && this.openElements.current?.namespace === 'html';
+    if (!withinHtml || this.currentNotInHTML) super.onItemPop(node, isTop);
   }
 
   override onItemPush(node: Element, tagId: number, isTop: boolean): void {
     if (node.namespace !== 'html' || this.currentNotInHTML) super.onItemPush(node, tagId, isTop);
     if (node.traits.holdsFallback) this.fallbacks.push(node);
     checkDepth(this.openElements.stackTop + 1, this.maxDepth);
-    if (--this.elementsLeft < 0) {
+    this.elementsLeft--;
+    if (this.elementsLeft < 0) {
       throw new RenderLoopError(
         'TOO_LARGE',
         'The page reopens unclosed formatting tags without end. Close those tags.',
@@ -136,9 +137,10 @@ class BrowserParser extends Parser<LeanTree> implements Shortcuts {
   }
 
   private leaveSelectMode(modeBefore: InsertionMode): void {
-    if (this.insertionMode !== InsertionMode.IN_SELECT && this.insertionMode !== InsertionMode.IN_SELECT_IN_TABLE)
-      return;
-    this.insertionMode = this.modeAroundSelect = TABLE_MODES.has(modeBefore) ? modeBefore : InsertionMode.IN_BODY;
+    const mode = this.insertionMode;
+    if (mode !== InsertionMode.IN_SELECT && mode !== InsertionMode.IN_SELECT_IN_TABLE) return;
+    this.modeAroundSelect = TABLE_MODES.has(modeBefore) ? modeBefore : InsertionMode.IN_BODY;
+    this.insertionMode = this.modeAroundSelect;
     if (this.sawSelect) return;
     this.sawSelect = true;
     // A tag inside a select closes nothing outside it.
@@ -151,7 +153,7 @@ class BrowserParser extends Parser<LeanTree> implements Shortcuts {
   }
 }
 
-export interface Served {
+export interface ServedPage {
   document: Element;
   /** Whether rows or cells outside a table were dropped. */
   droppedTablePart: boolean;
@@ -160,7 +162,7 @@ export interface Served {
 }
 
 /** The tree that a browser builds from what a server sent. */
-export function parseServed(markup: string, maxDepth: number): Served {
+export function parseServed(markup: string, maxDepth: number): ServedPage {
   const parser = new BrowserParser({ treeAdapter });
   if (!markup.includes('\0') && !markup.includes('\r')) parser.tokenizer = new QuickTokenizer(parser);
   parser.maxDepth = maxDepth;

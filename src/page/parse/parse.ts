@@ -18,17 +18,17 @@ export interface ParsedPage {
   syntax?: XmlSyntax;
 }
 
-const holdersIn = (root: Element): Element[] => findAll(root, ({ traits }) => traits.holdsFallback);
+const fallbacksIn = (root: Element): Element[] => findAll(root, ({ traits }) => traits.holdsFallback);
 const MAX_FALLBACK_NESTING = 3;
 
 /** A browser leaves fallback content as one text. Read as markup, it gets masks and ignores indentation. */
-function parseFallbacks(holders: Element[], maxDepth: number, nesting = 1): void {
-  for (const holder of holders) {
-    if (holder.children.length === 0) continue;
-    const markup = rawText(holder);
-    holder.children = [];
-    for (const node of parseLoose(markup, maxDepth).children) append(holder, node);
-    if (nesting < MAX_FALLBACK_NESTING) parseFallbacks(holdersIn(holder), maxDepth, nesting + 1);
+function parseFallbacks(fallbacks: Element[], maxDepth: number, nesting = 1): void {
+  for (const fallback of fallbacks) {
+    if (fallback.children.length === 0) continue;
+    const markup = rawText(fallback);
+    fallback.children = [];
+    for (const node of parseLoose(markup, maxDepth).children) append(fallback, node);
+    if (nesting < MAX_FALLBACK_NESTING) parseFallbacks(fallbacksIn(fallback), maxDepth, nesting + 1);
   }
 }
 
@@ -58,6 +58,6 @@ export function parsePage(
   // Bare rows are meant for a table that the page inserts them into, so nothing of them may be lost.
   const bareRows = served.droppedTablePart && !/<(?:!doctype|html|body)[\s>]/i.test(markup);
   const document = bareRows ? asDocument(parseLoose(markup, maxDepth).children) : served.document;
-  parseFallbacks(bareRows ? holdersIn(document) : served.fallbacks, maxDepth);
+  parseFallbacks(bareRows ? fallbacksIn(document) : served.fallbacks, maxDepth);
   return { document, recorded: null };
 }

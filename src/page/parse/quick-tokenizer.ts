@@ -7,8 +7,9 @@ const SLASH = 47;
 
 /** A tree builder that can take the commonest tokens by a shorter way. */
 export interface Shortcuts {
-  /** These answer whether they did. */
+  /** False when the text must go the usual way. */
   takeText(text: string): boolean;
+  /** False when the tag must go the usual way. */
   takeStartTag(tag: Tag): boolean;
   /** Takes the end tag of the current element if that stands at `start`. Answers its length, or 0. */
   takeEndTag(markup: string, start: number): number;
@@ -35,7 +36,9 @@ export class QuickTokenizer extends Tokenizer {
     while (at < markup.length && this.state === TokenizerMode.DATA) {
       if (markup.charCodeAt(at) !== LESS_THAN) {
         const next = markup.indexOf('<', at);
-        const text = decodeText(markup.slice(at, (at = next < 0 ? markup.length : next)));
+        const end = next < 0 ? markup.length : next;
+        const text = decodeText(markup.slice(at, end));
+        at = end;
         if (!builder.takeText(text)) this.emitText(text);
         continue;
       }

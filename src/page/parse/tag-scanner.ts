@@ -30,8 +30,9 @@ export function decodeText(text: string): string {
 /** Of several attributes with one name, the first counts. */
 function withoutRepeats(attributes: Attribute[]): Attribute[] {
   if (attributes.length < 2) return attributes;
-  if (attributes.length <= FEW_ATTRIBUTES)
+  if (attributes.length <= FEW_ATTRIBUTES) {
     return attributes.filter(({ name }, index) => attributes.findIndex((other) => other.name === name) === index);
+  }
   const byName = new Map<string, Attribute>();
   for (const attribute of attributes) if (!byName.has(attribute.name)) byName.set(attribute.name, attribute);
   return [...byName.values()];

@@ -6,12 +6,12 @@ export const WIDTH = 100;
 /** Past this depth lines stop moving right: the size of a golden stays linear in the size of its page. */
 const MAX_INDENT = 24;
 /** What goes between two lines, for each depth. */
-const BREAKS = Array.from({ length: MAX_INDENT + 1 }, (_, depth) => '\n'.padEnd(1 + 2 * depth));
+const LINE_BREAKS = Array.from({ length: MAX_INDENT + 1 }, (_, depth) => '\n'.padEnd(1 + 2 * depth));
 /** A sentence this long ends its line, so that an edit rewraps its own sentence and no other. */
 const MIN_SENTENCE = 30;
 
 /** Joined this often, the small pieces of a large page are garbage before they grow old and costly to collect. */
-const CHUNK = 8192;
+const CHUNK_LENGTH = 8192;
 
 /** Where a line may break in a piece: at the spaces of `text`, inside the start tag of an element, never in `fixed`. */
 export type Breaks = 'text' | 'fixed' | Element;
@@ -22,6 +22,10 @@ export interface Run {
   breaks: Breaks[];
   count: number;
   written: number;
+}
+
+function endsSentence(character: string): boolean {
+  return character === '.' || character === '!' || character === '?';
 }
 
 /** Turns runs of inline markup into short lines, breaking only where that adds no space to the page. */
@@ -43,11 +47,11 @@ export class LineWriter {
   write(run: Run, end: number, length: number, depth: number): void {
     const { pieces, breaks, written: start } = run;
     run.written = end;
-    if (this.output.length > CHUNK) {
+    if (this.output.length > CHUNK_LENGTH) {
       this.chunks.push(flattened(this.output));
       this.output = '';
     }
-    this.lineBreak = BREAKS[Math.min(depth, MAX_INDENT)]!;
+    this.lineBreak = LINE_BREAKS[Math.min(depth, MAX_INDENT)]!;
     if (length <= WIDTH) {
       if (length > 0) this.output += this.lineBreak;
       for (let index = start; index < end; index++) this.output += pieces[index]!;
@@ -58,43 +62,56 @@ export class LineWriter {
       const kind = breaks[index]!;
       if (kind === 'text') this.addText(piece, index + 1 < end && typeof breaks[index + 1] !== 'string');
       else if (kind !== 'fixed' && this.column + piece.length > WIDTH) this.addBrokenTag(piece, kind);
-      else {
-        this.word += piece;
-        const newline = kind === 'fixed' && piece.includes('\n') ? piece.lastIndexOf('\n') : -1;
-        this.column = newline < 0 ? this.column + piece.length : piece.length - newline - 1;
-      }
+      else this.addUnbroken(piece, kind === 'fixed');
     }
     this.endWord();
     this.endLine();
   }
 
-  /** Words that go on the same line are cut from the text together. */
+  private addUnbroken(piece: string, mayHoldLines: boolean): void {
+    this.word += piece;
+    if (mayHoldLines && piece.includes('\n')) this.column = piece.length - piece.lastIndexOf('\n') - 1;
+    else this.column += piece.length;
+  }
+
+  /** What follows the last space stays open, since the next piece may continue that word. */
   private addText(text: string, beforeStartTag: boolean): void {
-    let space = text.indexOf(' ');
-    let start = 0;
-    if (space >= 0) {
-      this.word += text.slice(0, space);
+    const firstSpace = text.indexOf(' ');
+    let lastWord = text;
+    if (firstSpace >= 0) {
+      this.word += text.slice(0, firstSpace);
       this.endWord();
       if (text === ' ' && beforeStartTag) this.endLine();
-      let uncut = space;
-      for (; space >= 0; space = text.indexOf(' ', start)) {
-        const length = this.line.length + start - 1 - uncut;
-        if (start > 0 && (this.line === '' || length + space - start >= WIDTH)) {
-          if (this.line !== '') this.line += text.slice(uncut, start - 1);
-          this.endLine();
-          this.line = text.slice(start, (uncut = space));
-        }
-        const last = space > 0 ? text.charCodeAt(space - 1) : 0;
-        if ((last === 46 || last === 33 || last === 63) && this.line.length + space - uncut >= MIN_SENTENCE) {
-          this.line += text.slice(uncut, space);
-          this.endLine();
-        }
-        start = space + 1;
-      }
-      if (this.line !== '') this.line += text.slice(uncut, start - 1);
+      lastWord = text.slice(this.addWholeWords(text, firstSpace));
     }
-    this.word += text.slice(start);
-    this.column += text.length - start;
+    this.word += lastWord;
+    this.column += lastWord.length;
+  }
+
+  /**
+   * Adds the words between the first and the last space, and answers where the last word starts.
+   * Words that go on the same line are cut from the text together.
+   */
+  private addWholeWords(text: string, firstSpace: number): number {
+    let wordStart = 0;
+    /** The current line is `this.line` and the text from here on. */
+    let copiedTo = firstSpace;
+    for (let space = firstSpace; space >= 0; space = text.indexOf(' ', wordStart)) {
+      const overflows = this.line.length + space - copiedTo > WIDTH;
+      if (wordStart > 0 && (this.line === '' || overflows)) {
+        if (this.line !== '') this.line += text.slice(copiedTo, wordStart - 1);
+        this.endLine();
+        this.line = text.slice(wordStart, space);
+        copiedTo = space;
+      }
+      if (space > 0 && endsSentence(text[space - 1]!) && this.line.length + space - copiedTo >= MIN_SENTENCE) {
+        this.line += text.slice(copiedTo, space);
+        this.endLine();
+      }
+      wordStart = space + 1;
+    }
+    if (this.line !== '') this.line += text.slice(copiedTo, wordStart - 1);
+    return wordStart;
   }
 
   private addBrokenTag(markup: string, { name, attributes }: Element): void {

@@ -22,12 +22,13 @@ class Serializer {
 
   open(element: Element): void {
     const flow = flowOf(element);
-    const free = !this.verbatim;
+    const mayBreak = !this.verbatim;
     const block = flow === 'block' && (element.name !== 'br' || element.namespace === 'xml');
-    if (free && (block || (this.lineStart && this.afterClose))) this.flush();
+    if (mayBreak && (block || (this.lineStart && this.afterClose))) this.flush();
     this.add(startTag(element), element);
-    if (free && !element.traits.code && whiteSpaceOf(element, 'collapse') !== 'collapse') this.verbatim = element;
-    else if (free && block) this.runBlock = element;
+    const keepsSpaces = !element.traits.code && whiteSpaceOf(element, 'collapse') !== 'collapse';
+    if (mayBreak && keepsSpaces) this.verbatim = element;
+    else if (mayBreak && block) this.runBlock = element;
     this.levels.push(this.lineStart);
     this.lineStart = flow === 'inline' ? this.lineStart && !isQuotation(element) : true;
     this.afterClose = false;
@@ -58,10 +59,17 @@ class Serializer {
   flush(): void {
     const { run } = this;
     if (run.count === 0) return;
-    const head = this.runBlock ? run.pieces[0]!.length : 0;
-    if (head > 0) this.writer.write(run, 1, head, this.runDepth++);
-    this.writer.write(run, run.count, this.runLength - head, this.runDepth);
-    run.count = run.written = this.runLength = 0;
+    if (this.runBlock) {
+      // The block's start tag gets a line of its own, and its content goes one level deeper.
+      const tagLength = run.pieces[0]!.length;
+      this.writer.write(run, 1, tagLength, this.runDepth);
+      this.runLength -= tagLength;
+      this.runDepth++;
+    }
+    this.writer.write(run, run.count, this.runLength, this.runDepth);
+    run.count = 0;
+    run.written = 0;
+    this.runLength = 0;
     this.runBlock = null;
   }
 
@@ -92,7 +100,8 @@ class Serializer {
     const { run } = this;
     if (run.count === 0) this.runDepth = this.levels.length;
     run.pieces[run.count] = piece;
-    run.breaks[run.count++] = breaks;
+    run.breaks[run.count] = breaks;
+    run.count++;
     this.runLength += piece.length;
   }
 }
@@ -102,7 +111,8 @@ export function serialize(document: Element): string {
   const serializer = new Serializer();
   const top = copyElement(document);
   top.children = fragmentOf(document) ?? document.children;
-  for (const cursor = new Cursor(top); ;) {
+  const cursor = new Cursor(top);
+  while (true) {
     const node = cursor.next();
     if (node === null) {
       const left = cursor.leave();

@@ -5,10 +5,11 @@ import { isIndentation } from '../tree/xml.js';
 const NAMED: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;', '\u00a0': '&nbsp;' };
 
 /** Characters that an editor would hide or alter. The parser reads no reference to U+0080 to U+009F as itself. */
-const UNSEEN = String.raw`\x01-\x08\x0b-\x1f\x7f\u00a0\u00ad\u2002-\u200b\u200e\u200f\u2028-\u202f\u2060\u2066-\u2069\ufeff`;
-const IN_TEXT = new RegExp(`[&<>${UNSEEN}]`);
-const IN_ATTRIBUTE = new RegExp(`[&"<\\n\\t${UNSEEN}]`);
-const [ALL_IN_TEXT, ALL_IN_ATTRIBUTE] = [new RegExp(IN_TEXT, 'g'), new RegExp(IN_ATTRIBUTE, 'g')];
+const INVISIBLE = String.raw`\x01-\x08\x0b-\x1f\x7f\u00a0\u00ad\u2002-\u200b\u200e\u200f\u2028-\u202f\u2060\u2066-\u2069\ufeff`;
+const IN_TEXT = new RegExp(`[&<>${INVISIBLE}]`);
+const IN_ATTRIBUTE = new RegExp(`[&"<\\n\\t${INVISIBLE}]`);
+const ALL_IN_TEXT = new RegExp(IN_TEXT, 'g');
+const ALL_IN_ATTRIBUTE = new RegExp(IN_ATTRIBUTE, 'g');
 
 const reference = (character: string): string => NAMED[character] ?? `&#${character.charCodeAt(0)};`;
 
@@ -29,7 +30,8 @@ export function escapeXmlData(text: string): string {
 
 export function attributeMarkup({ name, value }: Attribute): string {
   if (value === '' && BOOLEAN_ATTRIBUTES.has(name)) return name;
-  return `${name}="${IN_ATTRIBUTE.test(value) ? value.replace(ALL_IN_ATTRIBUTE, reference) : value}"`;
+  const escaped = IN_ATTRIBUTE.test(value) ? value.replace(ALL_IN_ATTRIBUTE, reference) : value;
+  return `${name}="${escaped}"`;
 }
 
 /** V8 keeps a joined string as its pieces until a character of it is read. */

@@ -8,21 +8,27 @@ function belongsInHead(node: Node): boolean {
   return isElement(node) && node.traits.belongsInHead;
 }
 
+/** Whether `asDocument` puts this node, and so all that follow it, into a new body. */
+function startsBody(node: Node): boolean {
+  const isFrame = isElement(node) && /^(?:html|head|body)$/.test(node.name);
+  return !isFrame && !isBlank(node) && !belongsInHead(node);
+}
+
 /** Puts loose nodes into html, head and body as a browser would, so that every tree has one shape. */
 export function asDocument(nodes: Node[]): Element {
   const document = createElement(DOCUMENT);
   const content = nodes.filter((node) => !isBlank(node) && node.kind !== 'doctype');
-  const only = (...names: string[]): boolean =>
+  const consistsOf = (...names: string[]): boolean =>
     content.length > 0 && content.every((node) => isElement(node) && names.includes(node.name));
-  const whole = only('html');
+  const whole = consistsOf('html');
   for (const node of nodes) if (whole || node.kind === 'doctype') append(document, node);
   if (whole) return document;
 
   const html = append(document, createElement('html'));
-  if (only('head', 'body')) {
-    if (only('body')) append(html, createElement('head'));
+  if (consistsOf('head', 'body')) {
+    if (consistsOf('body')) append(html, createElement('head'));
     for (const node of content) append(html, node);
-    if (only('head')) append(html, createElement('body'));
+    if (consistsOf('head')) append(html, createElement('body'));
     return document;
   }
   let parent = append(html, createElement('head'));
@@ -44,8 +50,7 @@ export function fragmentOf(document: Element): Node[] | null {
   if (head?.name !== 'head' || body?.name !== 'body') return null;
   if (html.attributes.length + head.attributes.length + body.attributes.length > 0) return null;
   const [first] = body.children;
-  if (first && (isBlank(first) || belongsInHead(first) || (isElement(first) && /^(html|head|body)$/.test(first.name))))
-    return null;
+  if (first && !startsBody(first)) return null;
   const plainHead = head.children.every((node) => belongsInHead(node) && (node as Element).name !== 'title');
   return plainHead ? head.children.concat(body.children) : null;
 }

@@ -20,7 +20,8 @@ export function positionOf(element: Element): Position {
   siblings.forEach((sibling, index) => {
     const kin = byName.get(sibling.name) ?? [];
     byName.set(sibling.name, kin);
-    positions.set(sibling, { siblings, index, kin, kinIndex: kin.push(sibling) - 1 });
+    positions.set(sibling, { siblings, index, kin, kinIndex: kin.length });
+    kin.push(sibling);
   });
   return positions.get(element)!;
 }

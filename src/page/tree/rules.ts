@@ -29,7 +29,8 @@ export const DEFAULT_MAX_DEPTH = 5000;
 /** Later rules add their masks to earlier ones, and replace the other settings. */
 export function mergeRules(...layers: (Rules | undefined)[]): Rules & { mask: string[]; keep: string[] } {
   const merged: Rules = {};
-  const [mask, keep] = [new Set<string>(), new Set<string>()];
+  const mask = new Set<string>();
+  const keep = new Set<string>();
   for (const layer of layers) {
     if (!layer) continue;
     if (layer.root !== undefined) merged.root = layer.root.trim() || undefined;

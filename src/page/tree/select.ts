@@ -10,8 +10,10 @@ export type Matcher = (element: Element) => boolean;
 /** css-select lowers the names in a selector, so camel-case SVG names are compared in lower case too. */
 function attributeValue(element: Element, name: string): string | undefined {
   const exact = element.namespace === 'html';
-  return element.attributes.find((attribute) => (exact ? attribute.name : attribute.name.toLowerCase()) === name)
-    ?.value;
+  const found = element.attributes.find(
+    (attribute) => (exact ? attribute.name : attribute.name.toLowerCase()) === name,
+  );
+  return found?.value;
 }
 
 const adapter: NonNullable<Options<Node, Element>['adapter']> = {
@@ -22,7 +24,10 @@ const adapter: NonNullable<Options<Node, Element>['adapter']> = {
   getChildren: (node) => (isElement(node) ? node.children : []),
   getParent: (element) => element.parent,
   getSiblings: (node) => node.parent?.children ?? [node],
-  getText: (node) => (isElement(node) ? rawText(node) : node.kind === 'text' ? node.value : ''),
+  getText(node) {
+    if (isElement(node)) return rawText(node);
+    return node.kind === 'text' ? node.value : '';
+  },
   removeSubsets: (nodes) => nodes,
   prevElementSibling(node) {
     const { siblings, index } = positionOf(node as Element);
@@ -39,7 +44,7 @@ const COUNTERS: Record<string, (element: Element) => number> = {
 
 type Pseudos = Record<string, Matcher>;
 
-/** Whether any element along a chain matches. Answers are kept, or `a b c` would climb a deep page once for each step. */
+/** Whether any element along a chain matches. Answers are cached, or `a b c` would be cubic on a deep page. */
 function anyAlong(next: (element: Element) => Element | null, matches: Matcher): Matcher {
   const known = new WeakMap<Element, boolean>();
   return (element) => {
@@ -60,12 +65,13 @@ function cacheCombinator(steps: Selector[], pseudos: Pseudos): void {
   if (at < 0) return;
   const next = steps[at]!.type === SelectorType.Sibling ? adapter.prevElementSibling! : ({ parent }: Element) => parent;
   const name = `cached-${Object.keys(pseudos).length}`;
-  const before = steps.splice(0, at + 1, { type: SelectorType.Pseudo, name, data: null }).slice(0, -1);
+  const before = steps.slice(0, at);
+  steps.splice(0, at + 1, { type: SelectorType.Pseudo, name, data: null });
   pseudos[name] = anyAlong(next, compileParts([before]));
 }
 
 /** Rejects what css-select would let through, and takes over the parts that it would answer in quadratic time. */
-function prepare(list: Selector[][], pseudos: Pseudos, relative = false): void {
+function checkAndRewrite(list: Selector[][], pseudos: Pseudos, relative = false): void {
   if (list.length === 0) throw new Error('it is empty');
   for (const steps of list) {
     if (steps.length === 0) throw new Error('it has an empty part');
@@ -76,9 +82,10 @@ function prepare(list: Selector[][], pseudos: Pseudos, relative = false): void {
       if (step.type === SelectorType.Parent) throw new Error('"<" is no CSS combinator');
       if (step.type === SelectorType.PseudoElement) throw new Error(`"::${step.name}" has no meaning here`);
       if (step.type !== SelectorType.Pseudo) continue;
-      if (Array.isArray(step.data)) prepare(step.data, pseudos, step.name === 'has');
+      if (Array.isArray(step.data)) checkAndRewrite(step.data, pseudos, step.name === 'has');
       else if (Object.hasOwn(COUNTERS, step.name) && step.data !== null && !/\sof\s/i.test(step.data)) {
-        const [count, check] = [COUNTERS[step.name]!, nthCheck(step.data)];
+        const count = COUNTERS[step.name]!;
+        const check = nthCheck(step.data);
         step.name = `cached-${Object.keys(pseudos).length}`;
         step.data = null;
         pseudos[step.name] = (element) => check(count(element));
@@ -100,7 +107,7 @@ export function readSelector<T>(selector: string, read: (list: Selector[][]) => 
 /** Compiles parsed selectors. It changes them, so call it once for each. */
 export function compileParts(list: Selector[][]): Matcher {
   const pseudos: Pseudos = Object.create(null) as Pseudos;
-  prepare(list, pseudos);
+  checkAndRewrite(list, pseudos);
   return compile<Node, Element>(list, { adapter, pseudos });
 }
 

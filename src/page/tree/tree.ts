@@ -165,7 +165,8 @@ export function walk(
   enter: (node: Node) => 'skip' | 'stop' | void,
   leave?: (element: Element) => void,
 ): void {
-  for (const cursor = new Cursor(root); ;) {
+  const cursor = new Cursor(root);
+  while (true) {
     const node = cursor.next();
     if (node) {
       const order = enter(node);

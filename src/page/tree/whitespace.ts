@@ -50,28 +50,28 @@ export class CollapsingBuilder {
   /** The text that ends in a space which nothing has followed yet. */
   private trailing: Leaf | null = null;
   /** Text waits for the next tag, since what was left out may have split it. */
-  private waiting = '';
-  private waitingIsBlank = true;
+  private buffer = '';
+  private bufferIsBlank = true;
 
   constructor(document: Element) {
     this.current = document;
   }
 
   open(element: Element): void {
-    if (this.waiting !== '') this.placeText();
+    if (this.buffer !== '') this.flushText();
     const flow = flowOf(element);
     this.levels.push({ flow, mode: this.mode, dropsSpace: this.dropsSpace, trailing: this.trailing });
     this.mode = ownWhiteSpace(element) ?? this.mode;
-    if (flow !== 'block' && (flow !== 'inline' || isQuotation(element))) this.content();
+    if (flow !== 'block' && (flow !== 'inline' || isQuotation(element))) this.noteContent();
     if (flow !== 'inline') this.endLine();
     this.current = append(this.current, element);
   }
 
   close(): void {
-    if (this.waiting !== '') this.placeText();
+    if (this.buffer !== '') this.flushText();
     const { flow, mode, dropsSpace, trailing } = this.levels.pop()!;
     if (flow !== 'inline') this.endLine();
-    if (flow === 'atom' || isQuotation(this.current)) this.content();
+    if (flow === 'atom' || isQuotation(this.current)) this.noteContent();
     this.mode = mode;
     if (flow === 'hidden') {
       this.dropsSpace = dropsSpace;
@@ -82,37 +82,37 @@ export class CollapsingBuilder {
 
   leaf(kind: Leaf['kind'], value: string): void {
     if (kind === 'text') return this.text(value);
-    if (this.waiting !== '') this.placeText();
+    if (this.buffer !== '') this.flushText();
     appendLeaf(this.current, kind, kind === 'comment' ? ` ${value.replace(SPACES, ' ').trim()} ` : value);
   }
 
   /** `hide` gets the text unless it is blank, as most are. */
   text(value: string, hide?: (text: string) => string): void {
     if (VISIBLE.test(value)) {
-      this.waitingIsBlank = false;
+      this.bufferIsBlank = false;
       value = hide ? hide(value) : value;
     }
-    this.waiting = this.waiting === '' ? value : this.waiting + value;
+    this.buffer = this.buffer === '' ? value : this.buffer + value;
   }
 
   finish(): Element {
-    if (this.waiting !== '') this.placeText();
+    if (this.buffer !== '') this.flushText();
     this.endLine();
     return this.current;
   }
 
-  private placeText(): void {
-    const { current: parent, mode, waiting, waitingIsBlank: blank } = this;
+  private flushText(): void {
+    const { current: parent, mode, buffer, bufferIsBlank: blank } = this;
     const { code, structural, rawText } = parent.traits;
-    this.waiting = '';
-    this.waitingIsBlank = true;
+    this.buffer = '';
+    this.bufferIsBlank = true;
     if (blank && (mode === 'collapse' ? this.dropsSpace : structural)) return;
     const verbatim = code || mode === 'preserve';
     let value = ' ';
     // Raw text cannot spell out a carriage return, which XHTML can put there as a reference.
-    if (code) value = trimmedLines(rawText ? withLineFeeds(waiting) : waiting);
-    else if (verbatim) value = withLineFeeds(waiting);
-    else if (!blank || mode !== 'collapse') value = collapsed(waiting, mode);
+    if (code) value = trimmedLines(rawText ? withLineFeeds(buffer) : buffer);
+    else if (verbatim) value = withLineFeeds(buffer);
+    else if (!blank || mode !== 'collapse') value = collapsed(buffer, mode);
     if (!verbatim && this.dropsSpace && value.charCodeAt(0) === SPACE) value = value.slice(1);
     if (value === '') return;
     if (rawText) value = closableRawText(value, parent.name);
@@ -122,7 +122,8 @@ export class CollapsingBuilder {
     this.trailing = this.dropsSpace ? leaf : null;
   }
 
-  private content(): void {
+  /** Something visible stands here, so the spaces on both sides of it show. */
+  private noteContent(): void {
     this.trailing = null;
     this.dropsSpace = false;
   }
@@ -142,11 +143,11 @@ export class CollapsingBuilder {
 
 /** The same tree with its spaces collapsed afresh, after parts of it were taken away. Each element keeps its origin. */
 export function recollapse(document: Element): Element {
-  const same = (element: Element): Element => Object.assign(copyElement(element), { origin: element.origin });
-  const builder = new CollapsingBuilder(same(document));
+  const copy = (element: Element): Element => ({ ...copyElement(element), origin: element.origin });
+  const builder = new CollapsingBuilder(copy(document));
   walk(
     document,
-    (node) => (node.kind === 'element' ? builder.open(same(node)) : builder.leaf(node.kind, node.value)),
+    (node) => (node.kind === 'element' ? builder.open(copy(node)) : builder.leaf(node.kind, node.value)),
     () => builder.close(),
   );
   return builder.finish();

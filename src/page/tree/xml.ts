@@ -1,5 +1,5 @@
 /** What sets XML apart from HTML in a tree. */
-import { type Element, createElement, DOCUMENT, type Node, append } from './tree.js';
+import { DOCUMENT, type Element, type Node, append, createElement } from './tree.js';
 
 /**
  * The kinds of XML, told apart by the root element. In `xhtml` and `svg` a name means what it means in HTML.
@@ -14,7 +14,7 @@ export function isIndentation(text: string): boolean {
   return text.includes('\n') && !/[^ \t\n]/.test(text);
 }
 
-/** Notes that an element holds text of its own. In plain XML no stylesheet says which spaces show, so then all count. */
+/** Notes that an element holds text of its own. No stylesheet says which of its spaces show, so all count. */
 export function markAsText(element: Element): void {
   if (element.namespace !== 'xml' || element.name === DOCUMENT || element.traits.preservesSpace) return;
   element.traits = { ...element.traits, preservesSpace: true };

@@ -29,12 +29,18 @@ const RUNNERS = {
   },
 };
 
-/** A user's project with the packed package and one runner version installed. `settings` go into the runner's config. */
+/**
+ * A user's project with the packed package and one runner version installed. `settings` go into the runner's config.
+ * A project that is not named after a runner, such as `node-22.2`, has none: run its scripts with `node`.
+ */
 export class Consumer extends Folder {
   constructor(name, files = {}, settings = {}) {
     const home = join(inject('consumers'), name);
     const runner = RUNNERS[name.split('-')[0]];
-    super({ 'package.json': { name: 'app', private: true }, ...runner.config(settings), ...files }, join(home, 'work'));
+    super(
+      { 'package.json': { name: 'app', private: true }, ...runner?.config(settings), ...files },
+      join(home, 'work'),
+    );
     this.runner = runner;
     this.modules = join(home, 'node_modules');
     const ownNode = join(this.modules, 'node/bin/node');
@@ -43,13 +49,14 @@ export class Consumer extends Folder {
 
   /** Runs the test runner. */
   test(args = [], options = {}) {
+    if (!this.runner) throw new Error('This project has no test runner.');
     const [script, ...command] = this.runner.command;
     return this.run(this.node, [join(this.modules, script), ...command, ...args], options);
   }
 
   /** Runs Vitest or Jest, and adds `tests`: for each title, 'passed' or its failure message. */
   async results(args = [], options = {}) {
-    const result = await this.test([...this.runner.results, ...args], options);
+    const result = await this.test([...(this.runner?.results ?? []), ...args], options);
     if (!this.has('results.out')) throw new Error(result.output);
     const all = JSON.parse(this.read('results.out')).testResults.flatMap((file) => file.assertionResults);
     this.remove('results.out');

@@ -30,7 +30,7 @@ const LOSSLESS_LOCAL = 0.02;
 const LOSSY_LOCAL = 0.15;
 const LOSSY_LOCAL_LUMA = 0.05;
 
-const SCORE = v.message(v.pipe(v.number(), v.minValue(0), v.maxValue(1)), 'a number from 0 to 1');
+const SCORE = v.pipe(v.number(), v.minValue(0), v.maxValue(1));
 const COORDINATE = v.message(v.pipe(v.number(), v.finite()), 'a number of pixels');
 const LENGTH = v.message(v.pipe(v.number(), v.finite(), v.gtValue(0)), 'a number of pixels above 0');
 const BOX = v.object(
@@ -40,7 +40,7 @@ const BOX = v.object(
 
 /** No score is above NaN, so an unchecked limit could pass everything. */
 export const IMAGE_LIMITS = {
-  threshold: SCORE,
+  threshold: v.message(SCORE, 'a number from 0 to 1'),
   localThreshold: v.message(v.union([SCORE, v.literal(false)]), 'a number from 0 to 1, or false'),
   ignore: v.array(BOX, 'a list of rectangles'),
 };

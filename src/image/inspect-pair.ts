@@ -1,5 +1,5 @@
 import { RenderLoopError } from '../base/errors.js';
-import type { ImageComparison, ImageInspection, ImageLabels } from './compare-images.js';
+import type { ImageComparison, ImageInspection, ImageLabels } from './comparison.js';
 import { decode } from './decode.js';
 import { type Box, boxMask, showSize, unsharedStrips } from './geometry.js';
 import {

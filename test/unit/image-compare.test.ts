@@ -166,23 +166,34 @@ describe('the diff picture', () => {
 
 describe('options that could pass anything are refused', () => {
   const halves = [0, 5].map((x) => ({ x, y: 0, width: 5, height: 10 }));
-  const rectangle = '{ x, y, width, height } in pixels, with a width and a height above 0';
+  const bad = (problem) => `Bad image options: ${problem}`;
   test.each([
-    [{ threshold: NaN }, '`threshold` is NaN. It must be a number from 0 to 1.'],
-    [{ threshold: 5 }, '`threshold` is 5. It must be a number from 0 to 1.'],
-    [{ threshold: '0.1' }, "`threshold` is '0.1'. It must be a number from 0 to 1."],
-    [{ localThreshold: -1 }, '`localThreshold` is -1. It must be a number from 0 to 1, or false.'],
-    [{ localThreshold: null }, '`localThreshold` is null. It must be a number from 0 to 1, or false.'],
-    [{ maxPixels: NaN }, '`maxPixels` is NaN. It must be a number of pixels, at least 1.'],
-    [{ ignore: '.ad' }, "`ignore` is '.ad'. It must be a list of rectangles."],
-    [{ ignore: [null] }, `\`ignore[0]\` is null. It must be ${rectangle}.`],
-    [{ ignore: [{ x: 0, y: 0, width: 2 }] }, `\`ignore[0]\` is { x: 0, y: 0, width: 2 }. It must be ${rectangle}.`],
+    [{ threshold: NaN }, bad('"threshold" must be a number from 0 to 1.')],
+    [{ threshold: 5 }, bad('"threshold" must be a number from 0 to 1.')],
+    [{ threshold: '0.1' }, bad('"threshold" must be a number from 0 to 1.')],
+    [{ localThreshold: -1 }, bad('"localThreshold" must be a number from 0 to 1, or false.')],
+    [{ localThreshold: true }, bad('"localThreshold" must be a number from 0 to 1, or false.')],
+    [{ maxPixels: NaN }, bad('"maxPixels" must be a number of pixels, at least 1.')],
+    [{ ignore: '.ad' }, bad('"ignore" must be a list of rectangles.')],
+    [{ ignore: [null] }, bad('"ignore[0]" must be a rectangle, { x, y, width, height }.')],
+    [{ ignore: [{ x: 0, y: 0, width: 2 }] }, bad('it has no "ignore[0].height". Add one.')],
+    [{ ignore: [{ x: 0, y: 0, width: 0, height: 2 }] }, bad('"ignore[0].width" must be a number of pixels above 0.')],
     [
       { ignore: halves },
       '`ignore` covers all of the before image (10×10), so nothing would be compared. Make it smaller.',
     ],
-    [0.1, 'The options argument is 0.1. It must be an object, such as { threshold: 0.01 }.'],
+    [0.1, bad('it must be an object.')],
   ])('%o', async (options, message) => {
     await expect(compareImages(png(10, 10), png(10, 10), options)).rejects.toMatchObject({ code: 'USAGE', message });
+  });
+
+  test('null leaves a limit at its default, and does not turn it off', async () => {
+    const [before, after] = ['base.png', 'digit.png'].map((name) => readFileSync(`fixtures/images/${name}`));
+    const unset = { threshold: null, localThreshold: null, ignore: null, maxPixels: null };
+    expect(await compareImages(before, after, unset)).toMatchObject({
+      pass: false,
+      threshold: 0.01,
+      exceeded: [{ limit: 'localThreshold', allowed: 0.02 }],
+    });
   });
 });

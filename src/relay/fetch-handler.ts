@@ -1,7 +1,7 @@
 import { closeBroker, sharedBroker } from './broker.js';
-import type { Exchange, Reply } from './exchange.js';
+import type { IncomingRequest, OpenStream } from './http-messages.js';
 import { route } from './route.js';
-import { type RelayOptions, settingsOf } from './settings.js';
+import { type RelayOptions, readSettings } from './settings.js';
 
 export interface RelayHandler {
   (request: Request): Promise<Response>;
@@ -9,30 +9,38 @@ export interface RelayHandler {
   close(): void;
 }
 
-async function* chunksOf(request: Request): AsyncIterable<Uint8Array> {
-  // Not cancelled at the size limit: some servers then drop the connection, and with it the answer.
-  const reader = request.body?.getReader();
-  for (let part = await reader?.read(); part?.value; part = await reader?.read()) yield part.value;
+async function* readChunks(request: Request): AsyncIterable<Uint8Array> {
+  if (!request.body) return;
+  // The reader is not cancelled at the size limit: some servers then drop the connection, and with it the reply.
+  const reader = request.body.getReader();
+  while (true) {
+    const { value } = await reader.read();
+    if (!value) return;
+    yield value;
+  }
 }
 
-function exchangeOf(request: Request): Exchange {
+function toIncomingRequest(request: Request): IncomingRequest {
   const url = new URL(request.url);
   return {
     method: request.method,
     query: url.searchParams,
     header: (name) => request.headers.get(name) ?? (name === 'host' ? url.host : undefined),
-    body: () => chunksOf(request),
+    body: () => readChunks(request),
     // The closure holds the request: once that is collected, its signal no longer fires.
-    onHangUp: (listener) => (request.signal.aborted ? listener() : request.signal.addEventListener('abort', listener)),
+    onHangUp(listener) {
+      if (request.signal.aborted) listener();
+      else request.signal.addEventListener('abort', listener);
+    },
   };
 }
 
-function streamOf(open: Exclude<Reply['body'], string>, exchange: Exchange): ReadableStream<Uint8Array> {
+function createResponseStream(open: OpenStream, incoming: IncomingRequest): ReadableStream<Uint8Array> {
   let live = true;
-  let leave = (): void => {};
+  let cleanUp = (): void => {};
   const stop = (): void => {
     live = false;
-    leave();
+    cleanUp();
   };
   return new ReadableStream({
     start(controller) {
@@ -40,9 +48,12 @@ function streamOf(open: Exclude<Reply['body'], string>, exchange: Exchange): Rea
         if (live) controller.close();
         stop();
       };
-      leave = open({ write: (text) => live && controller.enqueue(new TextEncoder().encode(text)), end });
+      const write = (text: string): void => {
+        if (live) controller.enqueue(new TextEncoder().encode(text));
+      };
+      cleanUp = open({ write, end });
       // Servers report a lost tab by aborting the request, by cancelling the stream, or both.
-      exchange.onHangUp(end);
+      incoming.onHangUp(end);
     },
     cancel: stop,
   });
@@ -56,12 +67,14 @@ function streamOf(open: Exclude<Reply['body'], string>, exchange: Exchange): Rea
  * export const POST = GET;
  */
 export function relayHandler(options: RelayOptions = {}): RelayHandler {
-  const settings = settingsOf(options);
+  const settings = readSettings(options);
   const broker = sharedBroker(settings.dir);
   const handler = async (request: Request): Promise<Response> => {
-    const exchange = exchangeOf(request);
-    const { status, headers, body } = await route(exchange, broker, settings);
-    return new Response(typeof body === 'string' ? body || null : streamOf(body, exchange), { status, headers });
+    const incoming = toIncomingRequest(request);
+    const { status, headers, body } = await route(incoming, broker, settings);
+    if (typeof body !== 'string') return new Response(createResponseStream(body, incoming), { status, headers });
+    // A 204 may not have a body, not even an empty one.
+    return new Response(body || null, { status, headers });
   };
   return Object.assign(handler, { close: () => closeBroker(broker) });
 }

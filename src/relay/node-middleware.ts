@@ -1,9 +1,9 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { type Broker, closeBroker, sharedBroker } from './broker.js';
-import { type Exchange, type Reply, failure } from './exchange.js';
+import { type IncomingRequest, type Reply, errorReply } from './http-messages.js';
 import { RELAY_ROUTE } from './protocol.js';
 import { route } from './route.js';
-import { type RelayOptions, type Settings, settingsOf } from './settings.js';
+import { type RelayOptions, type Settings, readSettings } from './settings.js';
 
 /** Takes Node's request and response, or Fastify's wrappers around them. */
 export interface RelayMiddleware {
@@ -18,12 +18,13 @@ export interface RelayMiddleware {
 
 type ExpressLike = IncomingMessage & { originalUrl?: string; body?: unknown };
 
-function bodyOf(request: ExpressLike): ReturnType<Exchange['body']> {
+function bodyOf(request: ExpressLike): ReturnType<IncomingRequest['body']> {
   // Destroying the request at the size limit would also lose the answer that explains it.
   if (!request.readableEnded) return request.iterator({ destroyOnReturn: false });
   // A body parser came first.
   const { body = '' } = request;
-  return [Buffer.isBuffer(body) ? body : Buffer.from(typeof body === 'string' ? body : JSON.stringify(body))];
+  if (Buffer.isBuffer(body)) return [body];
+  return [Buffer.from(typeof body === 'string' ? body : JSON.stringify(body))];
 }
 
 function whenClosed(response: ServerResponse, listener: () => void): void {
@@ -31,13 +32,15 @@ function whenClosed(response: ServerResponse, listener: () => void): void {
   else response.once('close', listener);
 }
 
-function exchangeOf(request: ExpressLike, response: ServerResponse, query: string): Exchange {
+function toIncomingRequest(request: ExpressLike, response: ServerResponse, query: string): IncomingRequest {
   return {
     method: request.method ?? 'GET',
     query: new URLSearchParams(query),
-    // HTTP/2 carries the host in :authority.
-    header: (name) =>
-      (request.headers[name] ?? (name === 'host' ? request.headers[':authority'] : undefined))?.toString(),
+    header(name) {
+      // HTTP/2 carries the host in :authority.
+      const fallback = name === 'host' ? request.headers[':authority'] : undefined;
+      return (request.headers[name] ?? fallback)?.toString();
+    },
     peer: request.socket.remoteAddress,
     body: () => bodyOf(request),
     onHangUp: (listener) => whenClosed(response, listener),
@@ -58,19 +61,22 @@ function send(request: IncomingMessage, response: ServerResponse, { status, head
   const write = (text: string): void => {
     if (!response.writableEnded) response.write(text);
   };
-  whenClosed(response, body({ write, end: () => response.end() }));
+  const cleanUp = body({ write, end: () => response.end() });
+  whenClosed(response, cleanUp);
 }
 
-export function middlewareFor(broker: Broker, settings: Settings): RelayMiddleware {
+export function createMiddleware(broker: Broker, settings: Settings): RelayMiddleware {
   const middleware = (...[incoming, outgoing, next]: Parameters<RelayMiddleware>): void => {
     const request: ExpressLike = 'readableEnded' in incoming ? incoming : incoming.raw;
     const response = 'writeHead' in outgoing ? outgoing : outgoing.raw;
     const [path = '', ...query] = (request.originalUrl ?? request.url ?? '').split('?');
     if (path.replace(/\/$/, '') !== RELAY_ROUTE) {
-      return next ? next() : send(request, response, failure(404, `Nothing is here. The relay is at ${RELAY_ROUTE}.`));
+      if (next) next();
+      else send(request, response, errorReply(404, `Nothing is here. The relay is at ${RELAY_ROUTE}.`));
+      return;
     }
     if ('hijack' in outgoing) outgoing.hijack();
-    route(exchangeOf(request, response, query.join('?')), broker, settings)
+    route(toIncomingRequest(request, response, query.join('?')), broker, settings)
       .then((reply) => send(request, response, reply))
       .catch((error: Error) => response.destroy(error));
   };
@@ -85,6 +91,6 @@ export function middlewareFor(broker: Broker, settings: Settings): RelayMiddlewa
  * app.addHook('onRequest', relayMiddleware()); // Fastify
  */
 export function relayMiddleware(options: RelayOptions = {}): RelayMiddleware {
-  const settings = settingsOf(options);
-  return middlewareFor(sharedBroker(settings.dir), settings);
+  const settings = readSettings(options);
+  return createMiddleware(sharedBroker(settings.dir), settings);
 }

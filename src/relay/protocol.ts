@@ -1,4 +1,4 @@
-// What the relay, the tab and the caller agree on. Runs in Node and in the browser.
+// What the relay, the tab and the caller agree on. This file runs in Node and in the browser.
 
 /** The one route of the relay. */
 export const RELAY_ROUTE = '/api/dev-screenshot';
@@ -8,7 +8,7 @@ export const DEFAULT_RELAY_PORT = 7357;
 
 export const DEFAULT_TIMEOUT_MS = 10_000;
 
-/** Bounded, so that a caller can tell a slow tab from a server that will never answer. */
+/** The wait has a limit, so that a caller can tell a slow tab from a server that will never answer. */
 export const MAX_TIMEOUT_MS = 120_000;
 
 /** Query names that steer the relay. Every other name is a parameter for the app. */
@@ -47,7 +47,7 @@ export interface Order {
 }
 
 /** What a tab posts. `url` is its location. */
-export type TabAnswer =
+export type UploadBody =
   { dataUrl: string; url?: string; params?: Params } | { html: string; url: string } | { error: string };
 
 /** `path` and `latest` start from the server's working directory when they are below it. `folder` is absolute. */

@@ -1,12 +1,12 @@
 import { clearInterval, setInterval } from 'node:timers';
 import { messageOf } from '../base/errors.js';
-import { type Broker, type Wish, addTab, startWaiting } from './broker.js';
+import { type Broker, type CaptureRequest, addTab, startRequest } from './broker.js';
 import { clientScript } from './client-script.js';
-import { type Exchange, type Reply, failure } from './exchange.js';
+import { type IncomingRequest, type Reply, errorReply } from './http-messages.js';
 import { QUERY, isReservedName } from './protocol.js';
-import { receiveAnswer } from './receive-answer.js';
+import { receiveUpload } from './receive-upload.js';
 import type { Settings } from './settings.js';
-import { refusalOf } from './site-guard.js';
+import { refusalReason } from './site-guard.js';
 
 /** Proxies commonly drop a stream after 30 or 60 s of silence. */
 const HEARTBEAT_MS = 15_000;
@@ -19,7 +19,7 @@ const PREFLIGHT_HEADERS = {
   'access-control-allow-private-network': 'true',
 };
 
-function openStream({ query }: Exchange, broker: Broker): Reply {
+function openStream({ query }: IncomingRequest, broker: Broker): Reply {
   return {
     status: 200,
     // Compression and nginx would hold events back.
@@ -28,11 +28,11 @@ function openStream({ query }: Exchange, broker: Broker): Reply {
       'cache-control': 'no-store, no-transform',
       'x-accel-buffering': 'no',
     },
-    body(outlet) {
-      outlet.write(`retry: ${RETRY_MS}\n\n`);
-      const heartbeat = setInterval(() => outlet.write(':\n\n'), HEARTBEAT_MS).unref();
+    body(stream) {
+      stream.write(`retry: ${RETRY_MS}\n\n`);
+      const heartbeat = setInterval(() => stream.write(':\n\n'), HEARTBEAT_MS).unref();
       const removeTab = addTab(broker, {
-        outlet,
+        stream,
         id: query.get(QUERY.tab) || null,
         used: Number(query.get(QUERY.used)) || Date.now(),
         reloaded: query.get(QUERY.reloaded),
@@ -45,29 +45,29 @@ function openStream({ query }: Exchange, broker: Broker): Reply {
   };
 }
 
-function askTab(request: Exchange, broker: Broker, timeout: number): Reply | Promise<Reply> {
+function askTab(request: IncomingRequest, broker: Broker, timeout: number): Reply | Promise<Reply> {
   const { query } = request;
   const unknown = [...query.keys()].find((name) => isReservedName(name) && !CALLER_FLAGS.includes(name));
-  if (unknown) return failure(400, `The relay has no flag "${unknown}". Use one of ${CALLER_FLAGS.join(', ')}.`);
-  if (broker.waiting) return failure(409, 'A capture is already in progress. Wait for its answer, then ask again.');
-  const wish: Wish = {
+  if (unknown) return errorReply(400, `The relay has no flag "${unknown}". Use one of ${CALLER_FLAGS.join(', ')}.`);
+  if (broker.active) return errorReply(409, 'A capture is already in progress. Wait for its answer, then ask again.');
+  const capture: CaptureRequest = {
     kind: query.has(QUERY.html) ? 'html' : 'screenshot',
     params: Object.fromEntries([...query].filter(([name]) => !isReservedName(name))),
     reload: query.has(QUERY.reload),
     withBytes: query.has(QUERY.bytes),
   };
   return new Promise((resolve) => {
-    const waiting = startWaiting(broker, wish, timeout, resolve);
-    request.onHangUp(() => waiting.settle(failure(499, 'The caller hung up.')));
+    const active = startRequest(broker, capture, { timeout, respond: resolve });
+    request.onHangUp(() => active.settle(errorReply(499, 'The caller hung up.')));
   });
 }
 
-async function serve(request: Exchange, broker: Broker, settings: Settings): Promise<Reply> {
+async function serve(request: IncomingRequest, broker: Broker, settings: Settings): Promise<Reply> {
   const { method, query } = request;
   if (method === 'OPTIONS') return { status: 204, headers: PREFLIGHT_HEADERS, body: '' };
-  if (method === 'POST') return receiveAnswer(request, broker, settings.dir);
+  if (method === 'POST') return receiveUpload(request, broker, settings);
   if (method !== 'GET') {
-    const reply = failure(405, `The relay does not take ${method}. Use GET to ask for a capture.`);
+    const reply = errorReply(405, `The relay does not take ${method}. Use GET to ask for a capture.`);
     return { ...reply, headers: { ...reply.headers, allow: 'GET, POST, OPTIONS' } };
   }
   if (query.has(QUERY.stream)) return openStream(request, broker);
@@ -77,13 +77,13 @@ async function serve(request: Exchange, broker: Broker, settings: Settings): Pro
   return askTab(request, broker, settings.timeout);
 }
 
-/** Answers one request to the relay's route. Never rejects. */
-export async function route(request: Exchange, broker: Broker, settings: Settings): Promise<Reply> {
-  if (process.env.NODE_ENV === 'production') return failure(404, 'The relay is off, because NODE_ENV is production.');
-  const refusal = refusalOf(request, settings.allowHosts);
-  if (refusal !== null) return failure(403, refusal);
+/** Answers one request to the relay's route. It never rejects. */
+export async function route(request: IncomingRequest, broker: Broker, settings: Settings): Promise<Reply> {
+  if (settings.isProduction()) return errorReply(404, 'The relay is off, because NODE_ENV is production.');
+  const refusal = refusalReason(request, settings.allowHosts);
+  if (refusal !== null) return errorReply(403, refusal);
 
-  const reply = await serve(request, broker, settings).catch((error) => failure(500, messageOf(error)));
+  const reply = await serve(request, broker, settings).catch((error) => errorReply(500, messageOf(error)));
   const origin = request.header('origin');
   const cors: Reply['headers'] = origin === undefined ? {} : { 'access-control-allow-origin': origin, vary: 'origin' };
   const headers = { 'cache-control': 'no-store', 'x-content-type-options': 'nosniff', ...cors, ...reply.headers };

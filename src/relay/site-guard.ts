@@ -1,5 +1,5 @@
 import { guardUrl } from '../capture/http/url-guard.js';
-import type { Exchange } from './exchange.js';
+import type { IncomingRequest } from './http-messages.js';
 
 const LOOPBACK_PEER = /^(::1|(::ffff:)?127\.[\d.]+)$/;
 
@@ -18,7 +18,7 @@ function isAllowed(url: string, allowHosts: string[]): boolean {
  * Why a request must be refused, or null. The relay shows a logged-in page to whoever asks, so neither a
  * page of another site nor a name rebound to this machine may reach it.
  */
-export function refusalOf(request: Pick<Exchange, 'header' | 'peer'>, allowHosts: string[]): string | null {
+export function refusalReason(request: Pick<IncomingRequest, 'header' | 'peer'>, allowHosts: string[]): string | null {
   const advice = 'If it is yours, add its host to the "allowHosts" of the relay.';
   const hosts = [request.header('host') ?? '', ...(request.header('x-forwarded-host')?.split(',') ?? [])];
   const foreign = hosts.map((host) => host.trim()).find((host) => !isAllowed(`http://${host}`, allowHosts));

@@ -3,10 +3,10 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { setImmediate } from 'node:timers/promises';
 import { RenderLoopError, codeOf, messageOf } from '../base/errors.js';
-import { newBroker } from './broker.js';
-import { middlewareFor } from './node-middleware.js';
-import { DEFAULT_RELAY_PORT, QUERY, RELAY_ROUTE } from './protocol.js';
-import { type RelayOptions, settingsOf } from './settings.js';
+import { createBroker } from './broker.js';
+import { createMiddleware } from './node-middleware.js';
+import { QUERY, RELAY_ROUTE } from './protocol.js';
+import { type RelayOptions, readPort, readSettings } from './settings.js';
 
 const LOOPBACK = '127.0.0.1';
 
@@ -30,11 +30,8 @@ export interface RunningRelay {
  * const { scriptTag, close } = await startRelay({ port: 0 });
  */
 export async function startRelay(options: StartRelayOptions = {}): Promise<RunningRelay> {
-  const { port = DEFAULT_RELAY_PORT } = options;
-  if (!Number.isInteger(port) || port < 0 || port > 65_535) {
-    throw new RenderLoopError('USAGE', `The relay cannot use the port ${port}. Give a whole number from 0 to 65535.`);
-  }
-  const middleware = middlewareFor(newBroker(), settingsOf(options));
+  const port = readPort(options);
+  const middleware = createMiddleware(createBroker(), readSettings(options));
   const server = createServer(middleware);
   try {
     await once(server.listen(port, LOOPBACK), 'listening');

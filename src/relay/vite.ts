@@ -1,6 +1,6 @@
 import { type RelayMiddleware, relayMiddleware } from './node-middleware.js';
 import { QUERY, RELAY_ROUTE } from './protocol.js';
-import { type RelayOptions, settingsOf } from './settings.js';
+import { type RelayOptions, isProduction, readSettings } from './settings.js';
 
 export interface RelayPluginOptions extends RelayOptions {
   /** False leaves it to the app to call `connectRelay`. Default: true. */
@@ -35,10 +35,10 @@ export function relayPlugin(options: RelayPluginOptions = {}): RelayPlugin {
     name: 'render-loop:relay',
     apply: 'serve',
     configureServer(server) {
-      server.middlewares.use(relayMiddleware(settingsOf(options, server.config.root)));
+      const { dir, allowHosts, timeout } = readSettings(options, server.config.root);
+      server.middlewares.use(relayMiddleware({ dir, allowHosts, timeout }));
     },
-    transformIndexHtml: () =>
-      inject && process.env.NODE_ENV !== 'production' ? [{ tag: 'script', attrs, injectTo: 'head-prepend' }] : [],
+    transformIndexHtml: () => (inject && !isProduction() ? [{ tag: 'script', attrs, injectTo: 'head-prepend' }] : []),
   };
 }
 

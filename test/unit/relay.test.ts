@@ -4,7 +4,7 @@ import { basename, join, resolve } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { ROUTE, call, dataUrl, listen, openTab, post, tempFolder } from '../../fixtures/relay/wire.js';
 import { relayMiddleware, requestHtml, requestScreenshot, startRelay } from '../../src/relay/index.js';
-import { refusalOf } from '../../src/relay/site-guard.js';
+import { refusalReason } from '../../src/relay/site-guard.js';
 
 const PNG = readFileSync('fixtures/images/base.png');
 const OTHER_PNG = readFileSync('fixtures/images/word.png');
@@ -261,9 +261,9 @@ describe('refusals', () => {
 
   test('another machine is refused whatever Host it sends, until a host is allowed', () => {
     const request = { peer: '192.0.2.7', header: (name) => ({ host: 'localhost:3000' })[name] };
-    expect(refusalOf(request, [])).toMatch(/^The relay refused a request from another machine \(192\.0\.2\.7\)/);
-    expect(refusalOf(request, ['localhost'])).toBeNull();
-    expect(refusalOf({ ...request, peer: '::ffff:127.0.0.1' }, [])).toBeNull();
+    expect(refusalReason(request, [])).toMatch(/^The relay refused a request from another machine \(192\.0\.2\.7\)/);
+    expect(refusalReason(request, ['localhost'])).toBeNull();
+    expect(refusalReason({ ...request, peer: '::ffff:127.0.0.1' }, [])).toBeNull();
   });
 
   const notAnImage = 'The tab posted a "dataUrl" that is not a PNG, WebP or JPEG image. Post canvas.toDataURL().';
@@ -292,10 +292,33 @@ describe('refusals', () => {
     expect((await call(route, { method: 'PUT' })).status).toBe(405);
   });
 
-  test.each([{ port: 70_000 }, { port: NaN }, { timeout: 0 }, { dir: '' }, { allowHosts: ['http://shop.test'] }])(
-    'the option %o is misuse',
-    (options) => expect(startRelay({ port: 0, ...options })).rejects.toMatchObject({ code: 'USAGE' }),
-  );
+  const host = 'a host name with no scheme, path or wildcard, such as "shop.test" or "shop.test:8080"';
+  test.each([
+    [{ port: 70_000 }, '"port" must be a whole number from 0 to 65535'],
+    [{ port: NaN }, '"port" must be a whole number from 0 to 65535'],
+    [{ timeout: 0 }, '"timeout" must be a number of milliseconds from 1 to 120000'],
+    [{ timeout: Infinity }, '"timeout" must be a number of milliseconds from 1 to 120000'],
+    [{ dir: '' }, '"dir" must be the path of a folder'],
+    [{ allowHosts: 'shop.test' }, '"allowHosts" must be a list of host names, such as ["shop.test", "shop.test:8080"]'],
+    [{ allowHosts: ['http://shop.test'] }, `"allowHosts[0]" must be ${host}`],
+    [{ allowHosts: ['shop.test', '*.test'] }, `"allowHosts[1]" must be ${host}`],
+    [{ allowHosts: [' '] }, `"allowHosts[0]" must be ${host}`],
+  ])('the option %o is misuse', async (options, problem) => {
+    const message = `Bad relay options: ${problem}.`;
+    await expect(startRelay({ port: 0, ...options })).rejects.toMatchObject({ code: 'USAGE', message });
+  });
+
+  test.each([false, { timeout: 1.5 }, { timeout: null }, { ownKey: 1 }])('the options %o are accepted', (options) => {
+    expect(() => relayMiddleware(options)).not.toThrow();
+  });
+
+  test('a detail of the wrong type is dropped, and the picture is kept', async () => {
+    const { route } = await relay();
+    const { json } = await post(route, { ...picture, url: 7, html: 7, params: { constructor: 'a', depth: 1 } });
+    expect(json).not.toHaveProperty('url');
+    expect(Object.entries(sidecarOf(json.path).params)).toEqual([['constructor', 'a']]);
+    expect((await post(route, { ...picture, params: null })).json.ok).toBe(true);
+  });
 
   test('a port in use is named', async () => {
     const port = Number(new URL((await relay()).url).port);

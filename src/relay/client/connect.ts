@@ -6,13 +6,13 @@ import {
   QUERY,
   RELAY_ROUTE,
   type SavedScreenshot,
-  type TabAnswer,
+  type UploadBody,
 } from '../protocol.js';
 import { liveHtml } from './live-html.js';
 import type { ClientOptions } from './options.js';
 import { pageState } from './page-state.js';
 import { watchWebGl } from './pixels.js';
-import { pageReady } from './readiness.js';
+import { waitForPage } from './readiness.js';
 import { reloadFor } from './reload.js';
 import { takeScreenshot } from './screenshot.js';
 import { listenForOrders } from './stream.js';
@@ -27,14 +27,21 @@ declare global {
   }
 }
 
+interface Connection {
+  route: URL;
+  options: ClientOptions;
+  /** It aborts when the client disconnects. */
+  signal: AbortSignal;
+}
+
 /** The share of a request's time spent on waiting for the page. The rest is for the capture, or for saying why not. */
 const WAITING_SHARE = 0.8;
 
-async function post(route: URL, query: string, answer: TabAnswer): Promise<Saved> {
+async function post(route: URL, query: string, body: UploadBody): Promise<Saved> {
   const response = await fetch(new URL(`?${query}`, route), {
     method: 'POST',
     headers: { 'content-type': 'application/json' },
-    body: JSON.stringify(answer),
+    body: JSON.stringify(body),
   });
   const result = (await response.json().catch(() => ({}))) as Saved | { ok?: false; error?: string };
   if (result.ok) return result;
@@ -44,24 +51,24 @@ async function post(route: URL, query: string, answer: TabAnswer): Promise<Saved
   );
 }
 
-function ready(params: Params, options: ClientOptions, timeLeft: number): Promise<void> {
-  return pageReady(params.waitFor ?? options.waitFor, performance.now() + timeLeft * WAITING_SHARE);
+function waitUntilReady(params: Params, options: ClientOptions, timeLeft: number): Promise<void> {
+  return waitForPage(params.waitFor ?? options.waitFor, performance.now() + timeLeft * WAITING_SHARE);
 }
 
-async function obey(order: Order, route: URL, options: ClientOptions, signal: AbortSignal): Promise<void> {
+async function executeOrder(order: Order, { route, options, signal }: Connection): Promise<void> {
   // The relay repeats the order to the connection that replaced this one, whose capture() may differ.
-  const answer = async (content: TabAnswer): Promise<unknown> =>
-    signal.aborted || post(route, `${QUERY.order}=${order.id}`, content);
+  const upload = async (body: UploadBody): Promise<void> => {
+    if (!signal.aborted) await post(route, `${QUERY.order}=${order.id}`, body);
+  };
   try {
     if (order.action === 'reload') return await reloadFor(order.id, order.timeLeft);
-    await ready(order.params, options, order.timeLeft);
+    await waitUntilReady(order.params, options, order.timeLeft);
     if (signal.aborted) return;
     const content =
       order.action === 'html' ? { html: liveHtml() } : { dataUrl: await takeScreenshot(order.params, options) };
-    await answer({ ...content, url: location.href });
+    await upload({ ...content, url: location.href });
   } catch (error) {
-    // If this fails too, the relay is out of reach, and its timeout tells the caller.
-    await answer({ error: messageOf(error) || 'The capture failed without a message.' }).catch(() => {});
+    await upload({ error: messageOf(error) || 'The capture failed without a message.' });
   }
 }
 
@@ -79,25 +86,28 @@ export function connectRelay(options: ClientOptions = {}): () => void {
   const state = pageState();
   state.disconnect?.();
 
-  const connection = new AbortController();
-  const { signal } = connection;
+  const controller = new AbortController();
+  const { signal } = controller;
   let lastOrder: string | undefined;
   const onOrder = (order: Order): void => {
     // A stream that reopens during a capture gets the same order again.
-    if (order.id !== lastOrder) void obey(order, route, options, signal);
+    if (order.id === lastOrder) return;
     lastOrder = order.id;
+    // If not even the error can be posted, the relay is out of reach, and its timeout tells the caller.
+    executeOrder(order, { route, options, signal }).catch(() => {});
   };
   watchWebGl();
   listenForOrders(route, onOrder, signal);
   window.__takeDevScreenshot = async (params = {}) => {
-    await ready(params, options, DEFAULT_TIMEOUT_MS);
-    return post(route, QUERY.unasked, { dataUrl: await takeScreenshot(params, options), url: location.href, params });
+    await waitUntilReady(params, options, DEFAULT_TIMEOUT_MS);
+    const dataUrl = await takeScreenshot(params, options);
+    return post(route, QUERY.unasked, { dataUrl, url: location.href, params });
   };
   registerTool().catch((error: unknown) => console.warn(`render-loop: no WebMCP tool. ${messageOf(error)}`));
 
   state.disconnect = () => {
     if (signal.aborted) return;
-    connection.abort();
+    controller.abort();
     delete window.__takeDevScreenshot;
     delete state.disconnect;
   };

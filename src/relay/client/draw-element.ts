@@ -1,6 +1,6 @@
 import { type Options, createContext, destroyContext, domToCanvas } from 'modern-screenshot';
 import { cloneRepairs } from './clone-repairs.js';
-import { copyOf, isBlank, newContext, onlyColour, refuseUnreadableCanvases } from './pixels.js';
+import { copyPixels, isBlank, createContext2d, uniformColour, assertCanvasesReadable } from './pixels.js';
 import { nextFrame } from './readiness.js';
 
 /** The library waits this long for each lazy image that is out of view, since those never load. */
@@ -8,14 +8,17 @@ const MEDIA_WAIT_MS = 1000;
 const FETCH_WAIT_MS = 5000;
 /** The default margin of a p or an h1 would push it out of its own picture. */
 const IN_PLACE = { margin: '0', translate: 'none' };
-const DARK_PAPER = '#121212';
+const DARK_BACKGROUND = '#121212';
 
 /** Stands in for an image that cannot be fetched. Its colour follows the URL, so a swapped image still shows. */
 function placeholderFor(image?: HTMLImageElement | SVGImageElement): string {
   const url = image?.getAttribute('src') ?? image?.getAttribute('href') ?? '';
-  const hash = Array.from(url).reduce((sum, letter) => (Math.imul(sum, 31) + letter.charCodeAt(0)) | 0, 0);
-  const context = newContext(1, 1);
-  context.fillStyle = `#${(Math.imul(hash + 1, 0x9e3779b1) >>> 8).toString(16).padStart(6, '0')}`;
+  let hash = 0;
+  for (const letter of url) hash = (Math.imul(hash, 31) + letter.charCodeAt(0)) | 0;
+  // The multiplication gives similar URLs distant colours.
+  const rgb = Math.imul(hash + 1, 0x9e3779b1) >>> 8;
+  const context = createContext2d(1, 1);
+  context.fillStyle = `#${rgb.toString(16).padStart(6, '0')}`;
   context.fillRect(0, 0, 1, 1);
   return context.canvas.toDataURL();
 }
@@ -52,7 +55,7 @@ async function render(element: Element): Promise<HTMLCanvasElement> {
   context.timeout = FETCH_WAIT_MS;
   try {
     await nextFrame();
-    refuseUnreadableCanvases(element);
+    assertCanvasesReadable(element);
     return await domToCanvas(context);
   } finally {
     destroyContext(context);
@@ -66,7 +69,7 @@ async function renderSvg(element: Element, box: DOMRect): Promise<HTMLCanvasElem
     host = host.parentElement;
   }
   const { left, top } = host.getBoundingClientRect();
-  const context = newContext(Math.ceil(box.width), Math.ceil(box.height));
+  const context = createContext2d(Math.ceil(box.width), Math.ceil(box.height));
   context.drawImage(await render(host), Math.round(left - box.left), Math.round(top - box.top));
   return context.canvas;
 }
@@ -80,7 +83,12 @@ function backdropOf(element: Element): string[] {
   const { backgroundColor, colorScheme } = getComputedStyle(document.documentElement);
   const prefersDark = matchMedia('(prefers-color-scheme: dark)').matches;
   const dark = colorScheme.includes('dark') && (prefersDark || !colorScheme.includes('light'));
-  return [...colours, backgroundColor, getComputedStyle(document.body).backgroundColor, dark ? DARK_PAPER : 'white'];
+  return [
+    ...colours,
+    backgroundColor,
+    getComputedStyle(document.body).backgroundColor,
+    dark ? DARK_BACKGROUND : 'white',
+  ];
 }
 
 /** Draws an element at one pixel per CSS pixel, on the colours that are behind it. */
@@ -90,14 +98,15 @@ export async function drawElement(element: Element, what: string): Promise<HTMLC
   if (!isPage && (box.width < 1 || box.height < 1)) {
     throw new Error(`The capture is blank: ${what} takes up no space. Make it visible, or capture another element.`);
   }
-  const picture = copyOf(await (element instanceof SVGElement ? renderSvg(element, box) : render(element)));
+  const rendered = element instanceof SVGElement ? await renderSvg(element, box) : await render(element);
+  const picture = copyPixels(rendered);
   const drewNothing = isBlank(picture);
   picture.globalCompositeOperation = 'destination-over';
   for (const colour of backdropOf(element)) {
     picture.fillStyle = colour;
     picture.fillRect(0, 0, picture.canvas.width, picture.canvas.height);
   }
-  if (drewNothing || ((isPage || element === document.body) && onlyColour(picture))) {
+  if (drewNothing || ((isPage || element === document.body) && uniformColour(picture))) {
     throw new Error(`The capture is blank: ${what} shows nothing. Check the console of the tab, or set "waitFor".`);
   }
   return picture.canvas;

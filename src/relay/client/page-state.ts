@@ -1,6 +1,9 @@
-/** Kept on `window`, because the script tag and an imported client are two copies of this code in one page. */
+/**
+ * This is kept on `window`, because the script tag and an imported client are two copies of this code in one page.
+ * They may be of different releases, so the names of the fields must stay.
+ */
 export interface PageState {
-  tab: TabMemory;
+  tab: StoredTab;
   /** Ends the page's one connection. */
   disconnect?: () => void;
   /** The script tags that loaded the client. */
@@ -11,7 +14,7 @@ export interface PageState {
 }
 
 /** What outlasts a reload of the tab. */
-export interface TabMemory {
+export interface StoredTab {
   id: string;
   used: number;
   /** The order that this page was loaded for. */
@@ -22,8 +25,8 @@ const STORAGE_KEY = 'render-loop.tab';
 const STATE = Symbol.for('render-loop.client.v1');
 type Holder = Record<symbol, PageState | undefined>;
 
-/** False where the browser denies storage. */
-export function rememberTab(tab: TabMemory): boolean {
+/** Returns false where the browser denies storage. */
+export function storeTab(tab: StoredTab): boolean {
   try {
     sessionStorage.setItem(STORAGE_KEY, JSON.stringify(tab));
     return true;
@@ -32,10 +35,10 @@ export function rememberTab(tab: TabMemory): boolean {
   }
 }
 
-function recallTab(): TabMemory {
+function loadTab(): StoredTab {
   const fresh = { id: Math.random().toString(36).slice(2), used: Date.now(), reloaded: '' };
   try {
-    const known = { ...fresh, ...(JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? '{}') as Partial<TabMemory>) };
+    const known = { ...fresh, ...(JSON.parse(sessionStorage.getItem(STORAGE_KEY) ?? '{}') as Partial<StoredTab>) };
     // A dev server reloads all tabs at once, which must not change the one that answers.
     const [navigation] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
     return navigation?.type === 'reload' ? known : { ...known, used: fresh.used };
@@ -45,7 +48,9 @@ function recallTab(): TabMemory {
 }
 
 export function pageState(): PageState {
-  return ((window as unknown as Holder)[STATE] ??= { tab: recallTab(), scripts: [] });
+  const holder = window as unknown as Holder;
+  holder[STATE] ??= { tab: loadTab(), scripts: [] };
+  return holder[STATE];
 }
 
 /** Whether this is a frame in a page that runs the client too, and so is captured as a part of that page. */

@@ -5,7 +5,7 @@ type Source = HTMLCanvasElement | OffscreenCanvas | ImageBitmap;
 const WEBGL_ADVICE =
   'Create the WebGL context with preserveDrawingBuffer: true, or draw the scene in capture() and return its canvas.';
 
-export function newContext(width: number, height: number): CanvasRenderingContext2D {
+export function createContext2d(width: number, height: number): CanvasRenderingContext2D {
   const canvas = Object.assign(document.createElement('canvas'), { width, height });
   const context = canvas.getContext('2d', { willReadFrequently: true });
   if (!context) throw new Error(`The browser cannot hold a picture of ${width}x${height}. Capture a smaller part.`);
@@ -13,17 +13,18 @@ export function newContext(width: number, height: number): CanvasRenderingContex
 }
 
 /** A copy that stays readable, whatever kind of context drew the source. */
-export function copyOf(source: Source): CanvasRenderingContext2D {
+export function copyPixels(source: Source): CanvasRenderingContext2D {
   const { width, height } = source;
-  if (width === 0 || height === 0)
+  if (width === 0 || height === 0) {
     throw new Error(`The capture is blank: it measures ${width}x${height}. Give it a size.`);
-  const context = newContext(width, height);
+  }
+  const context = createContext2d(width, height);
   context.drawImage(source, 0, 0);
   return context;
 }
 
 /** The RGBA value that all pixels share, or null when they differ. */
-export function onlyColour(context: CanvasRenderingContext2D): number[] | null {
+export function uniformColour(context: CanvasRenderingContext2D): number[] | null {
   let data: Uint8ClampedArray;
   try {
     data = context.getImageData(0, 0, context.canvas.width, context.canvas.height).data;
@@ -37,11 +38,14 @@ export function onlyColour(context: CanvasRenderingContext2D): number[] | null {
 
 /** All transparent, all black or all white is what a failed render leaves. Any other colour was drawn on purpose. */
 export function isBlank(context: CanvasRenderingContext2D): boolean {
-  const colour = onlyColour(context);
-  return colour !== null && (colour[3] === 0 || /^(0,0,0|255,255,255),255$/.test(colour.join()));
+  const colour = uniformColour(context);
+  if (colour === null) return false;
+  const [red, green, blue, alpha] = colour;
+  const isBlackOrWhite = red === green && green === blue && (red === 0 || red === 255);
+  return alpha === 0 || (alpha === 255 && isBlackOrWhite);
 }
 
-export function refuseBlank(context: CanvasRenderingContext2D, what: string): void {
+export function assertNotBlank(context: CanvasRenderingContext2D, what: string): void {
   if (!isBlank(context)) return;
   throw new Error(`The capture is blank: ${what} shows nothing. Check that it was drawn. Is it WebGL? ${WEBGL_ADVICE}`);
 }
@@ -50,23 +54,25 @@ export function refuseBlank(context: CanvasRenderingContext2D, what: string): vo
 export function watchWebGl(): void {
   const state = pageState();
   if (state.fleeting) return;
-  const fleeting = (state.fleeting = new WeakSet());
+  const unpreserved = new WeakSet<HTMLCanvasElement>();
+  state.fleeting = unpreserved;
   const prototype: { getContext: (...args: never[]) => unknown } = HTMLCanvasElement.prototype;
   prototype.getContext = new Proxy(prototype.getContext, {
     apply(getContext, canvas: HTMLCanvasElement, args: unknown[]) {
       const context = Reflect.apply(getContext, canvas, args) as Partial<WebGLRenderingContext> | null;
-      if (context?.getContextAttributes?.()?.preserveDrawingBuffer === false) fleeting.add(canvas);
+      if (context?.getContextAttributes?.()?.preserveDrawingBuffer === false) unpreserved.add(canvas);
       return context;
     },
   });
 }
 
 /** A canvas that cannot be read would leave a hole in a picture that otherwise looks right. */
-export function refuseUnreadableCanvases(root: Element): void {
+export function assertCanvasesReadable(root: Element): void {
   for (const canvas of root.querySelectorAll('canvas')) {
     if (canvas.width * canvas.height === 0 || canvas.getClientRects().length === 0) continue;
-    if (isBlank(copyOf(canvas)) && pageState().fleeting?.has(canvas)) {
-      throw new Error(`The WebGL canvas${canvas.id && ` #${canvas.id}`} in the page reads as blank. ${WEBGL_ADVICE}`);
+    if (isBlank(copyPixels(canvas)) && pageState().fleeting?.has(canvas)) {
+      const name = canvas.id ? `canvas #${canvas.id}` : 'canvas';
+      throw new Error(`The WebGL ${name} in the page reads as blank. ${WEBGL_ADVICE}`);
     }
   }
 }

@@ -24,11 +24,13 @@ export function select(selector: string): Element | null {
   }
 }
 
-async function settle(deadline: number): Promise<void> {
+async function waitForQuietDom(deadline: number): Promise<void> {
   const [navigation] = performance.getEntriesByType('navigation') as PerformanceNavigationTiming[];
   const end = Math.min(deadline, (navigation?.loadEventEnd || performance.now()) + SETTLE_MS);
   let changed = true;
-  const observer = new MutationObserver(() => (changed = true));
+  const observer = new MutationObserver(() => {
+    changed = true;
+  });
   observer.observe(document, { subtree: true, childList: true, characterData: true, attributes: true });
   while (changed && performance.now() < end) {
     changed = false;
@@ -38,10 +40,10 @@ async function settle(deadline: number): Promise<void> {
 }
 
 /** Waits until the page is worth capturing, and throws at `deadline`, a time of `performance.now()`. */
-export async function pageReady(waitFor: string | undefined, deadline: number): Promise<void> {
-  const until = async (done: () => unknown, complaint: string): Promise<void> => {
+export async function waitForPage(waitFor: string | undefined, deadline: number): Promise<void> {
+  const until = async (done: () => unknown, timeoutMessage: string): Promise<void> => {
     while (!done()) {
-      if (performance.now() >= deadline) throw new Error(complaint);
+      if (performance.now() >= deadline) throw new Error(timeoutMessage);
       await pause(POLL_MS);
     }
   };
@@ -50,6 +52,6 @@ export async function pageReady(waitFor: string | undefined, deadline: number): 
   if (waitFor !== undefined) {
     await until(() => select(waitFor), `"${waitFor}" did not appear in ${location.href} in time. Check "waitFor".`);
   }
-  await settle(deadline);
+  await waitForQuietDom(deadline);
   await until(() => document.fonts.status === 'loaded', stuck);
 }

@@ -1,4 +1,4 @@
-import { pageState, rememberTab } from './page-state.js';
+import { pageState, storeTab } from './page-state.js';
 import { pause } from './readiness.js';
 
 const ASSET_INITIATORS = ['script', 'link', 'css', 'img', 'other'];
@@ -21,15 +21,18 @@ function ownAssets(): Set<string> {
 
 /** A reload takes scripts and styles from the cache while it holds them fresh, so they are revalidated first. */
 async function refreshCache(): Promise<void> {
-  const refresh = async (url: string): Promise<unknown> =>
-    (await fetch(url, { cache: 'no-cache', mode: 'no-cors', credentials: 'include' })).arrayBuffer();
+  const refresh = async (url: string): Promise<void> => {
+    const response = await fetch(url, { cache: 'no-cache', mode: 'no-cors', credentials: 'include' });
+    await response.arrayBuffer();
+  };
   await Promise.allSettled([...ownAssets()].map(refresh));
 }
 
 /** Reloads the tab. The next page names the order when it connects, which proves that it is the new one. */
 export async function reloadFor(orderId: string, timeLeft: number): Promise<void> {
   await Promise.race([refreshCache(), pause(timeLeft / 3)]);
-  if (!rememberTab({ ...pageState().tab, reloaded: orderId })) {
+  const stored = storeTab({ ...pageState().tab, reloaded: orderId });
+  if (!stored) {
     throw new Error(`${location.href} may not use sessionStorage, which a reload needs. Refresh the tab by hand.`);
   }
   location.reload();

@@ -1,7 +1,7 @@
 import type { Params } from '../protocol.js';
 import { drawElement } from './draw-element.js';
 import type { ClientOptions } from './options.js';
-import { copyOf, refuseBlank } from './pixels.js';
+import { copyPixels, assertNotBlank } from './pixels.js';
 import { nextFrame, select } from './readiness.js';
 
 const FROM_APP = 'the result of capture()';
@@ -13,8 +13,8 @@ function isCanvas(value: unknown): value is HTMLCanvasElement | OffscreenCanvas 
 }
 
 async function fromCanvas(canvas: HTMLCanvasElement | OffscreenCanvas, what: string): Promise<string> {
-  const copy = copyOf(canvas);
-  refuseBlank(copy, what);
+  const copy = copyPixels(canvas);
+  assertNotBlank(copy, what);
   return copy.canvas.toDataURL('image/png');
 }
 
@@ -26,7 +26,7 @@ async function fromDataUrl(dataUrl: string): Promise<string> {
   } catch {
     throw new Error(`capture() returned "${dataUrl.slice(0, 40)}", which is no image. Return a PNG, WebP or JPEG.`);
   }
-  refuseBlank(copyOf(bitmap), FROM_APP);
+  assertNotBlank(copyPixels(bitmap), FROM_APP);
   return dataUrl;
 }
 
@@ -40,7 +40,7 @@ function dataUrlOf(blob: Blob): Promise<string> {
 }
 
 async function fromApp(captured: unknown): Promise<string> {
-  // Read without waiting for a frame, which would clear a WebGL scene that capture() has just drawn.
+  // A canvas is read without waiting for a frame, which would clear a WebGL scene that capture() has just drawn.
   if (isCanvas(captured)) return fromCanvas(captured, FROM_APP);
   if (captured instanceof Element) return (await drawElement(captured, FROM_APP)).toDataURL('image/png');
   if (captured instanceof Blob) return fromDataUrl(await dataUrlOf(captured));
@@ -49,7 +49,7 @@ async function fromApp(captured: unknown): Promise<string> {
   throw new Error(`capture() returned ${kind}. Return a canvas, an element, a Blob or a data URL.`);
 }
 
-/** The picture for a request, as a data URL. Throws rather than return a blank one. */
+/** The picture for a request, as a data URL. It throws rather than return a blank one. */
 export async function takeScreenshot(params: Params, options: ClientOptions): Promise<string> {
   const captured = await options.capture?.(params);
   if (captured !== undefined) return fromApp(captured);

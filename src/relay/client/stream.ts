@@ -1,5 +1,5 @@
 import { ORDER_EVENT, type Order, QUERY } from '../protocol.js';
-import { pageState, rememberTab } from './page-state.js';
+import { pageState, storeTab } from './page-state.js';
 
 const FIRST_RETRY_MS = 500;
 /** Well below a request's 10 s, so that a tab is back in time after a long outage. */
@@ -25,7 +25,9 @@ export function listenForOrders(route: URL, onOrder: (order: Order) => void, sig
     });
     source = new EventSource(new URL(`?${QUERY.stream}&${query.toString()}`, route));
     source.addEventListener(ORDER_EVENT, (event: MessageEvent<string>) => onOrder(JSON.parse(event.data) as Order));
-    source.onopen = () => (delay = FIRST_RETRY_MS);
+    source.onopen = () => {
+      delay = FIRST_RETRY_MS;
+    };
     source.onerror = () => {
       // EventSource retries a lost connection itself, but gives up on an error page from a restarting server.
       if (source?.readyState !== EventSource.CLOSED) return;
@@ -33,17 +35,21 @@ export function listenForOrders(route: URL, onOrder: (order: Order) => void, sig
       delay = Math.min(delay * 2, LAST_RETRY_MS);
     };
   };
-  const claim = (): void => {
+  /** Tells the relay that this is the tab in use. */
+  const markAsUsed = (): void => {
     tab.used = Date.now();
-    rememberTab(tab);
+    storeTab(tab);
     open();
   };
+  const onPageShow = (event: PageTransitionEvent): void => {
+    if (event.persisted) markAsUsed();
+  };
 
-  window.addEventListener('focus', claim, { signal });
+  window.addEventListener('focus', markAsUsed, { signal });
   // A page in the back-forward cache could hold its stream and never answer.
   window.addEventListener('pagehide', close, { signal });
-  window.addEventListener('pageshow', (event) => event.persisted && claim(), { signal });
+  window.addEventListener('pageshow', onPageShow, { signal });
   signal.addEventListener('abort', close);
-  rememberTab(tab);
+  storeTab(tab);
   open();
 }

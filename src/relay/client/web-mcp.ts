@@ -7,7 +7,7 @@ interface ModelContext {
 }
 
 async function execute(params: Params = {}): Promise<object> {
-  // Looked up on each call, so that the tool follows a connection that replaced the first.
+  // It is looked up on each call, so that the tool follows a connection that replaced the first.
   const take = window.__takeDevScreenshot ?? (() => Promise.reject(new Error('The relay client is disconnected.')));
   const result = await take(params).catch((error: unknown) => ({ ok: false, error: messageOf(error) }));
   return { content: [{ type: 'text', text: JSON.stringify(result) }], isError: !result.ok };

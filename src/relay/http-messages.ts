@@ -1,5 +1,7 @@
+// Requests and replies in a form that is the same for Node's servers and for fetch handlers.
+
 /** A request, whichever server it came through. */
-export interface Exchange {
+export interface IncomingRequest {
   method: string;
   query: URLSearchParams;
   header(name: string): string | undefined;
@@ -11,22 +13,24 @@ export interface Exchange {
 }
 
 /** The writing end of a response that stays open. */
-export interface Outlet {
+export interface EventStream {
   write(text: string): void;
   end(): void;
 }
 
+/** Starts writing to a stream, and returns what to call when the other end goes away. */
+export type OpenStream = (stream: EventStream) => () => void;
+
 export interface Reply {
   status: number;
   headers: Record<string, string>;
-  /** A function opens a stream, and returns what to call when the other end goes away. */
-  body: string | ((outlet: Outlet) => () => void);
+  body: string | OpenStream;
 }
 
 export function jsonReply(status: number, value: object): Reply {
   return { status, headers: { 'content-type': 'application/json; charset=utf-8' }, body: JSON.stringify(value) + '\n' };
 }
 
-export function failure(status: number, error: string): Reply {
+export function errorReply(status: number, error: string): Reply {
   return jsonReply(status, { ok: false, error });
 }

@@ -1,16 +1,16 @@
 /** Keeps page text from acting on whatever shows it. */
 
-const NAMED: Record<string, string> = { '\n': '\\n', '\t': '\\t', '\r': '\\r' };
+const SHORT_ESCAPES: Record<string, string> = { '\n': '\\n', '\t': '\\t', '\r': '\\r' };
 /** Control characters, and those that reorder or hide text. */
-const ACTIVE = /[\p{Cc}\p{Cs}\u00ad\u200b\u200e\u200f\u2028-\u202e\u2060\u2066-\u2069\ufeff]/gu;
+const UNSAFE_CHARACTERS = /[\p{Cc}\p{Cs}\u00ad\u200b\u200e\u200f\u2028-\u202e\u2060\u2066-\u2069\ufeff]/gu;
 
 export function escapeCharacter(character: string): string {
-  return NAMED[character] ?? `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return SHORT_ESCAPES[character] ?? `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
 }
 
 /** One line with no control characters. */
 export function plain(text: string): string {
-  return text.replace(ACTIVE, escapeCharacter);
+  return text.replace(UNSAFE_CHARACTERS, escapeCharacter);
 }
 
 /** A line for a terminal or a CI log, where `::` at its start and `##[` anywhere would be read as commands. */
@@ -25,7 +25,10 @@ export function logLines(lines: string[]): string {
 }
 
 export function clip(text: string, width: number): string {
-  return text.length <= width ? text : `${text.slice(0, Math.max(0, width - 1)).replace(/[\ud800-\udbff]$/, '')}…`;
+  if (text.length <= width) return text;
+  const start = text.slice(0, Math.max(0, width - 1));
+  // The cut must not leave half of a surrogate pair.
+  return `${start.replace(/[\ud800-\udbff]$/, '')}…`;
 }
 
 /** One argument of a command that the user may paste into a shell. */

@@ -16,25 +16,42 @@ export function hunksOf(diff: string): Hunk[] {
   return hunks;
 }
 
+/** The indent that all lines of a diff share, after their signs. Blank lines do not count. */
+export function commonIndent(lines: string[]): number {
+  let least = Infinity;
+  for (const line of lines) {
+    const spaces = /^.( *)\S/.exec(line)?.[1];
+    if (spaces !== undefined) least = Math.min(least, spaces.length);
+  }
+  return least;
+}
+
 /** A long changed line is cut around the place where it first differs from its other version. */
 function narrow(line: string, hunk: string[]): string {
   if (line.length <= MAX_WIDTH) return line;
-  const sign = line[0] === '-' ? '+' : '-';
+  if (line[0] === ' ') return clip(line, MAX_WIDTH);
+  const otherSign = line[0] === '-' ? '+' : '-';
   const sharedStart = (other: string): number => {
     let at = 1;
     while (at < line.length && line[at] === other[at]) at++;
     return at;
   };
-  const at = line[0] === ' ' ? 0 : Math.max(0, ...hunk.filter((other) => other[0] === sign).map(sharedStart));
-  return clip(at < MAX_WIDTH / 2 ? line : `${line[0]}…${line.slice(at - MAX_WIDTH / 4)}`, MAX_WIDTH);
+  const others = hunk.filter((other) => other[0] === otherSign);
+  const firstDifference = Math.max(0, ...others.map(sharedStart));
+  if (firstDifference < MAX_WIDTH / 2) return clip(line, MAX_WIDTH);
+  return clip(`${line[0]}…${line.slice(firstDifference - MAX_WIDTH / 4)}`, MAX_WIDTH);
 }
 
-/** Of a long run of removed or added lines the start is enough, and leaves room for the other side. */
-function shortenRuns(lines: string[], most: number): string[] {
-  let run = 0;
-  return lines.filter(
-    (line, index) => (run = line[0] === lines[index - 1]?.[0] ? run + 1 : 1) <= most || line[0] === ' ',
-  );
+/** Keeps the start of each long block of removed or added lines, which leaves room for the other side. */
+function shortenBlocks(lines: string[], most: number): string[] {
+  const kept: string[] = [];
+  let blockLength = 0;
+  for (const [index, line] of lines.entries()) {
+    const continuesBlock = line[0] === lines[index - 1]?.[0];
+    blockLength = continuesBlock ? blockLength + 1 : 1;
+    if (blockLength <= most || line[0] === ' ') kept.push(line);
+  }
+  return kept;
 }
 
 /** A diff for a message: at most `limit` lines, moved to the left, with a last line that says how much was cut. */
@@ -45,11 +62,9 @@ export function diffLines(diff: string, limit: number, cutBefore = 0): string[] 
     total += hunk.lines.length + 1;
     if (lines.length >= limit) continue;
     const room = limit - lines.length - 1;
-    const shown = (hunk.lines.length > room ? shortenRuns(hunk.lines, Math.ceil(room / 2) - 1) : hunk.lines).slice(
-      0,
-      room,
-    );
-    const indent = Math.min(...shown.map((line) => /^.( *)\S/.exec(line)?.[1]!.length ?? Infinity));
+    const shortened = hunk.lines.length > room ? shortenBlocks(hunk.lines, Math.ceil(room / 2) - 1) : hunk.lines;
+    const shown = shortened.slice(0, room);
+    const indent = commonIndent(shown);
     const moved = shown.map((line) => line[0]! + line.slice(1 + indent));
     if (moved.some((line) => line[0] !== ' ')) lines.push(hunk.header, ...moved.map((line) => narrow(line, moved)));
   }

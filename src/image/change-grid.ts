@@ -32,14 +32,17 @@ export class ChangeGrid {
   /** Records the errors of a row, and returns their sum. */
   addRow(y: number, errors: Float64Array): number {
     let total = 0;
-    for (let left = 0, cell = this.cellAt(0, y); left < errors.length; left += CELL, cell++) {
+    const firstCell = this.cellAt(0, y);
+    for (let left = 0; left < errors.length; left += CELL) {
+      const end = min(left + CELL, errors.length);
       let sum = 0;
       let bits = 0;
-      for (let x = left, end = min(left + CELL, errors.length); x < end; x++) {
+      for (let x = left; x < end; x++) {
         sum += errors[x]!;
         if (errors[x]! > 0) bits |= 1 << (x - left);
       }
       if (bits === 0) continue;
+      const cell = firstCell + ((left / CELL) | 0);
       this.error[cell]! += sum;
       this.columnBits[cell]! |= bits;
       this.rowBits[cell]! |= 1 << (y % CELL);
@@ -52,15 +55,19 @@ export class ChangeGrid {
   addWindow(x: number, y: number, { width, height }: Size): void {
     const right = x + width - 1;
     const bottom = y + height - 1;
-    this.overLimit[this.cellAt(x, y)] = this.overLimit[this.cellAt(right, y)] = 1;
-    this.overLimit[this.cellAt(x, bottom)] = this.overLimit[this.cellAt(right, bottom)] = 1;
+    this.overLimit[this.cellAt(x, y)] = 1;
+    this.overLimit[this.cellAt(right, y)] = 1;
+    this.overLimit[this.cellAt(x, bottom)] = 1;
+    this.overLimit[this.cellAt(right, bottom)] = 1;
   }
 
   /** Boxes around groups of changed pixels, the most error first. `over-limit` leaves a codec's noise out. */
   regions(cells: 'changed' | 'over-limit'): Box[] {
-    const open = this.rowBits.map((bits, cell) => (cells === 'changed' || this.overLimit[cell] ? bits : 0));
+    const unvisited = this.rowBits.map((bits, cell) => (cells === 'changed' || this.overLimit[cell] ? bits : 0));
     const found: { box: Box; error: number }[] = [];
-    for (let cell = 0; cell < open.length; cell++) if (open[cell]) found.push(this.takeRegion(cell, open));
+    for (let cell = 0; cell < unvisited.length; cell++) {
+      if (unvisited[cell]) found.push(this.takeRegion(cell, unvisited));
+    }
     return found.sort((a, b) => b.error - a.error).map(({ box }) => box);
   }
 
@@ -68,10 +75,15 @@ export class ChangeGrid {
     return ((y / CELL) | 0) * this.across + ((x / CELL) | 0);
   }
 
-  private takeRegion(start: number, open: Uint8Array): { box: Box; error: number } {
-    let [left, top, right, bottom, error] = [Infinity, Infinity, 0, 0, 0];
+  /** Flood-fills from a cell, and clears the cells that it reaches in `unvisited`. */
+  private takeRegion(start: number, unvisited: Uint8Array): { box: Box; error: number } {
+    let left = Infinity;
+    let top = Infinity;
+    let right = 0;
+    let bottom = 0;
+    let error = 0;
     const stack = [start];
-    open[start] = 0;
+    unvisited[start] = 0;
     while (stack.length > 0) {
       const cell = stack.pop()!;
       const column = cell % this.across;
@@ -84,8 +96,8 @@ export class ChangeGrid {
       for (let y = max(0, row - REACH); y <= min(this.down - 1, row + REACH); y++) {
         for (let x = max(0, column - REACH); x <= min(this.across - 1, column + REACH); x++) {
           const near = y * this.across + x;
-          if (open[near]) stack.push(near);
-          open[near] = 0;
+          if (unvisited[near]) stack.push(near);
+          unvisited[near] = 0;
         }
       }
     }

@@ -20,7 +20,9 @@ const PNG_CHANNELS: Record<number, number> = { 0: 1, 2: 3, 3: 1, 4: 2, 6: 4 };
 export function readPng(file: Buffer): PngContainer {
   const compressed: Buffer[] = [];
   let animated = false;
-  for (let at = 8, type = ''; type !== 'IEND';) {
+  let at = 8;
+  let type = '';
+  while (type !== 'IEND') {
     const end = at + 8 + file.readUInt32BE(at);
     type = file.toString('latin1', at + 4, at + 8);
     if (file.readUInt32BE(end) !== crc32(file.subarray(at + 4, end))) throw new Error(`wrong checksum at byte ${end}`);
@@ -39,14 +41,16 @@ export function readPng(file: Buffer): PngContainer {
 export function readWebp(file: Buffer): Container {
   const end = 8 + file.readUInt32LE(4);
   if (end > file.length) throw new RangeError();
-  for (let at = 12; at < end;) {
+  let at = 12;
+  while (at < end) {
     const type = file.toString('latin1', at, at + 4);
     const length = file.readUInt32LE(at + 4);
     const body = at + 8;
     if (body + length > end) throw new RangeError();
     if (type === 'ANIM') return { width: 0, height: 0, lossy: true, animated: true };
     if (type === 'VP8 ' && file.readUIntBE(body + 3, 3) === 0x9d012a) {
-      const [width, height] = [file.readUInt16LE(body + 6) & 0x3fff, file.readUInt16LE(body + 8) & 0x3fff];
+      const width = file.readUInt16LE(body + 6) & 0x3fff;
+      const height = file.readUInt16LE(body + 8) & 0x3fff;
       return { width, height, lossy: true, animated: false };
     }
     if (type === 'VP8L' && file[body] === 0x2f) {
@@ -69,13 +73,14 @@ function opensFrame(marker: number): boolean {
 export function readJpeg(file: Buffer): Container {
   let size: Size | undefined;
   let at = 2;
-  for (let marker = 0; marker !== JPEG_SCAN;) {
+  let marker = 0;
+  while (marker !== JPEG_SCAN) {
     if (file.readUInt8(at) !== 0xff) throw new Error(`no marker at byte ${at}`);
     marker = file.readUInt8(at + 1);
     if (opensFrame(marker)) size = { width: file.readUInt16BE(at + 7), height: file.readUInt16BE(at + 5) };
     at += marker === 0xff ? 1 : 2 + file.readUInt16BE(at + 2);
   }
-  // From the scan on, because an embedded thumbnail has an end marker of its own.
+  // The search starts at the scan, because an embedded thumbnail has an end marker of its own.
   const end = file.indexOf(JPEG_END, at);
   if (end < 0) throw new RangeError();
   if (!size || end === at) throw new Error('no pixel data');

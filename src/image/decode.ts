@@ -18,12 +18,16 @@ const ADAM7 = [
   [1, 0, 2, 2],
   [0, 1, 1, 2],
 ] as const;
+const ONE_PASS = [[0, 0, 1, 1]] as const;
 
 function inflatedLength({ width, height, depth, channels, interlaced }: PngContainer): number {
   let length = 0;
-  for (const [x, y, stepX, stepY] of interlaced ? ADAM7 : ([[0, 0, 1, 1]] as const)) {
+  for (const [x, y, stepX, stepY] of interlaced ? ADAM7 : ONE_PASS) {
     const columns = Math.ceil((width - x) / stepX);
-    if (columns > 0) length += Math.ceil((height - y) / stepY) * (1 + Math.ceil((columns * channels * depth) / 8));
+    if (columns <= 0) continue;
+    const rows = Math.ceil((height - y) / stepY);
+    // Each row opens with a byte for its filter type.
+    length += rows * (1 + Math.ceil((columns * channels * depth) / 8));
   }
   return length;
 }
@@ -43,7 +47,7 @@ function decodeWithSharp(sharp: Sharp, file: ImageFile): Promise<Buffer> {
   return image.toColourspace('srgb').raw().toBuffer();
 }
 
-function sharpMissing(file: ImageFile, error: unknown): RenderLoopError {
+function sharpMissingError(file: ImageFile, error: unknown): RenderLoopError {
   const state =
     codeOf(error) === 'MODULE_NOT_FOUND' ? 'is not installed' : `did not load (${messageOf(error).split('\n')[0]})`;
   const why = `${FORMAT_NAMES[file.format]} needs the package sharp, which ${state}`;
@@ -54,13 +58,13 @@ function sharpMissing(file: ImageFile, error: unknown): RenderLoopError {
 }
 
 function decoderFor(file: ImageFile): () => Promise<Raster['data']> {
-  const plain = file.format === 'png' ? () => decodeWithPngjs(file) : null;
-  const deep = file.format === 'png' && file.depth === 16;
-  if (plain && (deep || file.width * file.height < SHARP_FROM_PIXELS)) return plain;
+  const withPngjs = file.format === 'png' ? () => decodeWithPngjs(file) : null;
+  const sixteenBits = file.format === 'png' && file.depth === 16;
+  if (withPngjs && (sixteenBits || file.width * file.height < SHARP_FROM_PIXELS)) return withPngjs;
   const loaded = loadSharp();
   if ('sharp' in loaded) return () => decodeWithSharp(loaded.sharp, file);
-  if (plain) return plain;
-  throw sharpMissing(file, loaded.error);
+  if (withPngjs) return withPngjs;
+  throw sharpMissingError(file, loaded.error);
 }
 
 /** The pixels of a file. Both decoders give the same visible pixels, so no verdict depends on sharp being there. */

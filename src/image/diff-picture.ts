@@ -1,19 +1,15 @@
 import pixelmatch from 'pixelmatch';
-import { boxMask, fillBox, type Box, type Size } from './geometry.js';
+import { type Box, type Plane, type Size, boxMask, createPlane, fillBox } from './geometry.js';
 import { palettePng, type Rgb } from './palette-png.js';
 import { changedBands, copyWithAlpha, sharedPart, toEightBits, type Raster } from './raster.js';
 
-export interface DiffSubject {
+export interface DiffInput {
   before: Raster;
   after: Raster;
   regions: Box[];
   ignore: Box[];
   lossy: boolean;
   maxPixels: number;
-}
-
-interface Canvas extends Size {
-  indexes: Uint8Array;
 }
 
 const SHADES = 16;
@@ -25,8 +21,12 @@ const ramp = (dark: Rgb, light: Rgb): Rgb[] =>
   });
 
 /** Where each colour, or each ramp of shades, starts in the palette. */
-const [SHARED, UNSHARED, IGNORED] = [0, SHADES, 2 * SHADES];
-const [CHANGED, OUTLINE, NOWHERE] = [3 * SHADES, 3 * SHADES + 1, 3 * SHADES + 2];
+const SHARED = 0;
+const UNSHARED = SHADES;
+const IGNORED = 2 * SHADES;
+const CHANGED = 3 * SHADES;
+const OUTLINE = CHANGED + 1;
+const NOWHERE = CHANGED + 2;
 const PALETTE: Rgb[] = [
   ...ramp([165, 165, 165], [255, 255, 255]),
   ...ramp([170, 100, 20], [255, 220, 160]),
@@ -44,51 +44,65 @@ const OUTLINE_GAP = 3;
 const OUTLINE_WIDTH = 2;
 
 /** Draws a part of an image as it looks over white, in the shades of one ramp. */
-function drawFaded(canvas: Canvas, { data, width, height, channels }: Raster, part: Box, firstShade: number): void {
-  const { indexes } = canvas;
+function drawFaded(canvas: Plane, image: Raster, { part, firstShade }: { part: Box; firstShade: number }): void {
+  const { data, width, height, channels } = image;
+  const indexes = canvas.data;
   const left = Math.max(0, Math.floor(part.x));
   const right = Math.min(width, canvas.width, Math.ceil(part.x + part.width));
   const bottom = Math.min(height, canvas.height, Math.ceil(part.y + part.height));
   for (let y = Math.max(0, Math.floor(part.y)); y < bottom; y++) {
     let at = (y * width + left) * channels;
-    for (let to = y * canvas.width + left, end = to + right - left; to < end; to++, at += channels) {
-      const ink = 1020 - data[at]! - 2 * data[at + 1]! - data[at + 2]!;
-      indexes[to] = firstShade + SHADES - 1 - ((ink * (channels === 4 ? data[at + 3]! : 255)) >> 14);
+    const rowStart = y * canvas.width;
+    for (let x = left; x < right; x++) {
+      // Darkness runs to 1020 and alpha to 255, so the shift brings their product down to the 16 shades.
+      const darkness = 1020 - data[at]! - 2 * data[at + 1]! - data[at + 2]!;
+      const alpha = channels === 4 ? data[at + 3]! : 255;
+      indexes[rowStart + x] = firstShade + SHADES - 1 - ((darkness * alpha) >> 14);
+      at += channels;
     }
   }
 }
 
 /** Pixels that are never marked. Outside its regions a lossy image differs by noise, as strong as a real change. */
-function unmarked(size: Size, { ignore, lossy, regions }: DiffSubject): Uint8Array | null {
+function unmarked(size: Size, { ignore, lossy, regions }: DiffInput): Uint8Array | null {
   if (!lossy) return boxMask(ignore, size);
-  const mask = new Uint8Array(size.width * size.height).fill(1);
-  for (const region of regions) fillBox(mask, size, region, 0);
-  for (const box of ignore) fillBox(mask, size, box, 1);
-  return mask;
+  const mask = createPlane(size);
+  mask.data.fill(1);
+  for (const region of regions) fillBox(mask, region, 0);
+  for (const box of ignore) fillBox(mask, box, 1);
+  return mask.data;
 }
 
-function drawChanges(canvas: Canvas, [before, after]: [Raster, Raster], subject: DiffSubject): void {
+/** Some rows of an 8-bit image, in the form that pixelmatch takes. */
+function rgbaRows({ data, width, channels }: Raster, top: number, rows: number): Uint8Array {
+  const samples = data.subarray(top * width * channels, (top + rows) * width * channels);
+  return copyWithAlpha({ width, height: rows, channels, data: samples }).data as Uint8Array;
+}
+
+function drawChanges(canvas: Plane, [before, after]: [Raster, Raster], input: DiffInput): void {
   const { width } = before;
-  const ignored = unmarked(before, subject);
-  const options = { threshold: subject.lossy ? LOSSY_PIXEL_THRESHOLD : 0, includeAA: true, diffMask: true };
+  const ignored = unmarked(before, input);
+  const options = { threshold: input.lossy ? LOSSY_PIXEL_THRESHOLD : 0, includeAA: true, diffMask: true };
   for (const band of changedBands(before, after, 0)) {
     for (let top = band.top; top < band.bottom; top += STRIP) {
       const rows = Math.min(STRIP, band.bottom - top);
-      const [from, to] = [top * width, (top + rows) * width];
-      const strip = ({ data, channels }: Raster): Uint8Array =>
-        copyWithAlpha({ width, height: rows, channels, data: data.subarray(from * channels, to * channels) })
-          .data as Uint8Array;
       const marks = new Uint8Array(rows * width * 4);
-      const ignoreMask = ignored?.subarray(from, to);
-      pixelmatch(strip(before), strip(after), marks, width, rows, { ...options, ignoreMask });
-      for (let y = top, alpha = 3; y < top + rows; y++) {
-        for (let x = 0; x < width; x++, alpha += 4) if (marks[alpha]) canvas.indexes[y * canvas.width + x] = CHANGED;
+      const ignoreMask = ignored?.subarray(top * width, (top + rows) * width);
+      pixelmatch(rgbaRows(before, top, rows), rgbaRows(after, top, rows), marks, width, rows, {
+        ...options,
+        ignoreMask,
+      });
+      for (let row = 0; row < rows; row++) {
+        for (let x = 0; x < width; x++) {
+          const alpha = marks[(row * width + x) * 4 + 3];
+          if (alpha) canvas.data[(top + row) * canvas.width + x] = CHANGED;
+        }
       }
     }
   }
 }
 
-function drawOutline(canvas: Canvas, region: Box): void {
+function drawOutline(canvas: Plane, region: Box): void {
   const margin = OUTLINE_GAP + OUTLINE_WIDTH;
   const x = Math.max(0, region.x - margin);
   const y = Math.max(0, region.y - margin);
@@ -100,30 +114,34 @@ function drawOutline(canvas: Canvas, region: Box): void {
     { x, y, width: OUTLINE_WIDTH, height },
     { x: x + width - OUTLINE_WIDTH, y, width: OUTLINE_WIDTH, height },
   ];
-  for (const side of sides) fillBox(canvas.indexes, canvas, side, OUTLINE);
+  for (const side of sides) fillBox(canvas, side, OUTLINE);
 }
 
-function canvasFor({ before, after, maxPixels }: DiffSubject): Canvas {
+function createCanvas({ before, after, maxPixels }: DiffInput): Plane {
   const both = { width: Math.max(before.width, after.width), height: Math.max(before.height, after.height) };
   // A very wide image and a very tall one can each be allowed, while the box around both is not.
-  const { width, height } = both.width * both.height > maxPixels ? after : both;
-  return { width, height, indexes: new Uint8Array(width * height).fill(NOWHERE) };
+  const canvas = createPlane(both.width * both.height > maxPixels ? after : both);
+  canvas.data.fill(NOWHERE);
+  return canvas;
 }
 
 /** The after image faded, changed pixels red, regions outlined in blue, unshared parts orange, ignored ones green. */
-export function drawDiff(subject: DiffSubject): Promise<Uint8Array> {
-  const canvas = canvasFor(subject);
-  const [before, after] = [toEightBits(subject.before), toEightBits(subject.after)];
+export function drawDiff(input: DiffInput): Promise<Uint8Array> {
+  const canvas = createCanvas(input);
+  const before = toEightBits(input.before);
+  const after = toEightBits(input.after);
   const shared = sharedPart(before, after);
   const { width, height } = shared[1];
+  const toTheRight = { x: width, y: 0, width: Infinity, height };
+  const below = { x: 0, y: height, width: Infinity, height: Infinity };
   for (const image of [before, after]) {
-    drawFaded(canvas, image, { x: width, y: 0, width: Infinity, height }, UNSHARED);
-    drawFaded(canvas, image, { x: 0, y: height, width: Infinity, height: Infinity }, UNSHARED);
+    drawFaded(canvas, image, { part: toTheRight, firstShade: UNSHARED });
+    drawFaded(canvas, image, { part: below, firstShade: UNSHARED });
   }
-  drawFaded(canvas, after, { x: 0, y: 0, width, height }, SHARED);
-  for (const box of subject.ignore) drawFaded(canvas, shared[1], box, IGNORED);
-  for (const region of subject.regions) drawOutline(canvas, region);
-  // Last, so that no outline hides a change.
-  drawChanges(canvas, shared, subject);
-  return palettePng(canvas.indexes, canvas, PALETTE);
+  drawFaded(canvas, after, { part: { x: 0, y: 0, width, height }, firstShade: SHARED });
+  for (const part of input.ignore) drawFaded(canvas, shared[1], { part, firstShade: IGNORED });
+  for (const region of input.regions) drawOutline(canvas, region);
+  // The changes come last, so that no outline hides a change.
+  drawChanges(canvas, shared, input);
+  return palettePng(canvas, PALETTE);
 }

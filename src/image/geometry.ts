@@ -10,26 +10,35 @@ export interface Box extends Size {
   y: number;
 }
 
+/** One byte for each pixel, row by row. */
+export interface Plane extends Size {
+  data: Uint8Array;
+}
+
 /** A size as messages show it: `1280×720`. */
 export function showSize({ width, height }: Size): string {
   return `${width}×${height}`;
 }
 
-/** Sets the part of a box that lies on a plane of one byte per pixel. A partly covered pixel counts. */
-export function fillBox(plane: Uint8Array, { width, height }: Size, box: Box, value: number): void {
+export function createPlane({ width, height }: Size): Plane {
+  return { width, height, data: new Uint8Array(width * height) };
+}
+
+/** Sets the part of a box that lies on a plane. A partly covered pixel counts. */
+export function fillBox({ data, width, height }: Plane, box: Box, value: number): void {
   const left = Math.max(0, Math.floor(box.x));
   const right = Math.min(width, Math.ceil(box.x + box.width));
   const bottom = Math.min(height, Math.ceil(box.y + box.height));
   if (left >= right) return;
-  for (let y = Math.max(0, Math.floor(box.y)); y < bottom; y++) plane.fill(value, y * width + left, y * width + right);
+  for (let y = Math.max(0, Math.floor(box.y)); y < bottom; y++) data.fill(value, y * width + left, y * width + right);
 }
 
-/** One byte per pixel, 1 where a box covers it. Null without boxes, so the usual case allocates nothing. */
+/** One byte per pixel, 1 where a box covers it. It is null without boxes, so the usual case allocates nothing. */
 export function boxMask(boxes: Box[], size: Size): Uint8Array | null {
   if (boxes.length === 0) return null;
-  const mask = new Uint8Array(size.width * size.height);
-  for (const box of boxes) fillBox(mask, size, box, 1);
-  return mask;
+  const mask = createPlane(size);
+  for (const box of boxes) fillBox(mask, box, 1);
+  return mask.data;
 }
 
 /** What only one of two images covers: a strip at the right, a strip at the bottom, or both. */

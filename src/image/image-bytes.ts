@@ -38,7 +38,9 @@ export function imageBytes(input: unknown, label: string = 'the image'): Uint8Ar
   if (typeof input === 'string') {
     got = `the string ${JSON.stringify(input.length > 40 ? `${input.slice(0, 40)}...` : input)}`;
     advice += ' For a path, read the file first.';
-  } else if (kind === 'Promise') advice = 'Await it first.';
+  } else if (kind === 'Promise') {
+    advice = 'Await it first.';
+  }
   throw new RenderLoopError('BAD_IMAGE', `Cannot read ${label}: got ${got}. ${advice}`);
 }
 

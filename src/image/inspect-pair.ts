@@ -13,13 +13,14 @@ import { type ImageFile, openImage } from './open-image.js';
 import { type Raster, sharedPart } from './raster.js';
 import { type Scores, score } from './score.js';
 
-/** More than anyone reads. The diff picture shows them all. */
+/** This is more than anyone reads. The diff picture shows them all. */
 const MAX_REGIONS = 20;
 
 type Pair<T> = [before: T, after: T];
 
-function refuseIfAllIgnored(file: ImageFile, ignore: Box[]): void {
-  if (boxMask(ignore, file)?.includes(0) !== false) return;
+function assertNotAllIgnored(file: ImageFile, ignore: Box[]): void {
+  const ignored = boxMask(ignore, file);
+  if (ignored === null || ignored.includes(0)) return;
   throw new RenderLoopError(
     'USAGE',
     `\`ignore\` covers all of ${file.label} (${showSize(file)}), so nothing would be compared. Make it smaller.`,
@@ -33,6 +34,7 @@ function verdict([before, after]: Pair<ImageFile>, scores: Scores, limits: Score
     { limit: 'localThreshold', score: scores.localRmse, allowed: limits.local },
     { limit: 'localLumaThreshold', score: scores.localLumaRmse, allowed: limits.localLuma },
   ];
+  // Written this way round, a score of NaN exceeds its limit.
   const exceeded = checks.filter((check) => !(check.score <= check.allowed));
   return {
     pass: !sizeChanged && exceeded.length === 0,
@@ -74,11 +76,14 @@ export async function inspectPair(
     openImage(before, labels.before, maxPixels),
     openImage(after, labels.after, maxPixels),
   ];
-  for (const file of files) refuseIfAllIgnored(file, ignore);
+  for (const file of files) assertNotAllIgnored(file, ignore);
   const lossy = files.some((file) => file.lossy);
 
   let decoded: Promise<Pair<Raster>> | undefined;
-  const rasters = (): Promise<Pair<Raster>> => (decoded ??= Promise.all([decode(files[0]), decode(files[1])]));
+  const rasters = (): Promise<Pair<Raster>> => {
+    decoded ??= Promise.all([decode(files[0]), decode(files[1])]);
+    return decoded;
+  };
   const comparison = files[0].bytes.equals(files[1].bytes)
     ? verdict(files, { rmse: 0, localRmse: 0, localLumaRmse: 0 }, limitsFor(options, lossy))
     : compareRasters(files, await rasters(), options);

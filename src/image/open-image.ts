@@ -43,7 +43,8 @@ function readContainer(bytes: Buffer, label: string): ImageFile {
   if (!format) throw unreadable(label, whyNoImage(bytes));
   try {
     if (format === 'png') return { bytes, label, format, ...readPng(bytes) };
-    return { bytes, label, format, ...(format === 'webp' ? readWebp(bytes) : readJpeg(bytes)) };
+    if (format === 'webp') return { bytes, label, format, ...readWebp(bytes) };
+    return { bytes, label, format, ...readJpeg(bytes) };
   } catch (error) {
     if ((error as Error).name !== 'RangeError') throw damaged(label, format, error);
     throw unreadable(label, `the ${FORMAT_NAMES[format]} is cut short after ${bytes.length} bytes. ${REPLACE}`);
@@ -54,8 +55,9 @@ function readContainer(bytes: Buffer, label: string): ImageFile {
 export function openImage(input: unknown, label: string, maxPixels: number = DEFAULT_MAX_PIXELS): ImageFile {
   const file = readContainer(asBuffer(imageBytes(input, label)), label);
   const pixels = file.width * file.height;
-  if (file.animated)
+  if (file.animated) {
     throw unreadable(label, 'it is animated, and only one frame would be compared. Use a still image.');
+  }
   if (pixels === 0) throw damaged(label, file.format, `its size is ${showSize(file)}`);
 
   const tooLarge = (limit: string): RenderLoopError =>

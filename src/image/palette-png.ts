@@ -2,7 +2,7 @@
 // is written several times faster than through either, and with or without sharp it is the same file.
 import { promisify } from 'node:util';
 import { constants, crc32, deflate } from 'node:zlib';
-import type { Size } from './geometry.js';
+import type { Plane } from './geometry.js';
 
 export type Rgb = readonly [number, number, number];
 
@@ -20,7 +20,7 @@ function chunk(type: string, body: Uint8Array): Buffer {
 }
 
 /** A PNG from one palette index per pixel. */
-export async function palettePng(indexes: Uint8Array, { width, height }: Size, palette: Rgb[]): Promise<Uint8Array> {
+export async function palettePng({ data: indexes, width, height }: Plane, palette: Rgb[]): Promise<Uint8Array> {
   const header = Buffer.alloc(13);
   header.writeUInt32BE(width);
   header.writeUInt32BE(height, 4);

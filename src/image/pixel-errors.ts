@@ -1,4 +1,4 @@
-import { EIGHT_TO_SIXTEEN, isDeep, type Raster } from './raster.js';
+import { EIGHT_TO_SIXTEEN, hasSixteenBits, type Raster } from './raster.js';
 
 // In Jest's sandbox every read of a global is slow, which shows in a loop over pixels.
 const { ceil, max } = Math;
@@ -16,7 +16,7 @@ function colourError(red: number, green: number, blue: number): number {
   return ceil(red * red + green * green + blue * blue);
 }
 
-/** With the weights of BT.601, by which JPEG and WebP split brightness from colour. */
+/** This uses the weights of BT.601, by which JPEG and WebP split brightness from colour. */
 function lumaError(red: number, green: number, blue: number): number {
   const luma = 0.299 * red + 0.587 * green + 0.114 * blue;
   return ceil(3 * luma * luma);
@@ -26,12 +26,14 @@ function lumaError(red: number, green: number, blue: number): number {
  * Fills in the errors of row `y`. A pixel that is not opaque is laid over black and over white, and the larger error
  * counts: a change of alpha shows on at least one of them, and a colour under alpha 0 on neither.
  */
-export function measureRow(before: Raster, after: Raster, y: number, { colour, luma }: RowErrors): void {
+export function measureRow([before, after]: [Raster, Raster], y: number, { colour, luma }: RowErrors): void {
   const { data: a, width, channels } = before;
   const b = after.data;
-  const unit = isDeep(before) ? 1 : EIGHT_TO_SIXTEEN;
+  const unit = hasSixteenBits(before) ? 1 : EIGHT_TO_SIXTEEN;
   const opaque = 65535 / unit;
-  for (let x = 0, at = y * width * channels; x < width; x++, at += channels) {
+  const rowStart = y * width * channels;
+  for (let x = 0; x < width; x++) {
+    const at = rowStart + x * channels;
     const alphaA = channels === 4 ? a[at + 3]! : opaque;
     const alphaB = channels === 4 ? b[at + 3]! : opaque;
     if (alphaA === opaque && alphaB === opaque) {

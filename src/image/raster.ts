@@ -17,31 +17,33 @@ export interface Band {
 /** 255 × 257 = 65535. */
 export const EIGHT_TO_SIXTEEN: number = 257;
 
-export function isDeep(raster: Raster): boolean {
+export function hasSixteenBits(raster: Raster): boolean {
   return raster.data.BYTES_PER_ELEMENT === 2;
 }
 
 function samplesLike(raster: Raster, length: number): Raster['data'] {
-  return isDeep(raster) ? new Uint16Array(length) : new Uint8Array(length);
+  return hasSixteenBits(raster) ? new Uint16Array(length) : new Uint8Array(length);
 }
 
 /** A copy with an alpha channel. */
 export function copyWithAlpha(raster: Raster): Raster {
   const { data: from, channels } = raster;
-  const data = samplesLike(raster, raster.width * raster.height * 4).fill(isDeep(raster) ? 65535 : 255);
-  for (let at = 0, to = 0; at < from.length; at += channels, to += 4) {
+  const data = samplesLike(raster, raster.width * raster.height * 4).fill(hasSixteenBits(raster) ? 65535 : 255);
+  let to = 0;
+  for (let at = 0; at < from.length; at += channels) {
     for (let channel = 0; channel < channels; channel++) data[to + channel] = from[at + channel]!;
+    to += 4;
   }
   return { ...raster, data, channels: 4 };
 }
 
-function deepen(raster: Raster): Raster {
-  if (isDeep(raster)) return raster;
+function toSixteenBits(raster: Raster): Raster {
+  if (hasSixteenBits(raster)) return raster;
   return { ...raster, data: new Uint16Array(raster.data).map((sample) => sample * EIGHT_TO_SIXTEEN) };
 }
 
 export function toEightBits(raster: Raster): Raster & { data: Uint8Array } {
-  if (!isDeep(raster)) return raster as Raster & { data: Uint8Array };
+  if (!hasSixteenBits(raster)) return raster as Raster & { data: Uint8Array };
   const data = new Uint8Array(raster.data.length);
   for (let at = 0; at < data.length; at++) data[at] = raster.data[at]! / EIGHT_TO_SIXTEEN + 0.5;
   return { ...raster, data };
@@ -52,7 +54,8 @@ function crop(raster: Raster, width: number, height: number): Raster {
   const row = width * channels;
   if (width === raster.width) return { width, height, channels, data: raster.data.subarray(0, row * height) };
   const data = samplesLike(raster, row * height);
-  for (let y = 0, from = 0; y < height; y++, from += raster.width * channels) {
+  for (let y = 0; y < height; y++) {
+    const from = y * raster.width * channels;
     data.set(raster.data.subarray(from, from + row), y * row);
   }
   return { width, height, channels, data };
@@ -62,18 +65,21 @@ function crop(raster: Raster, width: number, height: number): Raster {
 export function sharedPart(before: Raster, after: Raster): [Raster, Raster] {
   const width = Math.min(before.width, after.width);
   const height = Math.min(before.height, after.height);
-  let [a, b] = [crop(before, width, height), crop(after, width, height)];
+  let a = crop(before, width, height);
+  let b = crop(after, width, height);
   if (a.channels < b.channels) a = copyWithAlpha(a);
   if (b.channels < a.channels) b = copyWithAlpha(b);
-  return isDeep(a) || isDeep(b) ? [deepen(a), deepen(b)] : [a, b];
+  return hasSixteenBits(a) || hasSixteenBits(b) ? [toSixteenBits(a), toSixteenBits(b)] : [a, b];
 }
 
 /** The rows that differ, with `margin` rows around them. The rest costs one native comparison a row. */
 export function changedBands(before: Raster, after: Raster, margin: number): Band[] {
-  const [a, b] = [asBuffer(before.data), asBuffer(after.data)];
+  const a = asBuffer(before.data);
+  const b = asBuffer(after.data);
   const row = a.length / before.height;
   const bands: Band[] = [];
-  for (let y = 0, at = 0; y < before.height; y++, at += row) {
+  for (let y = 0; y < before.height; y++) {
+    const at = y * row;
     if (a.compare(b, at, at + row, at, at + row) === 0) continue;
     const band = { top: Math.max(0, y - margin), bottom: Math.min(before.height, y + margin + 1) };
     const last = bands.at(-1);

@@ -44,7 +44,9 @@ class Windows {
 function dropIgnored(ignored: Uint8Array, row: RowErrors, compared: Float64Array): void {
   for (let x = 0; x < ignored.length; x++) {
     compared[x] = 1 - ignored[x]!;
-    if (ignored[x]) row.colour[x] = row.luma[x] = 0;
+    if (!ignored[x]) continue;
+    row.colour[x] = 0;
+    row.luma[x] = 0;
   }
 }
 
@@ -56,10 +58,11 @@ function countOnes(mask: Uint8Array): number {
 
 /** Scores two rasters of one size and depth. Ignored pixels leave both the sums and the counts they are divided by. */
 export function score(
-  [before, after]: [Raster, Raster],
+  rasters: [Raster, Raster],
   ignored: Uint8Array | null,
   limits: ScoreLimits,
 ): { scores: Scores; grid: ChangeGrid } {
+  const [before, after] = rasters;
   const { width, height } = before;
   const window = { width: Math.min(WINDOW, width), height: Math.min(WINDOW, height) };
   const grid = new ChangeGrid(before);
@@ -73,7 +76,7 @@ export function score(
   let total = 0;
   for (const { top, bottom } of changedBands(before, after, window.height - 1)) {
     for (let y = top; y < bottom; y++) {
-      measureRow(before, after, y, row);
+      measureRow(rasters, y, row);
       if (ignored) {
         dropIgnored(ignored.subarray(y * width, (y + 1) * width), row, compared);
         counts.push(compared);

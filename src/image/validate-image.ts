@@ -1,9 +1,9 @@
 import type { Raster } from './raster.js';
 
-function isBlank({ data, channels }: Raster, underCovers: boolean): boolean {
+function isBlank({ data, channels }: Raster, skipCovers: boolean): boolean {
   let first = -1;
   for (let at = 0; at < data.length; at += channels) {
-    if (underCovers && data[at] === 255 && data[at + 1] === 0 && data[at + 2] === 255) continue;
+    if (skipCovers && data[at] === 255 && data[at + 1] === 0 && data[at + 2] === 255) continue;
     if (first < 0) first = at;
     if (channels === 4 && data[at + 3] !== data[first + 3]) return false;
     if (channels === 4 && data[at + 3] === 0) continue;

@@ -2,7 +2,7 @@ import type { Size } from './geometry.js';
 
 /** Sums over a window that slides across the rows pushed last. It holds those rows only, whatever the image's height. */
 export class WindowSums {
-  /** By the window's left edge. Valid once as many rows were pushed as the window is high. */
+  /** The index is the window's left edge. The sums are valid once as many rows were pushed as the window is high. */
   readonly sums: Float64Array;
   private readonly columns: Float64Array;
   private readonly rows: Float64Array[];
@@ -18,10 +18,13 @@ export class WindowSums {
 
   push(row: Float64Array): void {
     const { columns, span, sums } = this;
-    const oldest = this.rows[this.pushed++ % this.rows.length]!;
+    const oldest = this.rows[this.pushed % this.rows.length]!;
+    this.pushed++;
     let sum = 0;
     for (let x = 0; x < row.length; x++) {
-      sum += columns[x]! += row[x]! - oldest[x]!;
+      const column = columns[x]! + (row[x]! - oldest[x]!);
+      columns[x] = column;
+      sum += column;
       const left = x - span + 1;
       if (left < 0) continue;
       sums[left] = sum;

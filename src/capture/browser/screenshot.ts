@@ -1,25 +1,37 @@
-import { RenderLoopError } from '../../base/errors.js';
+import { RenderLoopError, usageError } from '../../base/errors.js';
+import { settings, validate } from '../../base/validate.js';
+import { SCREENSHOT_KEYS } from '../../config/schemas.js';
 import type { Box } from '../../image/geometry.js';
 import { asBuffer } from '../../image/image-bytes.js';
-import { elementNamer, type ElementNamer, type Framing } from '../in-page/element-names.js';
-import { covers, type Covers, type MaskFault } from '../in-page/covers.js';
-import { stillness, type Stillness } from '../in-page/stillness.js';
-import { timeLimit, type InTime } from './time-limit.js';
-import { pageView } from '../in-page/page-view.js';
-import { withSubject, type Handle, type Page, type Subject } from './target.js';
+import type { MaskFault } from '../in-page/covers.js';
+import type { ImageMapping } from '../in-page/element-names.js';
+import {
+  HELPERS_SOURCE,
+  type PageHelpers,
+  checkMasks,
+  engineName,
+  imageMapping,
+  nameElements,
+  prepareFrame,
+  restorePage,
+  setTarget,
+  waitForFonts,
+} from '../in-page/screenshot-steps.js';
+import { type DriverPage, type Handle, type ResolvedTarget, withTarget } from './target.js';
+import { type WithinLimit, startTimeLimit } from './time-limit.js';
 
-export interface ShotOptions {
+export interface BrowserScreenshotOptions {
   /** Plain CSS selectors of elements to cover. One that matches nothing is fine. */
   mask?: string[];
   /** The same, for elements whose children stay in view. */
   maskText?: string[];
-  /** The whole document instead of the viewport. An element is always shot whole. */
+  /** The whole document instead of the viewport. An element is always taken whole. */
   fullPage?: boolean;
   /** Milliseconds for a locator to find its element, and as many for the page to come to rest. Default 10,000. */
   timeout?: number;
 }
 
-export interface Shot {
+export interface BrowserScreenshot {
   /** A PNG in device pixels. */
   bytes: Uint8Array;
   /** `chromium`, `firefox` or `webkit`. */
@@ -28,164 +40,127 @@ export interface Shot {
   elementsAt(this: void, regions: Box[]): Promise<(string | null)[]>;
 }
 
-interface Tools {
-  still: Stillness;
-  covers: Covers;
-  nameElements: ElementNamer;
-  target: Element | null;
+type Options = Required<BrowserScreenshotOptions>;
+
+/** A target whose page has the helpers, with one time limit for all that is done there. */
+interface AttachedTarget extends ResolvedTarget {
+  helpers: Handle<PageHelpers>;
+  withinLimit: WithinLimit;
 }
 
 const DEFAULT_TIMEOUT = 10_000;
-const PNG_WIDTH_AT = 16;
-const LONGEST_TIMER = 2 ** 31 - 1;
+const PNG_WIDTH_OFFSET = 16;
 /** Tidying up must not wait for ever on a page that hangs. */
-const RELEASE_TIMEOUT = 2_000;
-const HANGS = 'the page did not answer. Check that no script or dialog blocks it';
+const RESTORE_TIMEOUT = 2_000;
+const PAGE_HANGS = 'the page did not answer. Check that no script or dialog blocks it';
+const STILL_LOADING = 'the page or its fonts are still loading. Check for requests that never end';
+const NO_FRAMES = 'the browser did not deliver two frames. Check that the target is visible';
 const CUT_OFF =
   'The element is larger than the scrolling box or frame around it, so a part of it would not be compared. Enlarge the viewport, or take the screenshot of that box.';
 
-/** Drivers send one function at a time, so the parts that share a view are joined as source text. */
-const TOOLS = `((view) => ({
-  still: (${String(stillness)})(view),
-  covers: (${String(covers)})(view),
-  nameElements: (${String(elementNamer)})(view),
-  target: null,
-}))((${String(pageView)})())`;
+const TIMEOUT_OPTION = settings({ timeout: SCREENSHOT_KEYS.timeout });
 
-const turns = new WeakMap<Page, Promise<unknown>>();
+const queues = new WeakMap<DriverPage, Promise<unknown>>();
 
-/** Two shots of one page at once would each show the other's covers. */
-function inTurn<T>(page: Page, work: () => Promise<T>): Promise<T> {
-  const turn = (turns.get(page) ?? Promise.resolve()).then(work, work);
-  turns.set(page, turn);
-  return turn;
-}
-
-function checkOptions({ mask, fullPage, timeout }: Required<ShotOptions>): void {
-  const refuse = (message: string): never => {
-    throw new RenderLoopError('USAGE', message);
-  };
-  if (!Array.isArray(mask) || mask.some((selector) => typeof selector !== 'string')) {
-    refuse("`mask` must be a list of CSS selectors, such as ['.clock'].");
-  }
-  if (typeof fullPage !== 'boolean') refuse('`fullPage` must be true or false.');
-  if (!Number.isInteger(timeout) || timeout < 1 || timeout > LONGEST_TIMER) {
-    refuse(`\`timeout\` is ${String(timeout)}. It must be a whole number of milliseconds, at least 1.`);
-  }
+/** Runs `work` after the earlier work on a page. Two screenshots at once would each show the other's covers. */
+function enqueue<T>(page: DriverPage, work: () => Promise<T>): Promise<T> {
+  const earlier = queues.get(page) ?? Promise.resolve();
+  const result = earlier.then(work, work);
+  queues.set(page, result);
+  return result;
 }
 
 function maskError({ selector, fault }: MaskFault): RenderLoopError {
   const mask = `The mask ${JSON.stringify(selector)}`;
   return fault === 'invalid'
     ? new RenderLoopError('BAD_SELECTOR', `${mask} is not a selector that the browser accepts. Use plain CSS.`)
-    : new RenderLoopError('USAGE', `${mask} covers the whole screenshot, so nothing would be compared. Narrow it.`);
+    : usageError(`${mask} covers the whole screenshot, so nothing would be compared. Narrow it.`);
 }
 
-async function withTools<T>(subject: Subject, inTime: InTime, use: (tools: Handle<Tools>) => Promise<T>): Promise<T> {
-  const tools = await inTime(subject.frame.evaluateHandle<Tools>(TOOLS), HANGS);
+async function withHelpers<T>(
+  resolved: ResolvedTarget,
+  timeout: number,
+  use: (attached: AttachedTarget) => Promise<T>,
+): Promise<T> {
+  const withinLimit = startTimeLimit(timeout);
+  const helpers = await withinLimit(resolved.frame.evaluateHandle<PageHelpers>(HELPERS_SOURCE), PAGE_HANGS);
   try {
-    const aim = (own: Tools, element: unknown): void => void (own.target = element as Element | null);
-    await inTime(tools.evaluate(aim, subject.element), HANGS);
-    return await use(tools);
+    await withinLimit(helpers.evaluate(setTarget, resolved.element), PAGE_HANGS);
+    return await use({ ...resolved, helpers, withinLimit });
   } finally {
-    const release = tools.evaluate((own) => {
-      own.covers.remove();
-      own.still.release();
-    });
+    const withinRestoreLimit = startTimeLimit(RESTORE_TIMEOUT);
     // A page that closed or moved on has nothing left to restore.
-    await timeLimit(RELEASE_TIMEOUT)(release, HANGS).catch(() => {});
-    tools.dispose().catch(() => {});
+    await withinRestoreLimit(helpers.evaluate(restorePage), PAGE_HANGS).catch(() => {});
+    helpers.dispose().catch(() => {});
   }
 }
 
-function shoot({ page, element }: Subject, { fullPage, timeout }: Required<ShotOptions>): Promise<Uint8Array> {
+function withAttached<T>(target: unknown, timeout: number, use: (attached: AttachedTarget) => Promise<T>): Promise<T> {
+  return withTarget(target, { verb: 'take a screenshot', timeout }, (resolved) =>
+    enqueue(resolved.page, () => withHelpers(resolved, timeout, use)),
+  );
+}
+
+function captureFrame({ page, element }: AttachedTarget, { fullPage, timeout }: Options): Promise<Uint8Array> {
   // Playwright hides the caret by editing style attributes, and it is hidden already.
-  const options = { type: 'png', ...(page.context && { caret: 'initial', scale: 'device', timeout }) };
+  const playwrightOptions = page.context ? { caret: 'initial', scale: 'device', timeout } : {};
+  const options = { type: 'png', ...playwrightOptions };
   return element ? element.screenshot(options) : page.screenshot({ ...options, fullPage });
 }
 
-/** Runs in the page. False when a part of the target cannot be shown. */
-function prepareFrame(own: Tools, { mask, maskText }: Required<ShotOptions>): boolean {
-  own.covers.remove();
-  own.still.hold();
-  if (own.target) own.still.reveal(own.target);
-  own.covers.draw(mask, maskText);
-  return !own.target || own.still.fitsScrollers(own.target);
-}
-
-async function steadyFrame(
-  subject: Subject,
-  options: Required<ShotOptions>,
-  { tools, inTime }: { tools: Handle<Tools>; inTime: InTime },
-): Promise<Buffer> {
+/** Captures frames until two in a row are equal. */
+async function captureStableFrame(attached: AttachedTarget, options: Options): Promise<Buffer> {
+  const { helpers, withinLimit } = attached;
   let previous: Buffer | undefined;
-  let unsteady: string | undefined;
+  // Once frames have differed, that is why the time runs out, whichever step is under way.
+  let keptChanging: string | undefined;
   for (let frames = 1; ; frames++) {
-    const fonts = tools.evaluate((own) => own.still.fontsLoaded());
-    await inTime(fonts, unsteady ?? 'the page or its fonts are still loading. Check for requests that never end');
-    if (!(await inTime(tools.evaluate(prepareFrame, options), unsteady ?? HANGS)))
-      throw new RenderLoopError('USAGE', CUT_OFF);
-    const slow = 'the browser did not deliver two frames. Check that the target is visible';
-    const frame = asBuffer(await inTime(shoot(subject, options), unsteady ?? slow));
+    await withinLimit(helpers.evaluate(waitForFonts), keptChanging ?? STILL_LOADING);
+    const fits = await withinLimit(helpers.evaluate(prepareFrame, options), keptChanging ?? PAGE_HANGS);
+    if (!fits) throw usageError(CUT_OFF);
+    const frame = asBuffer(await withinLimit(captureFrame(attached, options), keptChanging ?? NO_FRAMES));
     if (previous?.equals(frame)) return frame;
-    if (previous) unsteady = `the page kept changing over ${frames} frames. Stop or \`mask\` what moves`;
+    if (previous) keptChanging = `the page kept changing over ${frames} frames. Stop or \`mask\` what moves`;
     previous = frame;
   }
 }
 
-/** Runs in the page. A phone shrinks a wide page to fit, so the viewport's scale comes from the image's width. */
-function framingOf(own: Tools, { fullPage, imageWidth }: { fullPage: boolean; imageWidth: number }): Framing {
-  if (!own.target && !fullPage) return { scrollX, scrollY, scale: imageWidth / innerWidth };
-  const root = document.documentElement;
-  const growsLeft = getComputedStyle(document.body ?? root).direction === 'rtl';
-  return { scrollX: growsLeft ? root.clientWidth - root.scrollWidth : 0, scrollY: 0, scale: devicePixelRatio };
+async function browserName({ page, frame, withinLimit }: AttachedTarget): Promise<string> {
+  const fromPlaywright = page.context?.().browser()?.browserType().name();
+  return fromPlaywright ?? withinLimit(frame.evaluate(engineName), PAGE_HANGS);
 }
 
-/** Runs in the page. It goes by features, because device emulation replaces the user agent. */
-function engineName(): string {
-  if ('mozInnerScreenX' in window) return 'firefox';
-  return navigator.vendor.startsWith('Apple') ? 'webkit' : 'chromium';
+async function capture(
+  attached: AttachedTarget,
+  options: Options,
+): Promise<{ bytes: Buffer; browser: string; mapping: ImageMapping }> {
+  const { helpers, withinLimit } = attached;
+  const fault = await withinLimit(helpers.evaluate(checkMasks, options), PAGE_HANGS);
+  if (fault) throw maskError(fault);
+  const bytes = await captureStableFrame(attached, options);
+  const image = { fullPage: options.fullPage, imageWidth: bytes.readUInt32BE(PNG_WIDTH_OFFSET) };
+  const mapping = await withinLimit(helpers.evaluate(imageMapping, image), PAGE_HANGS);
+  return { bytes, browser: await browserName(attached), mapping };
 }
 
-/** Runs in the page. The target is revealed again, since what is scrolled out of its box counts as not shown. */
-function nameElements(own: Tools, [regions, framing]: [Box[], Framing]): (string | null)[] {
-  if (own.target) own.still.reveal(own.target);
-  return own.nameElements(regions, framing, own.target);
-}
-
-function capture(subject: Subject, options: Required<ShotOptions>): Promise<[Buffer, string, Framing]> {
-  const inTime = timeLimit(options.timeout);
-  return withTools(subject, inTime, async (tools) => {
-    const checked = tools.evaluate(
-      (own, { mask, maskText }: Required<ShotOptions>) => own.covers.check(mask, maskText, own.target),
-      options,
-    );
-    const fault = await inTime(checked, HANGS);
-    if (fault) throw maskError(fault);
-    const bytes = await steadyFrame(subject, options, { tools, inTime });
-    const image = { fullPage: options.fullPage, imageWidth: bytes.readUInt32BE(PNG_WIDTH_AT) };
-    const framing = await inTime(tools.evaluate(framingOf, image), HANGS);
-    const named = subject.page.context?.().browser()?.browserType().name();
-    return [bytes, named ?? (await inTime(subject.frame.evaluate(engineName), HANGS)), framing];
-  });
-}
-
-/** Shoots a Playwright or Puppeteer page, locator or element handle once it is at rest, then restores the page. */
+/** Captures a Playwright or Puppeteer page, locator or element handle once it is at rest, then restores the page. */
 export async function takeScreenshot(
   target: unknown,
-  { mask = [], maskText = [], fullPage = false, timeout = DEFAULT_TIMEOUT }: ShotOptions = {},
-): Promise<Shot> {
+  { mask = [], maskText = [], fullPage = false, timeout = DEFAULT_TIMEOUT }: BrowserScreenshotOptions = {},
+): Promise<BrowserScreenshot> {
+  validate(TIMEOUT_OPTION, { timeout }, (problem) => usageError(`Bad screenshot options: ${problem}`));
   const options = { mask, maskText, fullPage, timeout };
-  checkOptions(options);
-  const onTarget = <T>(work: (subject: Subject) => Promise<T>): Promise<T> =>
-    withSubject(target, { verb: 'take a screenshot', timeout }, (subject) => inTurn(subject.page, () => work(subject)));
-  const [bytes, browser, framing] = await onTarget((subject) => capture(subject, options));
+  const { bytes, browser, mapping } = await withAttached(target, timeout, (attached) => capture(attached, options));
 
-  const elementsAt = (regions: Box[]): Promise<(string | null)[]> =>
-    onTarget((subject) => {
-      const inTime = timeLimit(timeout);
-      return withTools(subject, inTime, (tools) => inTime(tools.evaluate(nameElements, [regions, framing]), HANGS));
+  const elementsAt = async (regions: Box[]): Promise<(string | null)[]> => {
+    try {
+      return await withAttached(target, timeout, ({ helpers, withinLimit }) =>
+        withinLimit(helpers.evaluate(nameElements, { regions, mapping }), PAGE_HANGS),
+      );
+    } catch {
       // The names only explain a failure, and must not take its place.
-    }).catch(() => regions.map(() => null));
+      return regions.map(() => null);
+    }
+  };
   return { bytes, browser, elementsAt };
 }

@@ -1,4 +1,4 @@
-// Playwright and Puppeteer objects, known by shape so that neither package is ever imported.
+// The objects of the drivers, Playwright and Puppeteer, are known by shape, so that neither package is ever imported.
 import { RenderLoopError, isRenderLoopError, messageOf } from '../../base/errors.js';
 import { domMarkup } from '../in-page/dom-markup.js';
 
@@ -8,27 +8,27 @@ export interface Handle<T> {
   dispose(): Promise<void>;
 }
 
-export interface Frame {
+export interface DriverFrame {
   url(): string;
   evaluate<R>(run: () => R): Promise<Awaited<R>>;
   evaluateHandle<T>(expression: string): Promise<Handle<T>>;
 }
 
-export interface Shootable {
+export interface TakesScreenshots {
   screenshot(options: object): Promise<Uint8Array>;
 }
 
-export interface Page extends Shootable {
-  mainFrame(): Frame;
-  /** Playwright only. */
+export interface DriverPage extends TakesScreenshots {
+  mainFrame(): DriverFrame;
+  /** Only Playwright has this. */
   context?(): { browser(): { browserType(): { name(): string } } | null };
 }
 
-interface ElementHandle extends Handle<Element>, Shootable {
+interface ElementHandle extends Handle<Element>, TakesScreenshots {
   asElement(): ElementHandle | null;
   /** Playwright has the first, Puppeteer the second. */
-  ownerFrame?(): Promise<(Frame & { page(): Page }) | null>;
-  frame?: Frame & { page(): Page };
+  ownerFrame?(): Promise<(DriverFrame & { page(): DriverPage }) | null>;
+  frame?: DriverFrame & { page(): DriverPage };
 }
 
 interface PlaywrightLocator {
@@ -41,9 +41,9 @@ interface PuppeteerLocator {
 }
 
 /** A page, or one element with the frame that holds it. */
-export interface Subject {
-  page: Page;
-  frame: Frame;
+export interface ResolvedTarget {
+  page: DriverPage;
+  frame: DriverFrame;
   element: ElementHandle | null;
 }
 
@@ -71,7 +71,13 @@ function locate(target: unknown, timeout: number | undefined): Promise<ElementHa
   return (timeout === undefined ? locator : locator.setTimeout(timeout)).waitHandle();
 }
 
-async function subjectOf(handle: ElementHandle): Promise<Subject> {
+function resolvePage(page: DriverPage): ResolvedTarget {
+  const frame = page.mainFrame();
+  if (frame.url().startsWith('chrome-error:')) throw new Error('the browser shows its own error page');
+  return { page, frame, element: null };
+}
+
+async function resolveHandle(handle: ElementHandle): Promise<ResolvedTarget> {
   const element = handle.asElement();
   const frame = element?.frame ?? (await element?.ownerFrame?.());
   // An element that was removed keeps its old content, which would go on matching a golden.
@@ -82,10 +88,10 @@ async function subjectOf(handle: ElementHandle): Promise<Subject> {
 }
 
 /** Finds what a target points at and lends it to `use`. What the browser throws becomes "Cannot <verb>: ...". */
-export async function withSubject<T>(
+export async function withTarget<T>(
   target: unknown,
   { verb, timeout }: { verb: string; timeout?: number },
-  use: (subject: Subject) => Promise<T>,
+  use: (resolved: ResolvedTarget) => Promise<T>,
 ): Promise<T> {
   const shape = shapeOf(target);
   if (!shape) {
@@ -94,30 +100,25 @@ export async function withSubject<T>(
   }
   let located: ElementHandle | undefined;
   try {
-    if (shape === 'page' && (target as Page).mainFrame().url().startsWith('chrome-error:')) {
-      throw new Error('the browser shows its own error page');
-    }
-    if (shape === 'page')
-      return await use({ page: target as Page, frame: (target as Page).mainFrame(), element: null });
+    if (shape === 'page') return await use(resolvePage(target as DriverPage));
     if (shape !== 'handle') located = await locate(target, timeout);
-    return await use(await subjectOf(located ?? (target as ElementHandle)));
+    return await use(await resolveHandle(located ?? (target as ElementHandle)));
   } catch (error) {
     if (isRenderLoopError(error)) throw error;
-    const cause = messageOf(error)
-      .split('\n')[0]!
-      .replace(/[.:\s]+$/, '');
+    const firstLine = messageOf(error).split('\n')[0]!;
+    const cause = firstLine.replace(/[.:\s]+$/, '');
     const advice =
       shape === 'page' ? 'the page is open and has finished loading' : 'exactly one visible element matches';
     throw new RenderLoopError('BROWSER', `Cannot ${verb}: ${cause}. Check that ${advice}.`);
   } finally {
-    // Not awaited: a page that hangs would never answer.
+    // This is not awaited, since a page that hangs would never answer.
     located?.dispose().catch(() => {});
   }
 }
 
 /** The markup of a live page or element as the user sees it now, and the URL of its document. */
 export function browserMarkup(target: unknown): Promise<{ body: string; url: string }> {
-  return withSubject(target, { verb: 'read the page' }, async ({ frame, element }) => ({
+  return withTarget(target, { verb: 'read the page' }, async ({ frame, element }) => ({
     body: await (element ? element.evaluate(domMarkup) : frame.evaluate(domMarkup)),
     url: frame.url(),
   }));

@@ -1,4 +1,4 @@
-// Runs in the page. It is sent as source text, so it must use nothing outside itself.
+// This runs in the page. It is sent as source text, so it must use nothing outside itself.
 import type { Edges, PageView } from './page-view.js';
 
 export interface MaskFault {
@@ -7,7 +7,7 @@ export interface MaskFault {
 }
 
 export interface Covers {
-  /** The first selector that cannot serve as a mask for a shot of this element, or of the page. */
+  /** The first selector that cannot serve as a mask for a screenshot of this element, or of the page. */
   check(whole: string[], ownText: string[], target: Element | null): MaskFault | null;
   /** Lays flat boxes over the matching elements where they are now, in place of the previous boxes. */
   draw(whole: string[], ownText: string[]): void;
@@ -15,9 +15,11 @@ export interface Covers {
 }
 
 /** Covers masked elements without touching them, so that the layout stays what it was. */
-export function covers(view: PageView): Covers {
+export function createCovers(view: PageView): Covers {
   const hosts: Element[] = [];
-  const remove = (): void => hosts.splice(0).forEach((host) => host.remove());
+  const remove = (): void => {
+    for (const host of hosts.splice(0)) host.remove();
+  };
 
   const within = (inner: Edges, outer: Edges): boolean =>
     inner.left >= outer.left && inner.top >= outer.top && inner.right <= outer.right && inner.bottom <= outer.bottom;
@@ -27,17 +29,18 @@ export function covers(view: PageView): Covers {
     const boxes: Edges[] = [];
     const queue: [Element | Text, Edges[]][] = [[masked, []]];
     for (const [node, covered] of queue) {
-      const more = view.shownBoxes(node).filter((box) => !covered.some((outer) => within(box, outer)));
-      for (const box of more) boxes.push(box);
-      if (node.nodeType !== 1) continue;
-      const now = covered.concat(more);
-      for (const child of view.childrenOf(node as Element)) queue.push([child, now]);
+      const uncovered = view.shownBoxes(node).filter((box) => !covered.some((outer) => within(box, outer)));
+      for (const box of uncovered) boxes.push(box);
+      if (!view.isElement(node)) continue;
+      const coveredForChildren = covered.concat(uncovered);
+      for (const child of view.childrenOf(node)) queue.push([child, coveredForChildren]);
     }
     return boxes;
   };
 
   const without = (box: Edges, hole: Edges): Edges[] => {
-    const [top, bottom] = [Math.max(box.top, hole.top), Math.min(box.bottom, hole.bottom)];
+    const top = Math.max(box.top, hole.top);
+    const bottom = Math.min(box.bottom, hole.bottom);
     if (top >= bottom || hole.left >= box.right || hole.right <= box.left) return [box];
     return [
       { ...box, bottom: top },
@@ -50,9 +53,11 @@ export function covers(view: PageView): Covers {
   // The element's box keeps its size when the text does not, so it is the box that is covered, around its children.
   const boxesOfOwnText = (masked: Element): Edges[] => {
     const children = view.childrenOf(masked);
-    const own = [masked, ...children.filter((child) => child.nodeType === 3)].flatMap((node) => view.shownBoxes(node));
-    const holes = children.flatMap((child) => (child.nodeType === 1 ? boxesToCover(child as Element) : []));
-    return holes.reduce((boxes, hole) => boxes.flatMap((box) => without(box, hole)), own);
+    const texts = children.filter((child) => !view.isElement(child));
+    const holes = children.filter(view.isElement).flatMap(boxesToCover);
+    let boxes = [masked, ...texts].flatMap((node) => view.shownBoxes(node));
+    for (const hole of holes) boxes = boxes.flatMap((box) => without(box, hole));
+    return boxes;
   };
 
   // Styles are set through the object model, which a Content-Security-Policy allows.
@@ -66,7 +71,8 @@ export function covers(view: PageView): Covers {
     const host = create('all: initial !important; display: contents !important');
     const layer = create('all: initial; position: absolute; left: 0; top: 0; z-index: 2147483647');
     host.attachShadow({ mode: 'closed' }).append(layer);
-    hosts.push(owner.documentElement.appendChild(host));
+    owner.documentElement.appendChild(host);
+    hosts.push(host);
     // Only the top layer is drawn above an open dialog.
     layer.popover = 'manual';
     layer.showPopover?.();
@@ -107,13 +113,13 @@ export function covers(view: PageView): Covers {
       for (const root of view.roots()) {
         const owner = root.ownerDocument ?? root;
         const matches = (selector: string): Element[] => Array.from(root.querySelectorAll(selector));
-        const boxes = whole
-          .flatMap(matches)
-          .flatMap(boxesToCover)
-          .concat(ownText.flatMap(matches).flatMap(boxesOfOwnText));
-        if (boxes.length > 0) byDocument.set(owner, (byDocument.get(owner) ?? []).concat(boxes));
+        const ofElements = whole.flatMap(matches).flatMap(boxesToCover);
+        const ofTexts = ownText.flatMap(matches).flatMap(boxesOfOwnText);
+        if (ofElements.length + ofTexts.length === 0) continue;
+        const earlier = byDocument.get(owner) ?? [];
+        byDocument.set(owner, earlier.concat(ofElements, ofTexts));
       }
-      byDocument.forEach((boxes, owner) => paint(owner, boxes));
+      for (const [owner, boxes] of byDocument) paint(owner, boxes);
     },
     remove,
   };

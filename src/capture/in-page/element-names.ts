@@ -1,22 +1,23 @@
-// Runs in the page. It is sent as source text, so it must use nothing outside itself.
+// This runs in the page. It is sent as source text, so it must use nothing outside itself.
 import type { Box } from '../../image/geometry.js';
 import type { Edges, PageView } from './page-view.js';
 
 /** How the pixels of a page's screenshot map to its document. An element's screenshot starts at the element. */
-export interface Framing {
+export interface ImageMapping {
   scrollX: number;
   scrollY: number;
   /** Image pixels per CSS pixel. */
   scale: number;
 }
 
-export type ElementNamer = (regions: Box[], framing: Framing, target: Element | null) => (string | null)[];
+export type ElementNamer = (regions: Box[], mapping: ImageMapping, target: Element | null) => (string | null)[];
 
 /** Names the element at each region. It goes by boxes, since hit testing ends at the edge of the viewport. */
-export function elementNamer(view: PageView): ElementNamer {
+export function createElementNamer(view: PageView): ElementNamer {
   // Glyphs, shadows and codec blocks reach a little past their element.
   const ENOUGH_OF_REGION = 0.7;
   const MAX_STEPS = 4;
+  const MAX_CLASSES = 2;
 
   const area = (box: Edges): number => (box.right - box.left) * (box.bottom - box.top);
   const overlap = (a: Edges, b: Edges): number =>
@@ -25,10 +26,12 @@ export function elementNamer(view: PageView): ElementNamer {
 
   const stepFor = (element: Element): string => {
     const tag = CSS.escape(element.localName);
+    const id = element.getAttribute('id');
     const testId = element.getAttribute('data-testid');
-    if (element.getAttribute('id')) return `${tag}#${CSS.escape(element.getAttribute('id')!)}`;
+    if (id) return `${tag}#${CSS.escape(id)}`;
     if (testId) return `${tag}[data-testid=${JSON.stringify(testId)}]`;
-    const step = [tag, ...Array.from(element.classList, (name) => CSS.escape(name)).slice(0, 2)].join('.');
+    const classes = Array.from(element.classList, (name) => CSS.escape(name));
+    const step = [tag, ...classes.slice(0, MAX_CLASSES)].join('.');
     // In a form, `children` can be a field of that name.
     const siblings = Array.from(element.parentElement?.querySelectorAll(':scope > *') ?? element.parentNode!.children);
     const alone = siblings.filter((sibling) => sibling.matches(step)).length === 1;
@@ -42,11 +45,13 @@ export function elementNamer(view: PageView): ElementNamer {
       if (root.querySelectorAll(steps.join(' > ')).length === 1) break;
       steps.unshift(stepFor(above));
     }
-    return (root.nodeType === 11 ? `${selectorFor((root as ShadowRoot).host)} >>> ` : '') + steps.join(' > ');
+    const selector = steps.join(' > ');
+    const inShadowRoot = root.nodeType === root.DOCUMENT_FRAGMENT_NODE;
+    return inShadowRoot ? `${selectorFor((root as ShadowRoot).host)} >>> ${selector}` : selector;
   };
 
   /** What lies under something opaque at a point, such as the page behind a dialog. */
-  const buriedAt = (x: number, y: number): Element[] => {
+  const obscuredAt = (x: number, y: number): Element[] => {
     const stack = document.elementsFromPoint(x, y);
     const opaque = stack.findIndex((element) => getComputedStyle(element).backgroundColor.startsWith('rgb('));
     return opaque < 0 ? [] : stack.slice(opaque + 1).filter((element) => !element.contains(stack[opaque]!));
@@ -55,26 +60,31 @@ export function elementNamer(view: PageView): ElementNamer {
   return (regions, { scrollX, scrollY, scale }, target) => {
     const elements = [target ?? document.documentElement];
     for (const element of elements) {
-      for (const child of view.childrenOf(element)) if (child.nodeType === 1) elements.push(child as Element);
+      for (const child of view.childrenOf(element)) {
+        if (view.isElement(child)) elements.push(child);
+      }
     }
     const bounds = elements.map((element) => element.getBoundingClientRect());
     const origin = target ? bounds[0]! : { left: scrollX - window.scrollX, top: scrollY - window.scrollY };
 
     return regions.map(({ x, y, width, height }) => {
-      const [left, top] = [origin.left + x / scale, origin.top + y / scale];
+      const left = origin.left + x / scale;
+      const top = origin.top + y / scale;
       const region = { left, top, right: left + width / scale, bottom: top + height / scale };
       const holds = (boxes: Edges[]): boolean =>
         boxes.reduce((sum, box) => sum + overlap(box, region), 0) >= ENOUGH_OF_REGION * area(region);
-      const buried = buriedAt((left + region.right) / 2, (top + region.bottom) / 2);
+      const obscured = obscuredAt((left + region.right) / 2, (top + region.bottom) / 2);
       let best: Element | null = null;
       let smallest = Infinity;
       // Parents come first, so of two equal boxes the inner element wins.
       for (const [index, element] of elements.entries()) {
         const box = bounds[index]!;
-        if (area(box) > smallest || !holds([box]) || buried.includes(element)) continue;
-        if (holds(view.shownBoxes(element))) [best, smallest] = [element, area(box)];
+        if (area(box) > smallest || !holds([box]) || obscured.includes(element)) continue;
+        if (!holds(view.shownBoxes(element))) continue;
+        best = element;
+        smallest = area(box);
       }
-      return best && selectorFor(best);
+      return best ? selectorFor(best) : null;
     });
   };
 }

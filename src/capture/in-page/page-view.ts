@@ -1,4 +1,4 @@
-// Runs in the page. It is sent as source text, so it must use nothing outside itself.
+// This runs in the page. It is sent as source text, so it must use nothing outside itself.
 
 /** A rectangle in CSS pixels, relative to the viewport of its document. */
 export interface Edges {
@@ -9,6 +9,8 @@ export interface Edges {
 }
 
 export interface PageView {
+  /** Unlike `instanceof`, this also knows the elements of other frames. */
+  isElement(this: void, node: Node): node is Element;
   /** Every document and open shadow root that scripts can reach from here, outermost first. */
   roots(): (Document | ShadowRoot)[];
   /** The parent in the tree as it is drawn: through slots and out of shadow roots. */
@@ -20,7 +22,9 @@ export interface PageView {
 }
 
 /** What is drawn where, for the other functions that run in the page. */
-export function pageView(): PageView {
+export function createPageView(): PageView {
+  const isElement = (node: Node): node is Element => node.nodeType === node.ELEMENT_NODE;
+  const isText = (node: Node): node is Text => node.nodeType === node.TEXT_NODE;
   const styleOf = (element: Element): CSSStyleDeclaration => getComputedStyle(element);
 
   const roots = (): (Document | ShadowRoot)[] => {
@@ -42,13 +46,13 @@ export function pageView(): PageView {
   const childrenOf = (element: Element): (Element | Text)[] => {
     const slotted = element.localName === 'slot' ? (element as HTMLSlotElement).assignedNodes() : [];
     const nodes = slotted.length > 0 ? slotted : Array.from((element.shadowRoot ?? element).childNodes);
-    return nodes.filter((node) => node.nodeType === 1 || node.nodeType === 3) as (Element | Text)[];
+    return nodes.filter((node) => isElement(node) || isText(node));
   };
 
   const clipOf = (node: Element | Text): Edges => {
     const clip = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
     const { body, documentElement } = node.ownerDocument;
-    let position = node.nodeType === 1 ? styleOf(node as Element).position : 'static';
+    let position = isElement(node) ? styleOf(node).position : 'static';
     for (let above = parentOf(node); above && above !== documentElement; above = parentOf(above)) {
       const style = styleOf(above);
       // A positioned box escapes every ancestor below its containing block.
@@ -78,13 +82,17 @@ export function pageView(): PageView {
     return element?.checkVisibility?.({ checkOpacity: true }) ?? true;
   };
 
-  const shownBoxes = (node: Element | Text): Edges[] => {
-    const isText = node.nodeType === 3;
-    if (!isShown(isText ? parentOf(node) : (node as Element))) return [];
+  const clientRectsOf = (node: Element | Text): DOMRectList => {
+    if (!isText(node)) return node.getClientRects();
     const range = node.ownerDocument.createRange();
-    if (isText) range.selectNodeContents(node);
+    range.selectNodeContents(node);
+    return range.getClientRects();
+  };
+
+  const shownBoxes = (node: Element | Text): Edges[] => {
+    if (!isShown(isText(node) ? parentOf(node) : node)) return [];
     const clip = clipOf(node);
-    return Array.from((isText ? range : (node as Element)).getClientRects(), (box) => ({
+    return Array.from(clientRectsOf(node), (box) => ({
       left: Math.max(box.left, clip.left),
       top: Math.max(box.top, clip.top),
       right: Math.min(box.right, clip.right),
@@ -92,5 +100,5 @@ export function pageView(): PageView {
     })).filter((box) => box.right > box.left && box.bottom > box.top);
   };
 
-  return { roots, parentOf, childrenOf, shownBoxes };
+  return { isElement, roots, parentOf, childrenOf, shownBoxes };
 }

@@ -1,4 +1,4 @@
-/** Runs in the report. It is written into the file as source text, so it must use nothing outside itself. */
+/** This runs in the report. It is written into the file as source text, so it must use nothing outside itself. */
 export function reportScript(): void {
   const all = <T extends HTMLElement>(selector: string, within: ParentNode = document): T[] => [
     ...within.querySelectorAll<T>(selector),
@@ -7,26 +7,31 @@ export function reportScript(): void {
   const goldens = all<HTMLDetailsElement>('details');
   const filtered = all('[data-search]');
 
+  // In a long screenshot the worst change may lie far down.
+  const scrollToWorstRegion = (details: HTMLDetailsElement): void => {
+    const region = details.querySelector('.after i');
+    if (!region) return;
+    const stage = region.closest('.stage')!;
+    const scroll = (): void => {
+      const distance = region.getBoundingClientRect().top - stage.getBoundingClientRect().top;
+      stage.scrollTop += distance - stage.clientHeight / 3;
+    };
+    const decoding = all<HTMLImageElement>('img', details).map((image) => image.decode());
+    Promise.allSettled(decoding).then(scroll).catch(reportError);
+  };
   // A body waits in a template until it is opened, which keeps a report of 1,000 goldens quick.
   const fill = (details: HTMLDetailsElement): void => {
     const template = details.querySelector('template');
     if (!details.open || !template) return;
     template.replaceWith(template.content);
-    // In a long screenshot the worst change may lie far down.
-    const region = details.querySelector('.after i');
-    if (!region) return;
-    const stage = region.closest('.stage')!;
-    void Promise.allSettled(all<HTMLImageElement>('img', details).map((image) => image.decode())).then(() => {
-      stage.scrollTop +=
-        region.getBoundingClientRect().top - stage.getBoundingClientRect().top - stage.clientHeight / 3;
-    });
+    scrollToWorstRegion(details);
   };
   const applyFilter = (): void => {
     const words = filter.value.toLowerCase().split(/\s+/);
     for (const item of filtered) item.hidden = !words.every((word) => item.dataset.search!.includes(word));
     document.querySelector<HTMLElement>('#no-match')!.hidden = filtered.some((item) => !item.hidden);
   };
-  const step = (by: number): void => {
+  const moveFocus = (by: number): void => {
     const shown = goldens.filter((details) => !details.hidden);
     const current = shown.findIndex((details) => details.contains(document.activeElement));
     const next = shown[Math.max(0, Math.min(shown.length - 1, current + by))];
@@ -43,15 +48,21 @@ export function reportScript(): void {
   };
   const copy = (button: HTMLElement | null | undefined): void => {
     if (!button) return;
-    // Where the clipboard is closed to the page, the command is shown for copying by hand.
-    const show = (label: string): string => (button.textContent = label);
-    const label = (button.dataset.label ??= button.textContent);
-    button.addEventListener('blur', () => show(label), { once: true });
+    const command = button.dataset.copy!;
+    const setLabel = (label: string): void => {
+      button.textContent = label;
+    };
+    button.dataset.label ??= button.textContent;
+    button.addEventListener('blur', () => setLabel(button.dataset.label!), { once: true });
     button.focus({ preventScroll: true });
-    (navigator.clipboard?.writeText(button.dataset.copy!) ?? Promise.reject(new Error('no clipboard'))).then(
-      () => show('Copied'),
-      () => button.replaceWith(Object.assign(document.createElement('code'), { textContent: button.dataset.copy })),
-    );
+    // Where the clipboard is closed to the page, the command is shown for copying by hand.
+    const showCommand = (): void => {
+      const code = document.createElement('code');
+      code.textContent = command;
+      button.replaceWith(code);
+    };
+    const copying = navigator.clipboard?.writeText(command) ?? Promise.reject(new Error('no clipboard'));
+    copying.then(() => setLabel('Copied'), showCommand);
   };
 
   goldens.forEach(fill);
@@ -78,10 +89,10 @@ export function reportScript(): void {
   document.addEventListener('keydown', (event) => {
     const typing = event.target === filter;
     const keys: Record<string, () => void> = typing
-      ? { Enter: () => step(1), Escape: () => filter.blur() }
+      ? { Enter: () => moveFocus(1), Escape: () => filter.blur() }
       : {
-          j: () => step(1),
-          k: () => step(-1),
+          j: () => moveFocus(1),
+          k: () => moveFocus(-1),
           '/': () => filter.focus(),
           t: toggleTheme,
           c: () => copy(document.activeElement?.closest('details')?.querySelector<HTMLElement>('[data-copy]')),

@@ -1,6 +1,6 @@
-import { hunksOf } from '../diff-text.js';
 import { clip, count, escapeHtml, plain } from '../../base/safe-text.js';
 import { type Span, changedSpans } from '../../diff/describe/words.js';
+import { type Hunk, commonIndent, hunksOf } from '../diff-text.js';
 
 const MAX_ROWS = 300;
 const MAX_LINE = 2000;
@@ -14,39 +14,51 @@ function marked(spans: Span[]): string {
     .join('');
 }
 
-function changedRow(old: string | undefined, now: string | undefined): string {
-  const cells =
-    old !== undefined && now !== undefined ? changedSpans(old, now).map(marked) : [text(old ?? ''), text(now ?? '')];
-  return `<tr><td class="${old === undefined ? 'none' : 'old'}">${cells[0]}<td class="${now === undefined ? 'none' : 'new'}">${cells[1]}`;
+/** A side is undefined where it has fewer lines than the other. */
+function changedRow(before: string | undefined, after: string | undefined): string {
+  const hasBoth = before !== undefined && after !== undefined;
+  const [left, right] = hasBoth ? changedSpans(before, after).map(marked) : [text(before ?? ''), text(after ?? '')];
+  const leftClass = before === undefined ? 'none' : 'old';
+  const rightClass = after === undefined ? 'none' : 'new';
+  return `<tr><td class="${leftClass}">${left}<td class="${rightClass}">${right}`;
+}
+
+/** A row is rendered only if it is shown, since marking its words is costly. */
+type LazyRow = () => string;
+
+function hunkRows({ header, lines }: Hunk): LazyRow[] {
+  const rows: LazyRow[] = [() => `<tr><th colspan="2">${text(header)}`];
+  const indent = commonIndent(lines);
+  let removed: string[] = [];
+  let added: string[] = [];
+  const flushChanges = (): void => {
+    for (let index = 0; index < Math.max(removed.length, added.length); index++) {
+      const before = removed[index];
+      const after = added[index];
+      rows.push(() => changedRow(before, after));
+    }
+    removed = [];
+    added = [];
+  };
+  for (const line of lines) {
+    const content = clip(line.slice(1 + indent), MAX_LINE);
+    if (line[0] === '-') removed.push(content);
+    else if (line[0] === '+') added.push(content);
+    else {
+      flushChanges();
+      if (line !== '') rows.push(() => `<tr><td>${text(content)}<td>${text(content)}`);
+    }
+  }
+  flushChanges();
+  return rows;
 }
 
 /** A unified diff as a table of old and new lines, with the changed words marked. */
 export function sideBySide(diff: string, cutBefore: number): string {
-  const rows: (() => string)[] = [];
-  for (const { header, lines } of hunksOf(diff)) {
-    rows.push(() => `<tr><th colspan="2">${text(header)}`);
-    const indent = lines.reduce(
-      (least, line) => Math.min(least, /^.( *)\S/.exec(line)?.[1]!.length ?? least),
-      Infinity,
-    );
-    let [olds, news]: [string[], string[]] = [[], []];
-    for (const line of [...lines, '']) {
-      const content = clip(line.slice(1 + indent), MAX_LINE);
-      if (line[0] === '-') olds.push(content);
-      else if (line[0] === '+') news.push(content);
-      else {
-        for (let index = 0; index < Math.max(olds.length, news.length); index++)
-          rows.push(changedRow.bind(null, olds[index], news[index]));
-        [olds, news] = [[], []];
-        if (line !== '') rows.push(() => `<tr><td>${text(content)}<td>${text(content)}`);
-      }
-    }
-  }
+  const rows = hunksOf(diff).flatMap(hunkRows);
   if (rows.length === 0) return '';
-  const cut = Math.max(0, rows.length - MAX_ROWS) + cutBefore;
-  const body = rows
-    .slice(0, MAX_ROWS)
-    .map((row) => row())
-    .join('');
-  return `<table class="diff">${body}</table>${cut > 0 ? `<p class="muted">${count(cut, 'more line')} cut.</p>` : ''}`;
+  const shown = rows.slice(0, MAX_ROWS).map((render) => render());
+  const cut = rows.length - shown.length + cutBefore;
+  const note = cut > 0 ? `<p class="muted">${count(cut, 'more line')} cut.</p>` : '';
+  return `<table class="diff">${shown.join('')}</table>${note}`;
 }

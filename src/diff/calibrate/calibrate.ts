@@ -1,20 +1,17 @@
-import { RenderLoopError } from '../../base/errors.js';
-import { MASKED } from '../../page/masks/masks.js';
 import type { PreparedPage } from '../../page/prepare.js';
 import { mergeRules } from '../../page/tree/rules.js';
 import { select } from '../../page/tree/select.js';
-import { type Element, closest, rawText, sourceOf, walk } from '../../page/tree/tree.js';
+import { type Element, closest, sourceOf } from '../../page/tree/tree.js';
 import { type View, viewOfParsed } from '../../page/view.js';
-import { narrowestEndings } from '../describe/noise.js';
+import { narrowestSuffixes } from '../describe/noise.js';
 import type { Edit } from '../match/change.js';
 import { matchTrees } from '../match/match-trees.js';
 import { NoiseSelectors } from './noise-selectors.js';
+import { MAX_MASKS, assertEnoughIsLeft, tooNoisyError } from './too-noisy.js';
 
 const MAX_ROUNDS = 8;
-/** A page that needs more is not noisy but changing, and nobody could review the list. */
-const MAX_MASKS = 50;
-/** Up to this many characters, hidden numbers and random strings are a small page's noise, whatever their share. */
-const SMALL_NOISE = 120;
+const OUTERMOST = /^(?:#document|html|head|body)$/;
+/** What is tried when a suffix was not enough. After any other suffix, the whole element is masked. */
 const WIDER: Record<string, string> = { '::time': '::text' };
 
 /** An edit between the first sample and another. */
@@ -22,99 +19,90 @@ interface Difference extends Edit {
   sample: number;
 }
 
-function refuse(reason: string): RenderLoopError {
-  return new RenderLoopError(
-    'TOO_NOISY',
-    `Cannot calibrate: ${reason}. Check that every sample is the same page (no login form or error page), and freeze its data.`,
-  );
+/** A position cannot follow an element that comes, goes or moves. */
+function endsInPosition(selector: string): boolean {
+  return /:nth-of-type\(\d+\)$/.test(selector);
 }
 
-/** Masks for elements that come, go or move. Where no selector tells them from their siblings, their parent is the noise. */
+/** Masks for elements that come, go or move. Where no selector tells them from their siblings, their parent is masked. */
 function elementMasks(differences: Difference[], selectors: NoiseSelectors): Set<string> {
-  const noisy = new Set(
-    differences.flatMap(({ before, after }) => [before, after].flatMap((side) => (side ? sourceOf(side) : []))),
-  );
+  const noisy = new Set<Element>();
+  for (const { before, after } of differences) {
+    if (before) noisy.add(sourceOf(before));
+    if (after) noisy.add(sourceOf(after));
+  }
   const masks = new Set<string>();
   const covered = new Set<Element>();
   for (const { before, after, sample } of differences) {
-    const [element, owner] = before ? [sourceOf(before), 0] : [sourceOf(after!), sample];
+    const element = sourceOf(before ?? after!);
+    const ownSample = before ? 0 : sample;
     if (covered.has(element)) continue;
     // With three samples, a banner is noise in each that has it, also in those that agree with the first.
-    const onlyNoise = (selector: string): boolean =>
+    const matchesOnlyNoise = (selector: string): boolean =>
       [0, sample].every((index) => selectors.matches(selector)[index]!.every((match) => noisy.has(match)));
-    // A position cannot follow an element that comes, goes or moves.
-    const follows = (selector: string): boolean => !/:nth-of-type\(\d+\)$/.test(selector);
-    let mask = [...selectors.candidates(element, owner)].find((selector) => follows(selector) && onlyNoise(selector));
-    const holder = mask ? element : element.parent;
-    if (!holder || /^(?:#document|html|head|body)$/.test(holder.name))
-      throw refuse('the samples differ in their outermost structure');
-    mask ??= [...selectors.candidates(holder, owner)].find(
-      (selector) => selectors.matches(selector)[owner]!.length === 1,
-    )!;
+    const isUnique = (selector: string): boolean => selectors.matches(selector)[ownSample]!.length === 1;
+    const ownMask = selectors.find(
+      element,
+      ownSample,
+      (selector) => !endsInPosition(selector) && matchesOnlyNoise(selector),
+    );
+    const hidden = ownMask ? element : element.parent;
+    if (!hidden || OUTERMOST.test(hidden.name)) throw tooNoisyError('the samples differ in their outermost structure');
+    const mask = ownMask ?? selectors.find(hidden, ownSample, isUnique)!;
     for (const match of selectors.matches(mask).flat()) covered.add(match);
-    if (masks.add(mask).size > MAX_MASKS) break;
+    masks.add(mask);
+    if (masks.size > MAX_MASKS) break;
   }
-  const inside = (mask: string): boolean =>
-    selectors
-      .matches(mask)
-      .flat()
-      .every((match) => closest(match.parent, (above) => covered.has(above)));
-  return new Set([...masks].filter((mask) => !inside(mask)));
+  const isInsideAnother = (mask: string): boolean => {
+    const matches = selectors.matches(mask).flat();
+    return matches.every((match) => closest(match.parent, (above) => covered.has(above)));
+  };
+  return new Set([...masks].filter((mask) => !isInsideAnother(mask)));
+}
+
+/** The elements of the first sample that each suffix, such as `::time`, has to hide something in. */
+function noisyBySuffix(differences: Difference[]): Map<string, Set<Element>> {
+  const noisy = new Map<string, Set<Element>>();
+  for (const difference of differences) {
+    for (const suffix of narrowestSuffixes(difference)!) {
+      const elements = noisy.get(suffix) ?? new Set();
+      elements.add(sourceOf(difference.before!));
+      noisy.set(suffix, elements);
+    }
+  }
+  for (const element of noisy.get('::text') ?? []) noisy.get('::time')?.delete(element);
+  return noisy;
 }
 
 /** Masks for values that vary inside elements that every sample has. */
 function valueMasks(differences: Difference[], selectors: NoiseSelectors, tried: string[]): Set<string> {
-  const noisy = new Map<string, Set<Element>>();
-  for (const difference of differences) {
-    for (const ending of narrowestEndings(difference)!)
-      noisy.set(ending, (noisy.get(ending) ?? new Set()).add(sourceOf(difference.before!)));
-  }
-  for (const element of noisy.get('::text') ?? []) noisy.get('::time')?.delete(element);
   const masks = new Set<string>();
-  for (const [ending, elements] of noisy) {
+  for (const [suffix, elements] of noisyBySuffix(differences)) {
+    const fits = (selector: string): boolean => {
+      const [first = [], ...others] = selectors.matches(selector);
+      return first.every((match) => elements.has(match)) && others.every(({ length }) => length === first.length);
+    };
     const covered = new Set<Element>();
     for (const element of elements) {
       if (covered.has(element) || masks.size > MAX_MASKS) continue;
-      const fits = (selector: string): boolean => {
-        const [first, ...others] = selectors.matches(selector);
-        return (
-          first!.every((match) => elements.has(match)) && others.every((matches) => matches.length === first!.length)
-        );
-      };
-      const selector = [...selectors.candidates(element, 0)].find(fits);
-      if (!selector) throw refuse(`no stable selector matches the varying <${element.name}> in every sample`);
+      const selector = selectors.find(element, 0, fits);
+      if (!selector) throw tooNoisyError(`no stable selector matches the varying <${element.name}> in every sample`);
       for (const match of selectors.matches(selector)[0]!) covered.add(match);
-      masks.add(selector + (tried.includes(selector + ending) ? (WIDER[ending] ?? '') : ending));
+      const wider = selector + (WIDER[suffix] ?? '');
+      masks.add(tried.includes(selector + suffix) ? wider : selector + suffix);
     }
   }
   return masks;
 }
 
-function measure(view: View): { letters: number; parts: number } {
-  let [letters, parts] = [0, 0];
-  walk(view.document, (node) => {
-    const text = node.kind === 'text' && node.value !== MASKED ? node.value.replace(/\s+/g, '') : '';
-    letters += text.length;
-    if (text !== '' || (node.kind === 'element' && node.children.length === 0 && node.attributes.length > 0)) parts++;
+function differencesFromFirst(views: View[]): Difference[] {
+  const first = views[0]!;
+  return views.flatMap((view, sample) => {
+    if (view.text === first.text) return [];
+    // One counter may show what another showed before. Taken for a move, that would hide their whole parent.
+    const { edits } = matchTrees(first.document, view.document, { textStays: true });
+    return edits.map((edit) => ({ ...edit, sample }));
   });
-  return { letters, parts };
-}
-
-function refuseIfMostlyHidden(whole: View, masked: View, masks: string[]): void {
-  if (!masks.some((mask) => !/::(?:time|attr\(.*\)|param\(.*\))$/.test(mask))) return;
-  const [all, left] = [measure(whole), measure(masked)];
-  const hidden = all.letters - left.letters;
-  const countWords = (view: View): number =>
-    rawText(view.document)
-      .replaceAll(MASKED, ' ')
-      .match(/(?<![\p{L}\d])\p{L}{3,}(?![\p{L}\d])/gu)?.length ?? 0;
-  const wordy = countWords(masked) * 2 < countWords(whole);
-  const most = hidden * 2 > all.letters && (hidden > SMALL_NOISE || (wordy && left.parts * 2 < all.parts));
-  if (most || left.parts === 0 || (left.parts * 2 < all.parts && all.parts > 10 && hidden * 3 > all.letters)) {
-    throw refuse(
-      `the masks would hide most of the page (${all.parts - left.parts} of its ${all.parts} parts, ${hidden} of its ${all.letters} characters)`,
-    );
-  }
 }
 
 /** The narrowest masks that make two or more samples of an unchanged page equal, beyond the rules that they share. */
@@ -123,18 +111,14 @@ export function findNoise(samples: PreparedPage[]): string[] {
   const whole = samples.map(({ view }) => view);
   const pages = whole.map(({ page }) => page);
   const asksPassword = whole.map(({ document }) => select(document, 'input[type=password]').length > 0);
-  if (new Set(asksPassword).size > 1) throw refuse('the samples differ in that only some ask for a password');
-  let [views, masks] = [whole, [] as string[]];
+  if (new Set(asksPassword).size > 1) throw tooNoisyError('the samples differ in that only some ask for a password');
+  let views = whole;
+  let masks: string[] = [];
   for (let round = 0; views.some(({ text }) => text !== views[0]!.text); round++) {
-    if (round === MAX_ROUNDS) throw refuse('no set of masks makes the samples equal');
-    // One counter may show what another showed before. Taken for a move, that would hide their whole parent.
-    const differences = views.flatMap((view, sample) =>
-      view.text === views[0]!.text
-        ? []
-        : matchTrees(views[0]!.document, view.document, { textStays: true }).edits.map((edit) => ({ ...edit, sample })),
-    );
-    // Elements first: what is inside a hidden one needs no mask.
-    const structural = differences.filter((difference) => !narrowestEndings(difference));
+    if (round === MAX_ROUNDS) throw tooNoisyError('no set of masks makes the samples equal');
+    const differences = differencesFromFirst(views);
+    // Elements come first, since what is inside a hidden one needs no mask.
+    const structural = differences.filter((difference) => !narrowestSuffixes(difference));
     const selectors = new NoiseSelectors(
       pages.map(({ document }) => document),
       { comesAndGoes: structural.length > 0 },
@@ -142,10 +126,11 @@ export function findNoise(samples: PreparedPage[]): string[] {
     const found =
       structural.length > 0 ? elementMasks(structural, selectors) : valueMasks(differences, selectors, masks);
     masks = [...new Set([...masks, ...found])];
-    if (masks.length > MAX_MASKS)
-      throw refuse(`the samples differ in more than ${MAX_MASKS} places, so masks would hide most of the page`);
+    if (masks.length > MAX_MASKS) {
+      throw tooNoisyError(`the samples differ in more than ${MAX_MASKS} places, so masks would hide most of the page`);
+    }
     views = pages.map((page) => viewOfParsed(page, mergeRules(rules, { mask: masks })));
-    views.forEach((view, sample) => refuseIfMostlyHidden(whole[sample]!, view, masks));
+    views.forEach((view, sample) => assertEnoughIsLeft(whole[sample]!, view, masks));
   }
   return masks;
 }

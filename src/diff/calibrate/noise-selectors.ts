@@ -3,6 +3,15 @@ import { type Element, attributeOf, classesOf, closest, findAll } from '../../pa
 import { type Step, escapeName } from '../describe/selector-steps.js';
 import { Selectors } from '../describe/selectors.js';
 
+/** Every value in a document that a selector could rest on. */
+function namesIn(document: Element): Set<string | undefined> {
+  const namesOf = (element: Element): (string | undefined)[] => [
+    ...classesOf(element),
+    ...['id', 'name', 'data-testid'].map((name) => attributeOf(element, name)),
+  ];
+  return new Set(findAll(document).flatMap(namesOf));
+}
+
 /** Finds selectors that match noisy elements, and only those, in samples of one page. */
 export class NoiseSelectors {
   private readonly documents: Element[];
@@ -11,15 +20,7 @@ export class NoiseSelectors {
 
   constructor(documents: Element[], { comesAndGoes }: { comesAndGoes: boolean }) {
     this.documents = documents;
-    const names = documents.map(
-      (document) =>
-        new Set(
-          findAll(document).flatMap((element) => [
-            ...classesOf(element),
-            ...['id', 'name', 'data-testid'].map((name) => attributeOf(element, name)),
-          ]),
-        ),
-    );
+    const names = documents.map(namesIn);
     const everywhere = ({ value }: Step): boolean => names.every((set) => set.has(value));
     // A name that some sample lacks is noise itself. Only an element that comes and goes may keep one with no number.
     const stable = (step: Step): boolean => everywhere(step) || (comesAndGoes && !/\d/.test(step.value));
@@ -29,14 +30,24 @@ export class NoiseSelectors {
   /** What a selector matches in each sample. */
   matches(selector: string): Element[][] {
     let found = this.matched.get(selector);
-    if (!found) this.matched.set(selector, (found = this.documents.map((document) => select(document, selector))));
+    if (!found) {
+      found = this.documents.map((document) => select(document, selector));
+      this.matched.set(selector, found);
+    }
     return found;
   }
 
-  /** Selectors for an element, from those that may cover its like to the one that matches it alone. */
-  *candidates(element: Element, sample: number): Generator<string> {
+  /** The most general selector for an element of a sample that `accepts` agrees to. */
+  find(element: Element, sample: number, accepts: (selector: string) => boolean): string | undefined {
+    return [...this.candidates(element, sample)].find(accepts);
+  }
+
+  /** Selectors for an element, from those that may match similar elements too, to the one that matches it alone. */
+  private *candidates(element: Element, sample: number): Generator<string> {
     const selectors = this.selectors[sample]!;
-    const steps = selectors.stepsOf(element).sort((a, b) => Number(/\d/.test(a.value)) - Number(/\d/.test(b.value)));
+    // A name with a number in it is more likely to vary, so it comes last.
+    const hasNumber = ({ value }: Step): boolean => /\d/.test(value);
+    const steps = selectors.stepsOf(element).sort((a, b) => Number(hasNumber(a)) - Number(hasNumber(b)));
     const texts = steps.map(({ text }) => text);
     yield* texts;
     const tails = [...texts, escapeName(element.name)];
@@ -45,7 +56,7 @@ export class NoiseSelectors {
     const anchor = closest(element.parent, (above) => above.name !== 'html' && selectors.nameOf(above) !== undefined);
     if (anchor) yield* tails.map((tail) => `${selectors.nameOf(anchor)} ${tail}`);
     const exact = selectors.of(element);
-    // One column of a table, or one part of each item of a list.
+    // Without the row's position, it matches one column of a table, or one part of each list item.
     const everyRow = exact.replace(/(\b(?:tr|li)\S*?):nth-of-type\(\d+\)/, '$1');
     yield* new Set([everyRow, exact]);
   }

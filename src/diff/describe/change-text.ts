@@ -6,34 +6,34 @@ import { type Span, changedSpans } from './words.js';
 const SHORT = 60;
 /** Characters kept on each side of a changed word in a longer one. */
 const AROUND = 20;
-const MAX_SPOTS = 3;
+const MAX_CHANGED_SPANS = 3;
 const MAX_SELECTOR = 100;
 
 /** Spaces are shown only where they are the change. */
 function showChanged(text: string, other: string): string {
   const spacesOnly = text.replace(/\s/g, '') === other.replace(/\s/g, '');
-  return spacesOnly ? text.replace(/[^\S\n]/g, (space) => (space === ' ' ? '·' : escapeCharacter(space))) : text;
+  if (!spacesOnly) return text;
+  return text.replace(/[^\S\n]/g, (space) => (space === ' ' ? '·' : escapeCharacter(space)));
 }
 
 function excerpt(spans: Span[], others: Span[], shorten: boolean): string {
-  const shown = shorten ? spans.slice(0, 2 * MAX_SPOTS + 1) : spans;
+  const shown = shorten ? spans.slice(0, 2 * MAX_CHANGED_SPANS + 1) : spans;
   const parts = shown.map(({ text, changed }, index) => {
     if (changed) return clip(showChanged(text, others[index]!.text), SHORT);
     if (!shorten) return text;
     const lead = index === 0 ? '' : text.slice(0, AROUND).replace(/(?<=\S)\s\S*$/, '');
     const tail = index === shown.length - 1 ? '' : text.slice(-AROUND).replace(/^\S*\s(?=\S)/, '');
-    return text.length <= lead.length + tail.length + AROUND / 2 && shown.length === spans.length
-      ? text
-      : `${lead}…${tail}`;
+    const savesLittle = text.length <= lead.length + tail.length + AROUND / 2;
+    return savesLittle && shown.length === spans.length ? text : `${lead}…${tail}`;
   });
   return plain(parts.join(''));
 }
 
 /** Two values for printing. A long pair keeps its changed words and a little around them. */
 function showValues(before: string, after: string): [string, string] {
-  const [olds, news] = changedSpans(before, after);
+  const [beforeSpans, afterSpans] = changedSpans(before, after);
   const shorten = Math.max(before.length, after.length) > SHORT;
-  return [excerpt(olds, news, shorten), excerpt(news, olds, shorten)];
+  return [excerpt(beforeSpans, afterSpans, shorten), excerpt(afterSpans, beforeSpans, shorten)];
 }
 
 /** `p.price (Oak chair)`. A long selector keeps its end, which says the most. */
@@ -52,11 +52,12 @@ export function effectText({ kind, attribute, before, after }: Change, bare = fa
   if (kind === 'moved') return `moved ${whole(after!)}`;
   const name = attribute === undefined ? '' : `${plain(clip(attribute, SHORT))} `;
   if (before === null || after === null) {
+    const verb = before === null ? 'added' : 'removed';
     const value = before ?? after;
-    return `${name}${before === null ? 'added' : 'removed'}${value ? ` ${whole(value)}` : ''}`;
+    return value ? `${name}${verb} ${whole(value)}` : `${name}${verb}`;
   }
-  const [old, now] = showValues(before, after);
-  return `${name}${quote(old)} → ${quote(now)}`;
+  const [shownBefore, shownAfter] = showValues(before, after);
+  return `${name}${quote(shownBefore)} → ${quote(shownAfter)}`;
 }
 
 /** The real changes, up to `limit`, then a count of the rest and of the knock-on changes. */

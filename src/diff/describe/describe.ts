@@ -6,16 +6,17 @@ import type { Edit, PlacedChange } from '../match/change.js';
 import { Contexts } from './context.js';
 import { isStable, namingSteps } from './selector-steps.js';
 import { Selectors } from './selectors.js';
-import { unprinted } from './unprinted.js';
+import { groupingDetails } from './grouping-details.js';
 
 const MAX_PLACE_CLIMB = 8;
 
 /** The element's own name, or that of a near ancestor, without the numbers and positions that vary between pages. */
 function placeOf(element: Element): string {
   let current: Element | null = element;
-  for (let climbed = 0; current && climbed < MAX_PLACE_CLIMB; climbed++, current = current.parent) {
+  for (let climbed = 0; current && climbed < MAX_PLACE_CLIMB; climbed++) {
     const name = namingSteps(current).find(isStable)?.text.replace(/\d+/g, '0');
     if (name) return current === element ? name : `${name} ${element.name}`;
+    current = current.parent;
   }
   return element.name;
 }
@@ -35,11 +36,11 @@ class Namer {
 
   name(element: Element): Name {
     // All edits of one element come in a row.
-    if (this.last?.element !== element) this.last = { element, name: this.nameAfresh(element) };
+    if (this.last?.element !== element) this.last = { element, name: this.computeName(element) };
     return this.last.name;
   }
 
-  private nameAfresh(element: Element): Name {
+  private computeName(element: Element): Name {
     // The frame that `root` puts around its matches has no source.
     const selector = element.origin || element.name === DOCUMENT ? this.selectors.of(sourceOf(element)) : element.name;
     return { selector, context: this.contexts.of(element), place: placeOf(element) };
@@ -47,14 +48,16 @@ class Namer {
 }
 
 function contentOf(element: Element | null): string | null {
-  return element && (visibleText(element) || startTag(element));
+  if (!element) return null;
+  return visibleText(element) || startTag(element);
 }
 
 /** Puts edits into words. Their elements belong to the two views. */
 export function describeEdits(edits: Edit[], before: View, after: View): PlacedChange[] {
-  const [old, now] = [new Namer(before), new Namer(after)];
+  const beforeNamer = new Namer(before);
+  const afterNamer = new Namer(after);
   return edits.map((edit) => {
-    const { selector, context, place } = edit.after ? now.name(edit.after) : old.name(edit.before!);
+    const { selector, context, place } = edit.after ? afterNamer.name(edit.after) : beforeNamer.name(edit.before!);
     const values = edit.values ?? [contentOf(edit.before), contentOf(edit.after)];
     const attribute = edit.attribute === undefined ? {} : { attribute: edit.attribute };
     return {
@@ -65,7 +68,7 @@ export function describeEdits(edits: Edit[], before: View, after: View): PlacedC
       before: values[0],
       after: values[1],
       place,
-      ...unprinted(edit),
+      ...groupingDetails(edit),
     };
   });
 }

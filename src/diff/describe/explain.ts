@@ -36,7 +36,9 @@ export function explainEdits(
   diff: string,
 ): Explanation {
   const changes = edits.length > 0 ? markKnockOn(describeEdits(edits, ...views)) : [wholePageChange(diff)];
-  return { changes, diff, suggestedMasks: suggestMasks(edits, views[1]), ...(coarse && { note: COARSE }) };
+  const explanation: Explanation = { changes, diff, suggestedMasks: suggestMasks(edits, views[1]) };
+  if (coarse) explanation.note = COARSE;
+  return explanation;
 }
 
 export function explain(before: View, after: View): Explanation {

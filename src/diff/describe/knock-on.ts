@@ -7,18 +7,23 @@ const NUMBERED =
   /^(?:id|for|name|form|list|headers|tabindex|aria-(?:\w+by|controls|owns|activedescendant|rowindex|posinset|setsize)|data-(?:index|row|row-?index|position|testid))$/;
 
 function changedWords(before: string, after: string): string[] {
-  const [olds, news] = [new Set(before.split(' ')), new Set(after.split(' '))];
-  return [...olds, ...news].filter((word) => word !== '' && olds.has(word) !== news.has(word));
+  const beforeWords = new Set(before.split(' '));
+  const afterWords = new Set(after.split(' '));
+  return [...beforeWords, ...afterWords].filter(
+    (word) => word !== '' && beforeWords.has(word) !== afterWords.has(word),
+  );
 }
 
 /** Whether only numbers differ, and by no more than the elements that came, went or moved could explain. */
 function renumbered(before: string, after: string, reach: number): boolean {
-  const [olds, news] = [before.split(/(\d+)/), after.split(/(\d+)/)];
-  const near = (old: string, now: string): boolean => Math.abs(Number(old) - Number(now)) <= reach;
-  return (
-    olds.length === news.length &&
-    olds.every((part, index) => (index % 2 ? near(part, news[index]!) : part === news[index]))
-  );
+  // The split keeps the numbers, at the odd positions.
+  const beforeParts = before.split(/(\d+)/);
+  const afterParts = after.split(/(\d+)/);
+  if (beforeParts.length !== afterParts.length) return false;
+  return beforeParts.every((part, index) => {
+    const other = afterParts[index]!;
+    return index % 2 === 1 ? Math.abs(Number(part) - Number(other)) <= reach : part === other;
+  });
 }
 
 /** Marks the zebra classes and sequential ids that shifted because an element came, went or moved. */
@@ -27,8 +32,9 @@ export function markKnockOn(changes: PlacedChange[]): PlacedChange[] {
   if (structural.length === 0) return changes;
   const reach = structural.some(({ kind }) => kind === 'moved') ? Infinity : structural.length * 10;
   const shifted = ({ attribute, before, after }: PlacedChange): boolean => {
-    if (attribute === 'class')
+    if (attribute === 'class') {
       return changedWords(before ?? '', after ?? '').every((word) => POSITIONAL_CLASS.test(word));
+    }
     if (attribute === undefined || before === null || after === null) return false;
     const refers = NUMBERED.test(attribute) || /^#[\w-]*[a-z][-_]?\d/i.test(before) || holdsIdPlaceholder(before);
     return refers && renumbered(before, after, reach);
@@ -36,7 +42,8 @@ export function markKnockOn(changes: PlacedChange[]): PlacedChange[] {
   // A real shift runs down a list. One renumbered id beside an insertion is more likely an edit.
   const candidates = new Set(changes.filter(shifted));
   const lone = candidates.size === 1 && [...candidates][0]!.attribute !== 'class';
-  return lone ? changes : changes.map((change) => (candidates.has(change) ? { ...change, knockOn: true } : change));
+  if (lone) return changes;
+  return changes.map((change) => (candidates.has(change) ? { ...change, knockOn: true } : change));
 }
 
 /** The order for reading: what happened, then what followed from it. */

@@ -7,6 +7,8 @@ export const POSITIONAL_CLASS =
   /^(?:[\w]+[-_])*(?:odd|even|alt|alternate|zebra|striped?|first|last)(?:[-_]?row)?$|^(?:r|bg|line)[-_]?[012]$|^row[-_]?\d+$/i;
 
 const PLACEHOLDER = /\[(?:masked|hash|token|generated-\d+)\]/;
+/** Twelve hex digits, with both a number and a letter among them. */
+const LONG_HEX = /(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{12}/i;
 const MAX_STEP = 48;
 const MAX_ESCAPES = 3;
 const NAMING_ATTRIBUTES = ['data-testid', 'name'];
@@ -17,9 +19,9 @@ export function escapeName(name: string): string {
   if (/^[A-Za-z_][\w-]*$/.test(name)) return name;
   return name.replace(/^-?\d|^-$|[^\w\u00a0-\uffff-]/g, (found) => {
     const last = found.at(-1)!;
-    return (
-      found.slice(0, -1) + (/[\d\0-\x1f\x7f-\x9f]/.test(last) ? `\\${last.charCodeAt(0).toString(16)} ` : `\\${last}`)
-    );
+    const needsCodePoint = /[\d\0-\x1f\x7f-\x9f]/.test(last);
+    const escaped = needsCodePoint ? `\\${last.charCodeAt(0).toString(16)} ` : `\\${last}`;
+    return found.slice(0, -1) + escaped;
   });
 }
 
@@ -48,12 +50,10 @@ export function namingSteps(element: Element): Step[] {
     const value = attributeOf(element, attribute);
     if (value) steps.push({ text: `${tag}[${attribute}=${quote(value)}]`, attribute, value });
   }
-  for (const value of classesOf(element))
-    steps.push({
-      text: tag + (numeric(value) ? `[class~=${quote(value)}]` : `.${escapeName(value)}`),
-      attribute: 'class',
-      value,
-    });
+  for (const value of classesOf(element)) {
+    const qualifier = numeric(value) ? `[class~=${quote(value)}]` : `.${escapeName(value)}`;
+    steps.push({ text: tag + qualifier, attribute: 'class', value });
+  }
   return steps;
 }
 
@@ -61,6 +61,6 @@ export function namingSteps(element: Element): Step[] {
 export function isStable({ text, attribute, value }: Step): boolean {
   if (text.length > MAX_STEP || /[\n\r\f]/.test(value) || PLACEHOLDER.test(value) || isGeneratedId(value)) return false;
   if (text.split('\\').length > MAX_ESCAPES + 1) return false;
-  if (/(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{12}/i.test(value)) return false;
+  if (LONG_HEX.test(value)) return false;
   return attribute !== 'class' || (hideClassHash(value) === value && !POSITIONAL_CLASS.test(value));
 }

@@ -30,7 +30,22 @@ class Matches {
   }
 }
 
+/** Elements by the value of one attribute, in lower case, since quirks mode ignores the case of ids and classes. */
 type Index = Map<string, Matches>;
+
+/** The end of an element's selector, and the ancestor whose selector goes before it. */
+interface Tail {
+  text: string;
+  base: Element | null;
+}
+
+/** The values under which an element is indexed. With no attribute, all elements share the empty one. */
+function indexedValues(element: Element, attribute: string): string[] {
+  if (attribute === '') return [''];
+  if (attribute === 'class') return classesOf(element);
+  const value = attributeOf(element, attribute);
+  return value === undefined ? [] : [value];
+}
 
 /** Writes short selectors that each match exactly one element of a page as it was served. */
 export class Selectors {
@@ -53,79 +68,86 @@ export class Selectors {
   /** The elements that a step matches. With no step, those of the element's tag. */
   matches(element: Element, step?: Step): Matches {
     const attribute = step?.attribute ?? '';
-    // Each index is made when first asked for, and but for ids covers one tag.
+    // Each index is made when it is first asked for. It covers one tag, except that of ids, which covers all.
     const tag = attribute === 'id' ? '' : element.name;
-    let index = this.indexes.get(`${attribute} ${tag}`);
+    const key = `${attribute} ${tag}`;
+    let index = this.indexes.get(key);
     if (!index) {
-      this.indexes.set(`${attribute} ${tag}`, (index = new Map()));
-      this.all ??= findAll(this.document);
-      for (const candidate of this.all) {
-        if (tag === '' ? attributeOf(candidate, 'id') === undefined : candidate.name !== tag) continue;
-        for (const value of attribute === 'class'
-          ? classesOf(candidate)
-          : [attribute && attributeOf(candidate, attribute)]) {
-          if (value === undefined) continue;
-          // Quirks mode ignores the case of ids and classes.
-          const found = index.get(value.toLowerCase());
-          if (!found) index.set(value.toLowerCase(), new Matches([candidate]));
-          else if (found.elements.at(-1) !== candidate) found.elements.push(candidate);
-        }
-      }
+      index = this.buildIndex(attribute, tag);
+      this.indexes.set(key, index);
     }
     return index.get(step?.value.toLowerCase() ?? '') ?? new Matches([]);
+  }
+
+  private buildIndex(attribute: string, tag: string): Index {
+    const index: Index = new Map();
+    this.all ??= findAll(this.document);
+    for (const element of this.all) {
+      const belongs = tag === '' ? attributeOf(element, 'id') !== undefined : element.name === tag;
+      if (!belongs) continue;
+      for (const value of indexedValues(element, attribute)) {
+        const found = index.get(value.toLowerCase());
+        if (!found) index.set(value.toLowerCase(), new Matches([element]));
+        else if (found.elements.at(-1) !== element) found.elements.push(element);
+      }
+    }
+    return index;
   }
 
   /** A single step that matches this element alone, if there is one. */
   nameOf(element: Element): string | undefined {
     if (this.names.has(element)) return this.names.get(element);
-    const named = this.stepsOf(element).find((step) => this.matches(element, step).elements.length === 1);
-    const name =
-      named?.text ??
-      (LANDMARKS.has(element.name) && this.matches(element).elements.length === 1 ? element.name : undefined);
+    const isUnique = (step?: Step): boolean => this.matches(element, step).elements.length === 1;
+    let name = this.stepsOf(element).find((step) => isUnique(step))?.text;
+    if (name === undefined && LANDMARKS.has(element.name) && isUnique()) name = element.name;
     this.names.set(element, name);
     return name;
   }
 
   of(element: Element): string {
-    const pending: [Element, string][] = [];
-    let selector = '';
-    for (let current: Element | null = element; current;) {
-      const known = this.written.get(current);
-      const [tail, base]: [string, Element | null] = known === undefined ? this.tail(current) : [known, null];
-      pending.push([current, tail]);
-      current = base;
+    const unwritten: { owner: Element; text: string }[] = [];
+    let current: Element | null = element;
+    while (current && !this.written.has(current)) {
+      const tail = this.tail(current);
+      unwritten.push({ owner: current, text: tail.text });
+      current = tail.base;
     }
-    for (const [current, tail] of pending.reverse()) this.written.set(current, (selector += tail));
+    let selector = current ? this.written.get(current)! : '';
+    for (const { owner, text } of unwritten.reverse()) {
+      selector += text;
+      this.written.set(owner, selector);
+    }
     return selector;
   }
 
-  /** The end of an element's selector, and the ancestor whose selector goes before it. */
-  private tail(element: Element): [string, Element | null] {
+  private tail(element: Element): Tail {
     const { parent } = element;
-    if (!parent || element.name === DOCUMENT) return ['html', null];
+    if (!parent || element.name === DOCUMENT) return { text: 'html', base: null };
     const name = this.nameOf(element);
-    if (name) return [name, null];
+    if (name) return { text: name, base: null };
 
     const steps = this.stepsOf(element);
     const step = steps.find((candidate) => this.matches(element, candidate).aloneIn(parent)) ?? steps[0];
     const text = step?.text ?? escapeName(element.name);
     const matches = this.matches(element, step);
-    const joined = (base: Element): [string, Element] => [`${base === parent ? ' > ' : ' '}${text}`, base];
+    const joined = (base: Element): Tail => ({ text: base === parent ? ` > ${text}` : ` ${text}`, base });
     let top: Element | null = null;
     let above: Element | null = parent;
     for (let climbed = 0; above?.parent && climbed < MAX_CLIMB && matches.aloneIn(above); climbed++) {
       if (above.name !== 'html' && this.nameOf(above)) return joined(above);
-      [top, above] = [above, above.parent];
+      top = above;
+      above = above.parent;
     }
-    if (matches.elements.length === 1) return [text, null];
+    if (matches.elements.length === 1) return { text, base: null };
     if (top) return joined(top);
-    if (parent.name === DOCUMENT) return [':root', null];
+    if (parent.name === DOCUMENT) return { text: ':root', base: null };
 
     const { kin, kinIndex } = positionOf(element);
     // An id that occurs twice may sit on different tags, and a position counts within one.
     const typed = step?.attribute === 'id' ? escapeName(element.name) + text : text;
     const placed = kin.length > 1 ? `${typed}:nth-of-type(${kinIndex + 1})` : typed;
-    const kinAreAll = kin.length === this.matches(element).elements.length;
-    return kinAreAll && !this.nameOf(parent) ? [placed, null] : [` > ${placed}`, parent];
+    const tagOccursOnlyHere = kin.length === this.matches(element).elements.length;
+    if (tagOccursOnlyHere && !this.nameOf(parent)) return { text: placed, base: null };
+    return { text: ` > ${placed}`, base: parent };
   }
 }

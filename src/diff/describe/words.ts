@@ -12,24 +12,32 @@ const WORD =
 /** Changes this close together read better as one. */
 const MAX_BRIDGE = 1;
 
+function appendSpan(spans: Span[], words: string[], changed: boolean): void {
+  const text = words.join('');
+  const last = spans.at(-1);
+  if (last?.changed === changed) last.text += text;
+  else spans.push({ text, changed });
+}
+
 /** Splits two texts into alternating equal and changed spans. Both lists have the same length. */
 export function changedSpans(before: string, after: string): [Span[], Span[]] {
-  const [olds, news] = [before.match(WORD) ?? [], after.match(WORD) ?? []];
-  const spans: [Span[], Span[]] = [[], []];
-  let [oldAt, newAt] = [0, 0];
-  const take = (oldEnd: number, newEnd: number, changed: boolean): void => {
-    const texts = [olds.slice(oldAt, oldEnd).join(''), news.slice(newAt, newEnd).join('')];
-    for (const side of [0, 1] as const) {
-      const last = spans[side].at(-1);
-      if (last?.changed === changed) last.text += texts[side]!;
-      else spans[side].push({ text: texts[side]!, changed });
-    }
-    [oldAt, newAt] = [oldEnd, newEnd];
+  const beforeWords = before.match(WORD) ?? [];
+  const afterWords = after.match(WORD) ?? [];
+  const beforeSpans: Span[] = [];
+  const afterSpans: Span[] = [];
+  let oldAt = 0;
+  let newAt = 0;
+  const advanceTo = (oldEnd: number, newEnd: number, changed: boolean): void => {
+    appendSpan(beforeSpans, beforeWords.slice(oldAt, oldEnd), changed);
+    appendSpan(afterSpans, afterWords.slice(newAt, newEnd), changed);
+    oldAt = oldEnd;
+    newAt = newEnd;
   };
-  for (const { oldStart, oldEnd, newStart, newEnd } of replacements(olds, news)) {
-    take(oldStart, newStart, spans[0].length > 0 && oldStart - oldAt <= MAX_BRIDGE && olds[oldAt] === ' ');
-    take(oldEnd, newEnd, true);
+  for (const { oldStart, oldEnd, newStart, newEnd } of replacements(beforeWords, afterWords)) {
+    const bridgesChanges = beforeSpans.length > 0 && oldStart - oldAt <= MAX_BRIDGE && beforeWords[oldAt] === ' ';
+    advanceTo(oldStart, newStart, bridgesChanges);
+    advanceTo(oldEnd, newEnd, true);
   }
-  take(olds.length, news.length, false);
-  return spans;
+  advanceTo(beforeWords.length, afterWords.length, false);
+  return [beforeSpans, afterSpans];
 }

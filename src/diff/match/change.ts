@@ -34,5 +34,6 @@ export interface Edit {
 }
 
 export function publicChange({ kind, selector, context, attribute, before, after }: PlacedChange): Change {
-  return { kind, selector, context, ...(attribute !== undefined && { attribute }), before, after };
+  if (attribute === undefined) return { kind, selector, context, before, after };
+  return { kind, selector, context, attribute, before, after };
 }

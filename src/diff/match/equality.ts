@@ -13,18 +13,28 @@ export class Equality {
     if (!sameTag(a, b) || this.unequal.get(a) === b) return false;
     const left = new Cursor(a);
     const right = new Cursor(b);
-    for (;;) {
-      const old = left.next();
-      const now = right.next();
-      if (old === null || now === null) {
+    while (true) {
+      const leftNode = left.next();
+      const rightNode = right.next();
+      if (leftNode === null || rightNode === null) {
         if (!left.leave() || !right.leave()) return true;
-      } else if (old.kind === 'element' && now.kind === 'element' && sameTag(old, now)) {
-        left.enter(old);
-        right.enter(now);
-      } else if (old.kind === 'element' || old.kind !== now.kind || old.value !== now.value) break;
+      } else if (leftNode.kind === 'element' && rightNode.kind === 'element' && sameTag(leftNode, rightNode)) {
+        left.enter(leftNode);
+        right.enter(rightNode);
+      } else if (
+        leftNode.kind === 'element' ||
+        leftNode.kind !== rightNode.kind ||
+        leftNode.value !== rightNode.value
+      ) {
+        this.rememberAncestors(left, right);
+        return false;
+      }
     }
-    do this.unequal.set(left.parent, right.parent);
-    while (left.leave() && right.leave());
-    return false;
+  }
+
+  private rememberAncestors(left: Cursor, right: Cursor): void {
+    do {
+      this.unequal.set(left.parent, right.parent);
+    } while (left.leave() && right.leave());
   }
 }

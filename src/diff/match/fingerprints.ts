@@ -7,24 +7,24 @@ export interface Fingerprint {
   content: number;
 }
 
-/** Two 32-bit lanes. A collision could only blur an explanation: verdicts compare text. */
+/** A hash of two 32-bit halves. A collision could only blur an explanation: verdicts compare text. */
 class Hash {
   private low = 0x811c9dc5 | 0;
   private high = 0x1b873593;
 
-  word(word: number): void {
+  addWord(word: number): void {
     this.low = Math.imul(this.low ^ word, 0x01000193);
     this.high = Math.imul((this.high << 5) | (this.high >>> 27), 0x5bd1e995) + word;
   }
 
-  text(text: string): void {
-    for (let index = 0; index < text.length; index++) this.word(text.charCodeAt(index));
-    this.word(-1);
+  addText(text: string): void {
+    for (let index = 0; index < text.length; index++) this.addWord(text.charCodeAt(index));
+    this.addWord(-1);
   }
 
-  add(other: Hash): void {
-    this.word(other.low ^ (other.low >>> 15));
-    this.word(other.high | 0);
+  addHash(other: Hash): void {
+    this.addWord(other.low ^ (other.low >>> 15));
+    this.addWord(other.high | 0);
   }
 
   value(): number {
@@ -50,21 +50,21 @@ export class Fingerprints {
     const levels: Level[] = [];
     const open = (element: Element): void => {
       const level = { content: new Hash(), attributes: new Hash(), hasText: false };
-      level.content.text(element.name);
+      level.content.addText(element.name);
       for (const { name, value } of element.attributes) {
-        level.attributes.text(name);
-        level.attributes.text(value);
+        level.attributes.addText(name);
+        level.attributes.addText(value);
       }
       levels.push(level);
     };
     const close = (element: Element): void => {
       const { content, attributes, hasText } = levels.pop()!;
-      attributes.add(content);
+      attributes.addHash(content);
       this.known.set(element, { exact: attributes.value(), content: hasText ? content.value() : 0 });
       const parent = levels.at(-1);
       if (!parent) return;
-      parent.content.add(content);
-      parent.attributes.add(attributes);
+      parent.content.addHash(content);
+      parent.attributes.addHash(attributes);
       parent.hasText ||= hasText;
     };
     open(root);
@@ -73,7 +73,7 @@ export class Fingerprints {
       (node) => {
         if (node.kind === 'element') return open(node);
         const level = levels.at(-1)!;
-        level.content.text(node.value);
+        level.content.addText(node.value);
         level.hasText = true;
       },
       close,

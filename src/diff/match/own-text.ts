@@ -23,15 +23,21 @@ const takesRoom = (node: Node): boolean => node.kind !== 'element' || flowOf(nod
 
 function edgeOf(element: Element, end: 0 | -1): 'empty' | 'space' | 'content' {
   let node: Node | undefined = element;
-  for (let depth = 0; node?.kind === 'element' && depth < MAX_EDGE_DEPTH; depth++)
+  for (let depth = 0; node?.kind === 'element' && depth < MAX_EDGE_DEPTH; depth++) {
     node = end === 0 ? node.children.find(takesRoom) : node.children.findLast(takesRoom);
-  return !node ? 'empty' : node.kind === 'text' && node.value.at(end) === ' ' ? 'space' : 'content';
+  }
+  if (!node) return 'empty';
+  return node.kind === 'text' && node.value.at(end) === ' ' ? 'space' : 'content';
 }
 
-/** A child that hides, fills, empties or changes the space at its edge brings out or swallows the one beside it. */
-export function movesSpace(old: Element | undefined, now: Element): boolean {
-  if (!old || flowOf(old) !== flowOf(now)) return true;
-  return flowOf(now) === 'inline' && (edgeOf(old, 0) !== edgeOf(now, 0) || edgeOf(old, -1) !== edgeOf(now, -1));
+/**
+ * Whether the change of a child can explain a space that came or went beside it. That is so when the child is new,
+ * is laid out differently, was filled or emptied, or has gained or lost a space at its edge.
+ */
+export function movesSpace(before: Element | undefined, after: Element): boolean {
+  if (!before || flowOf(before) !== flowOf(after)) return true;
+  if (flowOf(after) !== 'inline') return false;
+  return edgeOf(before, 0) !== edgeOf(after, 0) || edgeOf(before, -1) !== edgeOf(after, -1);
 }
 
 /** Whether the text stands in the same places among the elements. */
@@ -40,9 +46,8 @@ export function sameLayout(before: Node[], after: Node[]): boolean {
     before.length === after.length &&
     before.every((node, index) => {
       const other = after[index]!;
-      return node.kind === 'element'
-        ? other.kind === 'element'
-        : other.kind === node.kind && other.value === node.value;
+      if (node.kind === 'element') return other.kind === 'element';
+      return other.kind === node.kind && other.value === node.value;
     })
   );
 }

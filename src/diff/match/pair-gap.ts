@@ -7,10 +7,13 @@ const MAX_TABLE = 4096;
 const WINDOW = 8;
 /** Any pair with one tag beats a removal and an addition. */
 const SAME_TAG = 0.05;
+/** A partner further ahead must score this much more than the one at hand. */
+const SKIP_MARGIN = 0.2;
 
 type Pairs = [before: number, after: number][];
 type Score = (before: number, after: number) => number;
 
+/** The pairs with the highest total score, by dynamic programming. */
 function bestPairs(rows: number, columns: number, score: Score): Pairs {
   const width = columns + 1;
   const best = new Float64Array((rows + 1) * width);
@@ -25,30 +28,51 @@ function bestPairs(rows: number, columns: number, score: Score): Pairs {
     }
   }
   const pairs: Pairs = [];
-  for (let row = 0, column = 0; row < rows && column < columns;) {
+  let row = 0;
+  let column = 0;
+  while (row < rows && column < columns) {
     const cell = row * width + column;
-    if (paired[cell]) pairs.push([row++, column++]);
-    else if (best[cell + width]! >= best[cell + 1]!) row++;
+    if (paired[cell]) {
+      pairs.push([row, column]);
+      row++;
+      column++;
+    } else if (best[cell + width]! >= best[cell + 1]!) row++;
     else column++;
   }
   return pairs;
 }
 
+/** Pairs greedily, and looks only a few elements ahead. */
 function nearbyPairs(rows: number, columns: number, score: Score): Pairs {
   const pairs: Pairs = [];
-  for (let row = 0, column = 0; row < rows && column < columns;) {
+  let row = 0;
+  let column = 0;
+  while (row < rows && column < columns) {
     const here = score(row, column);
-    let [bar, skipRows, skipColumns] = [Math.max(ALIKE, here + 0.2), 0, 0];
-    for (let ahead = 1; ahead <= WINDOW && bar < 1; ahead++) {
+    let scoreToBeat = Math.max(ALIKE, here + SKIP_MARGIN);
+    let skipRows = 0;
+    let skipColumns = 0;
+    for (let ahead = 1; ahead <= WINDOW && scoreToBeat < 1; ahead++) {
       const down = row + ahead < rows ? score(row + ahead, column) : 0;
-      if (down > bar) [bar, skipRows, skipColumns] = [down, ahead, 0];
+      if (down > scoreToBeat) {
+        scoreToBeat = down;
+        skipRows = ahead;
+        skipColumns = 0;
+      }
       const across = column + ahead < columns ? score(row, column + ahead) : 0;
-      if (across > bar) [bar, skipRows, skipColumns] = [across, 0, ahead];
+      if (across > scoreToBeat) {
+        scoreToBeat = across;
+        skipRows = 0;
+        skipColumns = ahead;
+      }
     }
     row += skipRows;
     column += skipColumns;
-    if (here > 0 || skipRows + skipColumns > 0) pairs.push([row++, column++]);
-    else if (rows - row > columns - column) row++;
+    if (here > 0 || skipRows + skipColumns > 0) {
+      pairs.push([row, column]);
+      row++;
+      column++;
+    } else if (rows - row > columns - column) row++;
     else column++;
   }
   return pairs;
@@ -63,5 +87,6 @@ export function pairGap(before: Element[], after: Element[], similarity: Similar
   if (before.length === 1 && after.length === 1) return before[0]!.name === after[0]!.name ? [[0, 0]] : [];
   const score: Score = (row, column) =>
     before[row]!.name === after[column]!.name ? SAME_TAG + similarity.score(before[row]!, after[column]!) : 0;
-  return (before.length * after.length <= MAX_TABLE ? bestPairs : nearbyPairs)(before.length, after.length, score);
+  if (before.length * after.length <= MAX_TABLE) return bestPairs(before.length, after.length, score);
+  return nearbyPairs(before.length, after.length, score);
 }

@@ -1,5 +1,5 @@
 import { diffArrays } from 'diff';
-import { longestIncreasingRun, uniquePairs } from './increasing-run.js';
+import { longestIncreasingSubsequence, uniquePairs } from './anchors.js';
 
 const CONTEXT_LINES = 3;
 /** The shortest diff costs the square of its length. Past this many edits, unique lines anchor a longer one. */
@@ -14,91 +14,120 @@ export interface Replacement {
   newEnd: number;
 }
 
-function trimmed(olds: string[], news: string[], range: Replacement): Replacement {
+/** The lines or words of the two sides. */
+interface Sides {
+  before: string[];
+  after: string[];
+}
+
+/** A range without the items that are equal at its start and at its end. */
+function withoutEqualEnds({ before, after }: Sides, range: Replacement): Replacement {
   let { oldStart, oldEnd, newStart, newEnd } = range;
-  for (; oldStart < oldEnd && newStart < newEnd && olds[oldStart] === news[newStart]; oldStart++) newStart++;
-  for (; oldStart < oldEnd && newStart < newEnd && olds[oldEnd - 1] === news[newEnd - 1]; oldEnd--) newEnd--;
+  while (oldStart < oldEnd && newStart < newEnd && before[oldStart] === after[newStart]) {
+    oldStart++;
+    newStart++;
+  }
+  while (oldStart < oldEnd && newStart < newEnd && before[oldEnd - 1] === after[newEnd - 1]) {
+    oldEnd--;
+    newEnd--;
+  }
   return { oldStart, oldEnd, newStart, newEnd };
 }
 
-function shortest(
-  olds: string[],
-  news: string[],
-  range: Replacement,
-  maxEditLength: number,
-): Replacement[] | undefined {
-  const [oldCount, newCount] = [range.oldEnd - range.oldStart, range.newEnd - range.newStart];
+function sliceSides({ before, after }: Sides, range: Replacement): Sides {
+  return { before: before.slice(range.oldStart, range.oldEnd), after: after.slice(range.newStart, range.newEnd) };
+}
+
+/** The shortest diff of a range, or undefined when it takes more than `maxEditLength` edits. */
+function shortestDiff(sides: Sides, range: Replacement, maxEditLength: number): Replacement[] | undefined {
+  const oldCount = range.oldEnd - range.oldStart;
+  const newCount = range.newEnd - range.newStart;
   if (oldCount + newCount === 0) return [];
   if (oldCount * newCount <= 1) return [range];
-  const parts = diffArrays(olds.slice(range.oldStart, range.oldEnd), news.slice(range.newStart, range.newEnd), {
-    maxEditLength,
-  });
+  const { before, after } = sliceSides(sides, range);
+  const parts = diffArrays(before, after, { maxEditLength });
   if (!parts) return undefined;
   const found: Replacement[] = [];
-  let [oldAt, newAt] = [range.oldStart, range.newStart];
+  let { oldStart, newStart } = range;
   for (const { added, removed, count } of parts) {
-    const [oldEnd, newEnd] = [added ? oldAt : oldAt + count, removed ? newAt : newAt + count];
-    const last = found.at(-1);
+    const oldEnd = added ? oldStart : oldStart + count;
+    const newEnd = removed ? newStart : newStart + count;
     if (added || removed) {
-      if (last?.oldEnd === oldAt && last.newEnd === newAt) Object.assign(last, { oldEnd, newEnd });
-      else found.push({ oldStart: oldAt, oldEnd, newStart: newAt, newEnd });
+      const last = found.at(-1);
+      if (last?.oldEnd === oldStart && last.newEnd === newStart) Object.assign(last, { oldEnd, newEnd });
+      else found.push({ oldStart, oldEnd, newStart, newEnd });
     }
-    [oldAt, newAt] = [oldEnd, newEnd];
+    oldStart = oldEnd;
+    newStart = newEnd;
   }
   return found;
 }
 
-function anchored(olds: string[], news: string[], range: Replacement): Replacement[] {
-  const unique = uniquePairs(olds.slice(range.oldStart, range.oldEnd), news.slice(range.newStart, range.newEnd));
-  const anchors = longestIncreasingRun(unique.map(([old]) => old)).map((index) => unique[index]!);
-  anchors.push([range.oldEnd - range.oldStart, range.newEnd - range.newStart]);
-  let [oldStart, newStart] = [range.oldStart, range.newStart];
-  return anchors.flatMap(([old, now]) => {
-    const [oldEnd, newEnd] = [range.oldStart + old, range.newStart + now];
-    const gap = trimmed(olds, news, { oldStart, oldEnd, newStart, newEnd });
-    [oldStart, newStart] = [oldEnd + 1, newEnd + 1];
-    return shortest(olds, news, gap, MAX_EDITS_IN_GAP) ?? [gap];
+/** A diff that keeps the items that are unique on both sides, and compares only the gaps between them. */
+function anchoredDiff(sides: Sides, range: Replacement): Replacement[] {
+  const { before, after } = sliceSides(sides, range);
+  const unique = uniquePairs(before, after);
+  const anchors = longestIncreasingSubsequence(unique.map(([position]) => position)).map((index) => unique[index]!);
+  // The end of the range closes the last gap.
+  anchors.push([before.length, after.length]);
+  let { oldStart, newStart } = range;
+  return anchors.flatMap(([oldOffset, newOffset]) => {
+    const oldEnd = range.oldStart + oldOffset;
+    const newEnd = range.newStart + newOffset;
+    const gap = withoutEqualEnds(sides, { oldStart, oldEnd, newStart, newEnd });
+    oldStart = oldEnd + 1;
+    newStart = newEnd + 1;
+    return shortestDiff(sides, gap, MAX_EDITS_IN_GAP) ?? [gap];
   });
 }
 
 /** Where two lists of lines or words differ, in order. */
-export function replacements(olds: string[], news: string[]): Replacement[] {
-  const range = trimmed(olds, news, { oldStart: 0, oldEnd: olds.length, newStart: 0, newEnd: news.length });
-  return shortest(olds, news, range, MAX_EDITS) ?? anchored(olds, news, range);
+export function replacements(before: string[], after: string[]): Replacement[] {
+  const sides = { before, after };
+  const range = withoutEqualEnds(sides, { oldStart: 0, oldEnd: before.length, newStart: 0, newEnd: after.length });
+  return shortestDiff(sides, range, MAX_EDITS) ?? anchoredDiff(sides, range);
 }
 
-function span(start: number, end: number): string {
-  return end - start === 1 ? `${end}` : `${end === start ? start : start + 1},${end - start}`;
+/** One side of a hunk's header. An empty range names the line before it. */
+function headerRange(start: number, end: number): string {
+  const length = end - start;
+  if (length === 0) return `${start},0`;
+  if (length === 1) return `${start + 1}`;
+  return `${start + 1},${length}`;
 }
 
-/** A unified diff of two canonical texts, with no final newline. Empty when they are equal. */
+/** A unified diff of two canonical texts, with no final newline. It is empty when they are equal. */
 export function unifiedDiff(before: string, after: string): string {
   if (before === after) return '';
-  const [olds, news] = [before.split('\n').slice(0, -1), after.split('\n').slice(0, -1)];
+  const beforeLines = before.split('\n').slice(0, -1);
+  const afterLines = after.split('\n').slice(0, -1);
   const hunks: Replacement[][] = [];
-  for (const replacement of replacements(olds, news)) {
+  for (const replacement of replacements(beforeLines, afterLines)) {
     const hunk = hunks.at(-1);
     if (hunk && replacement.oldStart - hunk.at(-1)!.oldEnd <= 2 * CONTEXT_LINES) hunk.push(replacement);
     else hunks.push([replacement]);
   }
   const lines = ['--- before', '+++ after'];
-  const copy = (sign: string, source: string[], start: number, end: number): void => {
+  const addLines = (sign: ' ' | '-' | '+', start: number, end: number): void => {
+    const source = sign === '+' ? afterLines : beforeLines;
     for (let index = start; index < end; index++) lines.push(sign + source[index]!);
   };
   for (const hunk of hunks) {
-    const [first, last] = [hunk[0]!, hunk.at(-1)!];
-    const [lead, tail] = [Math.min(CONTEXT_LINES, first.oldStart), Math.min(CONTEXT_LINES, olds.length - last.oldEnd)];
-    lines.push(
-      `@@ -${span(first.oldStart - lead, last.oldEnd + tail)} +${span(first.newStart - lead, last.newEnd + tail)} @@`,
-    );
+    const first = hunk[0]!;
+    const last = hunk.at(-1)!;
+    const lead = Math.min(CONTEXT_LINES, first.oldStart);
+    const tail = Math.min(CONTEXT_LINES, beforeLines.length - last.oldEnd);
+    const oldRange = headerRange(first.oldStart - lead, last.oldEnd + tail);
+    const newRange = headerRange(first.newStart - lead, last.newEnd + tail);
+    lines.push(`@@ -${oldRange} +${newRange} @@`);
     let shown = first.oldStart - lead;
     for (const { oldStart, oldEnd, newStart, newEnd } of hunk) {
-      copy(' ', olds, shown, oldStart);
-      copy('-', olds, oldStart, oldEnd);
-      copy('+', news, newStart, newEnd);
+      addLines(' ', shown, oldStart);
+      addLines('-', oldStart, oldEnd);
+      addLines('+', newStart, newEnd);
       shown = oldEnd;
     }
-    copy(' ', olds, shown, shown + tail);
+    addLines(' ', shown, shown + tail);
   }
   return lines.join('\n');
 }

@@ -16,36 +16,53 @@ export interface Hole {
   gapAfter: Gap | null;
 }
 
+/** Stands for an element such as an image, which takes room on a line as a letter does. */
+const ATOM_TEXT = '.';
+
+/** What an element puts on the line that it stands in. */
+function textOnLine(element: Element): string {
+  const flow = flowOf(element);
+  if (flow === 'atom') return ATOM_TEXT;
+  return flow === 'inline' ? rawText(element) : '';
+}
+
 /** A page without its scoped elements. Each copy's `origin` is the element of the whole page. */
 export function cutScope(document: Element, scoped: Set<Element>): { rest: Element; holes: Hole[] } {
   const builder = new CollapsingBuilder(copyElement(document));
   const holes: Hole[] = [];
-  let [tags, letters] = [0, 0];
+  // The tags and letters so far give a hole its place.
+  let tags = 0;
+  let letters = 0;
   /** How the content so far on this line ends; null at the start of a line. */
   let gap: Gap | null = null;
   /** The hole that nothing has followed yet. */
-  let open: Hole | null = null;
+  let lastHole: Hole | null = null;
 
-  const content = (text: string, space: Gap): Gap | null => {
+  /** Notes content on the current line, and returns the gap between it and what came before. */
+  const noteContent = (text: string, space: Gap): Gap | null => {
     const between = gap === 'none' && text.startsWith(' ') ? space : gap;
-    if (open) open.gapAfter = between;
-    open = null;
+    if (lastHole) lastHole.gapAfter = between;
+    lastHole = null;
     gap = text.endsWith(' ') ? space : 'none';
     return between;
   };
-  const edge = (element: Element): void => {
-    if (flowOf(element) === 'block') [gap, open] = [null, null];
-    else if (flowOf(element) === 'atom') content('.', 'outside');
+  const noteEdge = (element: Element): void => {
+    const flow = flowOf(element);
+    if (flow === 'block') {
+      gap = null;
+      lastHole = null;
+    } else if (flow === 'atom') {
+      noteContent(ATOM_TEXT, 'outside');
+    }
   };
   const cut = (element: Element): void => {
     const hole: Hole = { element, place: `${tags} ${letters}`, gapBefore: null, gapAfter: null };
     holes.push(hole);
-    const flow = flowOf(element);
-    if (flow === 'block') return edge(element);
-    const text = flow === 'atom' ? '.' : flow === 'inline' ? rawText(element) : '';
+    if (flowOf(element) === 'block') noteEdge(element);
+    const text = textOnLine(element);
     if (text === '') return;
-    hole.gapBefore = content(text, 'inside');
-    open = hole;
+    hole.gapBefore = noteContent(text, 'inside');
+    lastHole = hole;
   };
 
   walk(
@@ -54,7 +71,7 @@ export function cutScope(document: Element, scoped: Set<Element>): { rest: Eleme
       if (node.kind !== 'element') {
         builder.leaf(node.kind, node.value);
         letters += node.value.replace(/\s+/g, '').length;
-        if (node.kind === 'text') content(node.value, 'outside');
+        if (node.kind === 'text') noteContent(node.value, 'outside');
         return;
       }
       if (scoped.has(node)) {
@@ -62,12 +79,12 @@ export function cutScope(document: Element, scoped: Set<Element>): { rest: Eleme
         return 'skip';
       }
       tags++;
-      edge(node);
+      noteEdge(node);
       builder.open(copyElement(node));
     },
     (element) => {
       tags++;
-      edge(element);
+      noteEdge(element);
       builder.close();
     },
   );

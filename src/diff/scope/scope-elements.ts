@@ -3,6 +3,12 @@ import { type Element, closest, findAll } from '../../page/tree/tree.js';
 import type { View } from '../../page/view.js';
 import { type TreeMatch, matchTrees } from '../match/match-trees.js';
 
+/** What one selector matches on the two sides. */
+export interface Matched {
+  before: Element[];
+  after: Element[];
+}
+
 /** The elements of a view that a selector matches on the page as served. A match around the root covers the root. */
 function matchedIn({ document }: View, selector: string): Element[] {
   const matches = matcherFor(selector);
@@ -12,19 +18,23 @@ function matchedIn({ document }: View, selector: string): Element[] {
   });
 }
 
+/** Whether a selector would find the same elements in the golden of a view as it does on the page as served. */
+function matchesSameInGolden({ document }: View, selector: string, served: Element[]): boolean {
+  const inGolden = findAll(document, matcherFor(selector));
+  return inGolden.length === served.length && inGolden.every((element, index) => element === served[index]);
+}
+
 /** For each selector, what it matches on the old side and on the new. */
-export function scopeElements(before: View, after: View, selectors: string[]): [Element[], Element[]][] {
+export function scopeElements(before: View, after: View, selectors: string[]): Matched[] {
   let match: TreeMatch | undefined;
   return selectors.map((selector) => {
-    const news = matchedIn(after, selector);
-    if (!before.page.recorded) return [matchedIn(before, selector), news];
-    const asInGolden = findAll(after.document, matcherFor(selector));
-    if (asInGolden.length === news.length && asInGolden.every((element, index) => element === news[index])) {
-      return [matchedIn(before, selector), news];
+    const matches = matchedIn(after, selector);
+    if (!before.page.recorded || matchesSameInGolden(after, selector, matches)) {
+      return { before: matchedIn(before, selector), after: matches };
     }
     // The selector leans on what a golden leaves out (a script before it, an ancestor of the root, a generated id),
     // so on the golden it would match something else. The old selves of its matches stand in.
     match ??= matchTrees(before.document, after.document);
-    return [news.flatMap((element) => match!.counterpart(element) ?? []), news];
+    return { before: matches.flatMap((element) => match!.counterpart(element) ?? []), after: matches };
   });
 }

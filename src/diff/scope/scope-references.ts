@@ -7,11 +7,13 @@ const idsIn = (value = ''): string[] => value.match(ID_PLACEHOLDERS) ?? [];
 
 /** For each generated id, the first element that carries it. */
 function carriers(document: Element): Map<string, Element> {
-  return new Map(
-    findAll(document)
-      .reverse()
-      .flatMap((element) => idsIn(attributeOf(element, 'id')).map((id) => [id, element] as const)),
-  );
+  const found = new Map<string, Element>();
+  for (const element of findAll(document)) {
+    for (const id of idsIn(attributeOf(element, 'id'))) {
+      if (!found.has(id)) found.set(id, element);
+    }
+  }
+  return found;
 }
 
 /**
@@ -21,24 +23,30 @@ function carriers(document: Element): Map<string, Element> {
 export function retargetedReferences(wholes: [Element, Element], rests: [Element, Element]): Edit[] {
   const refers = (element: Element): boolean =>
     element.attributes.some(({ name, value }) => name !== 'id' && idsIn(value).length > 0);
-  const [olds, news] = [findAll(rests[0], refers), findAll(rests[1], refers)];
-  if (news.length === 0) return [];
-  const [oldCarriers, newCarriers] = [carriers(wholes[0]), carriers(wholes[1])];
+  const afterReferrers = findAll(rests[1], refers);
+  if (afterReferrers.length === 0) return [];
+  const beforeReferrers = findAll(rests[0], refers);
+  const oldCarriers = carriers(wholes[0]);
+  const newCarriers = carriers(wholes[1]);
   const match = matchTrees(...wholes);
   const survivors = new Set([...newCarriers.values()].flatMap((element) => match.counterpart(element) ?? []));
   const outside = new Set(findAll(rests[1]).map(({ origin }) => origin));
   const retargeted = (oldId: string, newId: string): boolean => {
-    const [old, now] = [oldCarriers.get(oldId), newCarriers.get(newId)];
-    const formerly = now && match.counterpart(now);
+    const oldTarget = oldCarriers.get(oldId);
+    const newTarget = newCarriers.get(newId);
+    if (newTarget && outside.has(newTarget)) return false;
+    const newTargetBefore = newTarget && match.counterpart(newTarget);
+    if (newTargetBefore === oldTarget) return false;
     // A target that was itself replaced, added or removed is a change inside the scope.
-    return !(now && outside.has(now)) && formerly !== old && (formerly !== undefined || survivors.has(old!));
+    return newTargetBefore !== undefined || survivors.has(oldTarget!);
   };
-  return news.flatMap((rest, index) => {
-    const [before, after] = [olds[index]!.origin!, rest.origin!];
+  return afterReferrers.flatMap((referrer, index) => {
+    const before = beforeReferrers[index]!.origin!;
+    const after = referrer.origin!;
     return after.attributes.flatMap(({ name, value }): Edit[] => {
-      const old = attributeOf(before, name)!;
-      const changed = name !== 'id' && idsIn(value).some((id, at) => retargeted(idsIn(old)[at]!, id));
-      return changed ? [{ kind: 'attribute', before, after, attribute: name, values: [old, value] }] : [];
+      const oldValue = attributeOf(before, name)!;
+      const changed = name !== 'id' && idsIn(value).some((id, at) => retargeted(idsIn(oldValue)[at]!, id));
+      return changed ? [{ kind: 'attribute', before, after, attribute: name, values: [oldValue, value] }] : [];
     });
   });
 }

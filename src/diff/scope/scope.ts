@@ -11,7 +11,7 @@ import { matchTrees } from '../match/match-trees.js';
 import { outlines } from '../match/own-text.js';
 import { unifiedDiff } from '../match/unified-diff.js';
 import { type Gap, type Hole, cutScope } from './cut-scope.js';
-import { scopeElements } from './scope-elements.js';
+import { type Matched, scopeElements } from './scope-elements.js';
 import { retargetedReferences } from './scope-references.js';
 
 export interface Scope {
@@ -39,62 +39,82 @@ export function checkSelectors({ selectors, allow = [] }: Scope): void {
 
 const byPlace = (holes: Hole[]): Map<string, Hole[]> => groupBy(holes, ({ place }) => place);
 
+/** The holes that are left when each of `others` has cancelled one at its own place. */
+function surplus(holes: Hole[], others: Hole[]): Hole[] {
+  const remaining = byPlace(others);
+  const left: Hole[] = [];
+  for (const hole of holes) {
+    const partner = remaining.get(hole.place)?.pop();
+    if (!partner) left.push(hole);
+  }
+  return left;
+}
+
 /** A scoped element may come or go. One that leaves here and appears there has changed its surroundings. */
-function moves(olds: Hole[], news: Hole[]): Edit[] {
-  const surplus = (holes: Hole[], others: Hole[]): Hole[] => {
-    const places = byPlace(others);
-    return holes.filter(({ place }) => !places.get(place)?.pop());
-  };
-  const left = surplus(olds, news);
-  return surplus(news, olds)
-    .slice(0, left.length)
-    .map((hole, index) => ({ kind: 'moved', before: left[index]!.element, after: hole.element }));
+function moves(before: Hole[], after: Hole[]): Edit[] {
+  const left = surplus(before, after);
+  const arrived = surplus(after, before).slice(0, left.length);
+  return arrived.map((hole, index) => ({ kind: 'moved', before: left[index]!.element, after: hole.element }));
+}
+
+function gapDiffers(a: Gap | null, b: Gap | null): boolean {
+  return (a === 'none' && b === 'outside') || (a === 'outside' && b === 'none');
+}
+
+/** Whether a space came or went beside the holes at one place. If their number changed, only the outer gaps count. */
+function spaceChanged(before: Hole[], after: Hole[]): boolean {
+  if (gapDiffers(before.at(-1)!.gapAfter, after.at(-1)!.gapAfter)) return true;
+  const compared = before.length === after.length ? before : before.slice(0, 1);
+  return compared.some((hole, index) => gapDiffers(hole.gapBefore, after[index]!.gapBefore));
 }
 
 /** Cutting an inline element out can hide that the space beside it came or went. */
-function spaceEdits(olds: Hole[], news: Hole[]): Edit[] {
-  const differs = (a: Gap | null, b: Gap | null): boolean =>
-    (a === 'none' && b === 'outside') || (a === 'outside' && b === 'none');
-  const oldPlaces = byPlace(olds);
-  return [...byPlace(news)].flatMap(([place, now]): Edit[] => {
-    const old = oldPlaces.get(place);
-    if (!old) return [];
-    const changed =
-      differs(old.at(-1)!.gapAfter, now.at(-1)!.gapAfter) ||
-      (old.length === now.length ? old : old.slice(0, 1)).some((hole, index) =>
-        differs(hole.gapBefore, now[index]!.gapBefore),
-      );
-    const [before, after] = [old[0]!.element.parent!, now[0]!.element.parent!];
-    return changed ? [{ kind: 'text', before, after, values: outlines(before.children, after.children) }] : [];
-  });
+function spaceEdits(allBefore: Hole[], allAfter: Hole[]): Edit[] {
+  const beforePlaces = byPlace(allBefore);
+  const edits: Edit[] = [];
+  for (const [place, afterHoles] of byPlace(allAfter)) {
+    const beforeHoles = beforePlaces.get(place);
+    if (!beforeHoles || !spaceChanged(beforeHoles, afterHoles)) continue;
+    const before = beforeHoles[0]!.element.parent!;
+    const after = afterHoles[0]!.element.parent!;
+    edits.push({ kind: 'text', before, after, values: outlines(before.children, after.children) });
+  }
+  return edits;
 }
 
-function findLeak(views: [View, View], matched: [Element[], Element[]][]): Explanation | null {
-  const [old, now] = ([0, 1] as const).map((side) =>
-    cutScope(views[side].document, new Set(matched.flatMap((pair) => pair[side]))),
-  );
-  const diff = unifiedDiff(serialize(old!.rest), serialize(now!.rest));
+function holesOf(elements: Element[], holes: Hole[]): Hole[] {
+  const wanted = new Set(elements);
+  return holes.filter(({ element }) => wanted.has(element));
+}
+
+function elementsOn(side: keyof Matched, matched: Matched[]): Element[] {
+  return matched.flatMap((sides) => sides[side]);
+}
+
+/** What changed outside the scope, or null when nothing did. */
+function findLeak(views: [View, View], matched: Matched[]): Explanation | null {
+  const documents: [Element, Element] = [views[0].document, views[1].document];
+  const before = cutScope(documents[0], new Set(elementsOn('before', matched)));
+  const after = cutScope(documents[1], new Set(elementsOn('after', matched)));
+  const diff = unifiedDiff(serialize(before.rest), serialize(after.rest));
   if (diff !== '') {
-    const { edits, coarse } = matchTrees(old!.rest, now!.rest);
-    const whole = edits.map((edit) => ({
+    const { edits, coarse } = matchTrees(before.rest, after.rest);
+    const onWholePages = edits.map((edit) => ({
       ...edit,
       before: edit.before?.origin ?? null,
       after: edit.after?.origin ?? null,
     }));
-    return explainEdits({ edits: whole, coarse }, views, diff);
+    return explainEdits({ edits: onWholePages, coarse }, views, diff);
   }
-  const among = (holes: Hole[], elements: Element[]): Hole[] => {
-    const set = new Set(elements);
-    return holes.filter(({ element }) => set.has(element));
-  };
-  const retargeted = retargetedReferences([views[0].document, views[1].document], [old!.rest, now!.rest]);
-  const moved = matched.flatMap(([olds, news]) => moves(among(old!.holes, olds), among(now!.holes, news)));
-  const edits = [
-    ...new Map(
-      [...spaceEdits(old!.holes, now!.holes), ...moved, ...retargeted].map((edit) => [edit.after, edit]),
-    ).values(),
-  ];
-  return edits.length > 0 ? explainEdits({ edits, coarse: false }, views, '') : null;
+  // The rests are equal, but cutting the scope out can hide three kinds of change.
+  const spaces = spaceEdits(before.holes, after.holes);
+  const moved = matched.flatMap((sides) =>
+    moves(holesOf(sides.before, before.holes), holesOf(sides.after, after.holes)),
+  );
+  const retargeted = retargetedReferences(documents, [before.rest, after.rest]);
+  const onePerElement = new Map([...spaces, ...moved, ...retargeted].map((edit) => [edit.after, edit]));
+  if (onePerElement.size === 0) return null;
+  return explainEdits({ edits: [...onePerElement.values()], coarse: false }, views, '');
 }
 
 /** The canonical text of the outermost of these elements. */
@@ -114,15 +134,13 @@ export function judgeScope(before: View, after: View, { selectors, allow = [] }:
   const own = matched.slice(0, selectors.length);
   const changed = before.text !== after.text;
   const leak = changed ? findLeak([before, after], matched) : null;
-  const inside = (side: 0 | 1): string =>
-    textOfAll(
-      [before, after][side]!.document,
-      own.flatMap((pair) => pair[side]),
-    );
-  // A change elsewhere renumbers the generated ids inside.
-  const comparable = (text: string): string => (leak || allow.length > 0 ? text.replace(ID_PLACEHOLDERS, '') : text);
-  const changedInside = changed && comparable(inside(0)) !== comparable(inside(1));
-  const unmatched = selectors.filter((_, index) => own[index]!.every((elements) => elements.length === 0));
+  const textInside = (view: View, side: keyof Matched): string => {
+    const text = textOfAll(view.document, elementsOn(side, own));
+    // A change elsewhere renumbers the generated ids inside.
+    return leak || allow.length > 0 ? text.replace(ID_PLACEHOLDERS, '') : text;
+  };
+  const changedInside = changed && textInside(before, 'before') !== textInside(after, 'after');
+  const unmatched = selectors.filter((_, index) => own[index]!.before.length + own[index]!.after.length === 0);
 
   let reason = changed ? 'all changes confined to the expected scope' : 'nothing changed (expected scope not affected)';
   if (leak) reason = `${leak.changes.length} change(s) outside the expected scope`;

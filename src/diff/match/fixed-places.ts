@@ -17,7 +17,7 @@ function firstRow(cell: Element): Element | undefined {
   return part?.name === 'tr' ? part : part?.children.find(isElement);
 }
 
-/** Words, or an element of another kind such as a `dt`, stand before the node and say what it is. */
+/** Whether words, or an element of another kind such as a `dt`, stand before the node and say what it is. */
 function isLabelled(nodes: Node[], index: number, changed: Set<number>): boolean {
   const previous = nodes[index - 1];
   if (previous?.kind === 'text' && LETTER.test(previous.value)) return true;
@@ -28,14 +28,14 @@ function isLabelled(nodes: Node[], index: number, changed: Set<number>): boolean
 }
 
 /** The positions whose content changed, or null when the two lists differ in more than that. */
-function refilled(olds: Node[], news: Node[], similarity: Similarity): Set<number> | null {
-  if (!sameLayout(olds, news)) return null;
+function changedContents(beforeNodes: Node[], afterNodes: Node[], similarity: Similarity): Set<number> | null {
+  if (!sameLayout(beforeNodes, afterNodes)) return null;
   const changed = new Set<number>();
-  for (const [index, old] of olds.entries()) {
-    if (old.kind !== 'element') continue;
-    const now = news[index] as Element;
-    if (old.name !== now.name || !sameAttributes(old.attributes, now.attributes)) return null;
-    if (!similarity.equal(old, now)) changed.add(index);
+  for (const [index, before] of beforeNodes.entries()) {
+    if (before.kind !== 'element') continue;
+    const after = afterNodes[index] as Element;
+    if (before.name !== after.name || !sameAttributes(before.attributes, after.attributes)) return null;
+    if (!similarity.equal(before, after)) changed.add(index);
   }
   return changed;
 }
@@ -43,18 +43,24 @@ function refilled(olds: Node[], news: Node[], similarity: Similarity): Set<numbe
 /**
  * Whether each child is the one that stood in its place, even if it took over a neighbour's value.
  *   Was <b>20</b>, now <b>15</b>  to  Was <b>15</b>, now <b>10</b>   gives two edits
- * With `anyText`, so is every element that holds only text, but for the items of a list.
+ * With `anyText`, so is every element that holds only text, except the items of a list.
  */
-export function areSlots([olds, news]: [Node[], Node[]], similarity: Similarity, anyText: boolean): boolean {
-  const changed = refilled(olds, news, similarity);
+export function keptPlaces(
+  [beforeNodes, afterNodes]: [Node[], Node[]],
+  similarity: Similarity,
+  anyText: boolean,
+): boolean {
+  const changed = changedContents(beforeNodes, afterNodes, similarity);
   if (!changed) return false;
   return [...changed].every((index) => {
-    const [old, now] = [olds[index] as Element, news[index] as Element];
-    if (anyText && holdsOnlyText(old) && holdsOnlyText(now) && !/^(?:li|option)$/.test(old.name)) return true;
-    if (!isCell(old)) return isLabelled(news, index, changed);
+    const before = beforeNodes[index] as Element;
+    const after = afterNodes[index] as Element;
+    if (anyText && holdsOnlyText(before) && holdsOnlyText(after) && !/^(?:li|option)$/.test(before.name)) return true;
+    if (!isCell(before)) return isLabelled(afterNodes, index, changed);
     // Where the first row is as it was, no column has moved.
-    const [oldTop, newTop] = [firstRow(old), firstRow(now)];
-    return oldTop !== undefined && newTop !== undefined && similarity.equal(oldTop, newTop);
+    const beforeTop = firstRow(before);
+    const afterTop = firstRow(after);
+    return beforeTop !== undefined && afterTop !== undefined && similarity.equal(beforeTop, afterTop);
   });
 }
 
@@ -72,7 +78,7 @@ export function cellsKeptColumns(
   if (!cells) return false;
   const contents = (row: Element[]): string =>
     columns
-      .map((index) => similarity.prints.of(row[index]!).exact)
+      .map((index) => similarity.fingerprints.of(row[index]!).exact)
       .sort((a, b) => a - b)
       .join();
   return contents(before) !== contents(after);

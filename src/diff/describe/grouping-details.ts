@@ -5,7 +5,7 @@ import type { Edit, PlacedChange } from '../match/change.js';
 const MAX_SHAPE = 500;
 const ELEMENT_MARK = '\ufffc';
 
-/** Its tag and the names of its attributes. A URL often goes on to name the page, so only its first segment counts. */
+/** An element's tag and the attribute names. A URL often goes on to name the page, so only its first segment counts. */
 function tagShape({ name, attributes }: Element): string {
   const parts = attributes.map(({ name: key, value }) => {
     const segment = /^(?:href|src|action)$/.test(key) ? /^(?:\w+:)?[./]*([^/?#]*)/.exec(value)![1]! : '';
@@ -15,16 +15,22 @@ function tagShape({ name, attributes }: Element): string {
 }
 
 function shapeOf(element: Element): string {
-  return [...new Set([element, ...findAll(element)].map(tagShape))].join().slice(0, MAX_SHAPE);
+  const shapes = new Set([element, ...findAll(element)].map(tagShape));
+  return [...shapes].join().slice(0, MAX_SHAPE);
 }
 
 const marked = ({ children }: Element): string =>
   children.map((node) => (node.kind === 'element' ? ELEMENT_MARK : node.value)).join('');
 
-export function unprinted({ kind, before, after, values }: Edit): Pick<PlacedChange, 'shape' | 'marked'> | undefined {
+export function groupingDetails({
+  kind,
+  before,
+  after,
+  values,
+}: Edit): Pick<PlacedChange, 'shape' | 'marked'> | undefined {
   if ((kind === 'added' || kind === 'removed') && !values) return { shape: shapeOf((after ?? before)!) };
-  const count = kind === 'text' ? childElements(before!).length : 0;
-  return count > 0 && count === childElements(after!).length
-    ? { marked: [marked(before!), marked(after!)] }
-    : undefined;
+  if (kind !== 'text') return undefined;
+  const count = childElements(before!).length;
+  if (count === 0 || count !== childElements(after!).length) return undefined;
+  return { marked: [marked(before!), marked(after!)] };
 }

@@ -1,6 +1,6 @@
 import type { Size } from './geometry.js';
 
-/** Sums over a window that slides across the rows pushed last. It holds those rows only, whatever the image's height. */
+/** Sums over a window that slides across the rows pushed last. It holds no other rows of the image. */
 export class WindowSums {
   /** The index is the window's left edge. The sums are valid once as many rows were pushed as the window is high. */
   readonly sums: Float64Array;

@@ -24,7 +24,7 @@ function endsInPosition(selector: string): boolean {
   return /:nth-of-type\(\d+\)$/.test(selector);
 }
 
-/** Masks for elements that come, go or move. Where no selector tells them from their siblings, their parent is masked. */
+/** Masks the elements that come, go or move, or their parent if no selector tells them from their siblings. */
 function elementMasks(differences: Difference[], selectors: NoiseSelectors): Set<string> {
   const noisy = new Set<Element>();
   for (const { before, after } of differences) {

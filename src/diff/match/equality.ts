@@ -6,7 +6,7 @@ function sameTag(a: Element, b: Element): boolean {
 
 /** Compares subtrees node by node, which is far cheaper than hashing them when most of a page is unchanged. */
 export class Equality {
-  /** The pairs on the way down to each difference found. Without them, a deep change would be sought from every level. */
+  /** The pairs on the way down to each difference. Without them, a deep change would be sought from every level. */
   private readonly unequal = new Map<Element, Element>();
 
   equal(a: Element, b: Element): boolean {

@@ -9,12 +9,17 @@ const BOTH = {
   jest: 'matchers/jest.ts',
   playwright: 'matchers/playwright.ts',
   reporter: 'reporter/index.ts',
-  relay: 'src/relay/index.ts',
+  relay: 'src/api/relay.ts',
   vite: 'src/relay/vite.ts',
 };
 const ESM_ONLY = { vitest: 'matchers/vitest.ts' };
 
-const external = [/^(vitest|vite|sharp|expect|@jest\/.*|@playwright\/test)$/];
+const { version, dependencies, optionalDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+// What Jest can load is a real dependency. Only the ESM-only libraries, which are devDependencies, are bundled.
+const external = [
+  ...Object.keys({ ...dependencies, ...optionalDependencies }),
+  /^(vitest|vite|expect|@jest\/.*|@playwright\/test)$/,
+];
 // node-fetch can read blobs from files, which we never ask for. Loading that part fails where a test has mocked fs.
 const treeshake = { moduleSideEffects: [{ test: /fetch-blob.from\.js$|node-domexception/, sideEffects: false }] };
 // Nor do we need its 150 kB of web streams, which it would put on the global object of a test.
@@ -56,10 +61,10 @@ for (const format of ['esm', 'cjs']) {
 const [script] = await bundle({
   input: 'src/relay/client/script.ts',
   platform: 'browser',
+  external: [],
   write: false,
   output: { format: 'iife', minify: true },
 });
-const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 const define = { RELAY_CLIENT_SCRIPT: JSON.stringify(script.code), PACKAGE_VERSION: JSON.stringify(version) };
 
 await bundle({
@@ -68,7 +73,7 @@ await bundle({
   transform: { define },
 });
 await bundle({
-  input: BOTH,
+  input: { ...BOTH, cli: 'src/cli/main.ts' },
   // Jest runs no import(), and its jsdom environment hides or replaces these globals.
   output: { ...chunks, dir: 'dist/cjs', format: 'cjs', exports: 'named', dynamicImportInCjs: false },
   transform: {
@@ -82,11 +87,6 @@ await bundle({
     },
   },
 });
-// A process starts sooner on CommonJS, and the code cache takes one file.
-for (const [name, input] of Object.entries({ cli: 'src/cli/launch.ts', 'cli-main': 'src/cli/main.ts' })) {
-  const output = { format: 'cjs', codeSplitting: false, dynamicImportInCjs: false, comments: false };
-  await bundle({ input, output: { ...output, file: `dist/cjs/${name}.js` }, transform: { define } });
-}
 writeFileSync('dist/cjs/package.json', '{ "type": "commonjs" }\n');
 chmodSync('dist/cjs/cli.js', 0o755);
 

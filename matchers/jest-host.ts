@@ -1,7 +1,9 @@
 /** The one file that touches Jest's private members. Each is looked for before it is used. */
 import { relative } from 'node:path';
-import { postToFile } from '../src/store/runs/run-channel.js';
-import { type Host, type RunningTest, type Tally, runnerId, tallyOf, updateMode } from './host.js';
+import type { RunningTest } from '../src/operations/check/request.js';
+import { RUN_FOLDER_VARIABLE, postToFile } from '../src/store/runs/run-channel.js';
+import { type Host, type Tally, tallyOf } from './core/host.js';
+import { runnerId, updateMode } from './runner-process.js';
 
 interface Entry {
   type: 'test' | 'describeBlock';
@@ -64,10 +66,8 @@ function runningEntry(state: JestState, run: Circus): Entry | string {
 function runningTest(entry: Entry | string | undefined, { currentTestName }: JestState): RunningTest | string {
   if (typeof entry === 'string') return entry;
   // With no runner, a name can come from expect.setState.
-  if (!entry)
-    return currentTestName
-      ? { name: currentTestName, id: currentTestName, attempt: 0 }
-      : 'no test runner says which test this is';
+  if (!entry && currentTestName) return { name: currentTestName, id: currentTestName, attempt: 0 };
+  if (!entry) return 'no test runner says which test this is';
   if (!ids.has(entry)) ids.set(entry, ids.size);
   // Jest 29 starts a concurrent test before it counts the invocation.
   return { name: fullName(entry), id: String(ids.get(entry)), attempt: Math.max(1, entry.invocations ?? 1) };
@@ -88,13 +88,15 @@ export function jestHost(state: JestState, watch: (check: () => void, hasHooks: 
   };
   const atTestEnd = (check: () => void): void => watch(check, entry !== undefined && !entry.concurrent);
   return {
-    file: testPath,
-    project,
-    test,
+    site: {
+      file: testPath,
+      project,
+      test,
+      runner: runnerId(process.connected === true || process.env.NODE_TEST_CONTEXT !== undefined),
+      update: entry?.failing ? 'none' : updateMode(snapshotState && (snapshotState._updateSnapshot ?? 'none')),
+      modifier: state.isNot ? 'not' : undefined,
+    },
     fileRun: snapshotState ?? outsideJest,
-    runner: runnerId(process.connected === true || process.env.NODE_TEST_CONTEXT !== undefined),
-    update: entry?.failing ? 'none' : updateMode(snapshotState && (snapshotState._updateSnapshot ?? 'none')),
-    modifier: state.isNot ? 'not' : undefined,
     updateCommand: (path) => (inJest && snapshotState ? `npx jest ${path} -u` : 'run again with RENDERLOOP_UPDATE=1'),
     report(outcome, root) {
       const tally = entry?.failing ? undefined : tallyOf(outcome);
@@ -102,7 +104,9 @@ export function jestHost(state: JestState, watch: (check: () => void, hasHooks: 
       if (tally === 'unmatched' && entry) atTestEnd(() => (entry.errors?.length === 0 ? undefined : count(tally)));
       else if (tally) count(tally);
       const [testName, retry] = typeof test === 'string' ? [null, 0] : [test.name, test.attempt - 1];
-      if (testPath) postToFile({ outcome, root: relative(process.cwd(), root), retry, testPath, project, testName });
+      const folder = process.env[RUN_FOLDER_VARIABLE];
+      if (!folder || !testPath) return;
+      postToFile(folder, { outcome, root: relative(process.cwd(), root), retry, testPath, project, testName });
     },
     atTestEnd,
   };

@@ -1,10 +1,12 @@
 /// <reference types="expect" />
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { setTestFileFinder } from '../src/api/process-context.js';
 import { RenderLoopError, messageOf } from '../src/base/errors.js';
+import { type MatcherSet, matchersFor } from './core/matchers.js';
 import { type TestDeclarer, declareSuite } from './golden-suite.js';
 import { type JestState, jestHost } from './jest-host.js';
-import { type MatcherSet, matchersFor } from './matchers.js';
+import { localChecker } from './local-checker.js';
 import type { GoldenMatchers, GoldenSuiteOptions, MaybeAwaited } from './types.js';
 
 export type { GoldenOptions, GoldenSuiteOptions, ScopeOptions, ScreenshotOptions } from './types.js';
@@ -23,7 +25,7 @@ declare module 'expect' {
 }
 
 interface Runner extends TestDeclarer {
-  expect: TestDeclarer['expect'] & { extend(matchers: object): void };
+  expect: TestDeclarer['expect'] & { extend(matchers: object): void; getState(): { testPath?: string } };
   afterEach(hook: () => void): void;
   afterAll(hook: () => void): void;
 }
@@ -66,10 +68,12 @@ function runChecks(list: (() => void)[]): void {
 }
 
 /** For `expect.extend`, where importing this module does not reach the `expect` that you use. */
-export const matchers: MatcherSet<unknown> = matchersFor((state) =>
-  jestHost(state as JestState, (check, hasHooks) => checks[hasHooks ? 'test' : 'file'].push(check)),
+export const matchers: MatcherSet<unknown> = matchersFor(
+  (state) => jestHost(state as JestState, (check, hasHooks) => checks[hasHooks ? 'test' : 'file'].push(check)),
+  localChecker,
 );
 
+setTestFileFinder(() => runner.expect?.getState().testPath);
 runner.expect?.extend(matchers);
 if (runner.afterEach && runner.afterAll) {
   runner.afterEach(() => runChecks(checks.test));

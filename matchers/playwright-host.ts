@@ -1,8 +1,10 @@
 import { relative } from 'node:path';
 import type { TestInfo } from '@playwright/test';
 import { messageOf } from '../src/base/errors.js';
+import type { RunningTest } from '../src/operations/check/request.js';
 import { CHANNEL, type Posted } from '../src/store/runs/run-channel.js';
-import { type Host, runnerId, updateMode } from './host.js';
+import type { Host } from './core/host.js';
+import { runnerId, updateMode } from './runner-process.js';
 
 const MODES: Record<string, string> = { all: 'all', changed: 'all', none: 'none' };
 const fileRuns = new Map<string, object>();
@@ -21,26 +23,30 @@ function whenTestEnds(info: TestInfo, check: () => void): void {
   (info as { _onDidFinishTestFunctionCallbacks?: Set<() => void> })._onDidFinishTestFunctionCallbacks?.add(fail);
 }
 
+/** Each repeat is a test of its own to Playwright, and shares its golden with the others. */
+function runningTest({ titlePath, repeatEachIndex, retry, line }: TestInfo): RunningTest {
+  return {
+    name: titlePath.slice(1).join(' '),
+    id: JSON.stringify(titlePath),
+    attempt: repeatEachIndex * 1e6 + retry,
+    line,
+  };
+}
+
 export function playwrightHost({ isNot }: { isNot?: boolean }, info: TestInfo | undefined): Host {
   const key = `${info?.project.name} ${info?.file}`;
   if (!fileRuns.has(key)) fileRuns.set(key, {});
   return {
-    file: info?.file,
-    project: info?.project.name,
-    test: info
-      ? // Each repeat is a test of its own to Playwright, and shares its golden with the others.
-        {
-          name: info.titlePath.slice(1).join(' '),
-          id: JSON.stringify(info.titlePath),
-          attempt: info.repeatEachIndex * 1e6 + info.retry,
-          line: info.line,
-        }
-      : 'no test is running',
+    site: {
+      file: info?.file,
+      project: info?.project.name,
+      test: info ? runningTest(info) : 'no test is running',
+      runsAlone: true,
+      runner: runnerId(true),
+      update: info?.expectedStatus === 'failed' ? 'none' : updateMode(MODES[info?.config.updateSnapshots ?? '']),
+      modifier: isNot ? 'not' : undefined,
+    },
     fileRun: info ? fileRuns.get(key)! : outsideAnyTest,
-    runsAlone: true,
-    runner: runnerId(true),
-    update: info?.expectedStatus === 'failed' ? 'none' : updateMode(MODES[info?.config.updateSnapshots ?? '']),
-    modifier: isNot ? 'not' : undefined,
     updateCommand: (path) => `npx playwright test ${path} --update-snapshots`,
     report(outcome, root) {
       const posted: Posted = { outcome, root: relative(process.cwd(), root), retry: info?.retry ?? 0 };

@@ -1,7 +1,9 @@
 import { type Expect, type TestInfo, expect as base, test } from '@playwright/test';
-import { misuse } from './call.js';
-import type { MatcherResult } from './host.js';
-import { matchersFor } from './matchers.js';
+import { setTestFileFinder } from '../src/api/process-context.js';
+import { modifierError } from '../src/operations/check/modifiers.js';
+import type { MatcherResult } from './core/host.js';
+import { matchersFor } from './core/matchers.js';
+import { localChecker } from './local-checker.js';
 import { playwrightHost } from './playwright-host.js';
 import type { GoldenOptions, ScopeOptions, ScreenshotOptions } from './types.js';
 
@@ -32,13 +34,18 @@ function runningTest(): TestInfo | undefined {
 }
 
 /** For `expect.extend`, when you have an extended `expect` of your own. */
-export const matchers = matchersFor<{ isNot?: boolean }>((state) => playwrightHost(state, runningTest())) as Matchers;
+export const matchers = matchersFor<{ isNot?: boolean }>(
+  (state) => playwrightHost(state, runningTest()),
+  localChecker,
+) as Matchers;
+
+setTestFileFinder(() => runningTest()?.file);
 
 /** Playwright does not tell a matcher that it is being polled, so ours are refused before polling starts. */
 function refusePolling<T extends object>(polled: T): T {
   return new Proxy(polled, {
     get: (target, name: string) =>
-      Object.hasOwn(matchers, name) ? () => Promise.reject(misuse(name, 'poll')) : Reflect.get(target, name),
+      Object.hasOwn(matchers, name) ? () => Promise.reject(modifierError(name, 'poll')) : Reflect.get(target, name),
   });
 }
 

@@ -1,4 +1,4 @@
-import type { ScreenshotSettings } from '../src/config/project.js';
+import type { ScreenshotSettings } from '../src/config/config-file.js';
 import type { Limits, Rules } from '../src/page/tree/rules.js';
 
 /** The rules, and how a URL or a response is treated. */

@@ -1,8 +1,10 @@
 /** The one file that touches Vitest's private members. Each is looked for before it is used. */
 import { relative } from 'node:path';
 import { isMainThread } from 'node:worker_threads';
+import type { CallSite, RunningTest } from '../src/operations/check/request.js';
 import { CHANNEL, type Posted } from '../src/store/runs/run-channel.js';
-import { type Host, type RunningTest, type Tally, runnerId, tallyOf, updateMode } from './host.js';
+import { type Host, type Tally, tallyOf } from './core/host.js';
+import { runnerId, updateMode } from './runner-process.js';
 
 interface Holder {
   meta: { [CHANNEL]?: Posted[] };
@@ -65,6 +67,11 @@ function runningTest(task: Task | undefined): RunningTest | string {
   return { name: titles.join(' '), id: task.id, attempt: repeatCount * 1e6 + retryCount, line: task.location?.line };
 }
 
+function modifierOf({ isNot }: VitestState, poll: boolean): CallSite['modifier'] {
+  if (isNot) return 'not';
+  return poll ? 'poll' : undefined;
+}
+
 /** `atFileEnd` takes the checks of calls that belong to no test. */
 export function vitestHost(
   state: VitestState,
@@ -90,13 +97,15 @@ export function vitestHost(
   };
   const count = (tally: Tally): void => snapshotState?.[tally]?.increment?.(task?.id ?? '');
   return {
-    file: file?.filepath ?? state.testPath,
-    project: file?.projectName,
-    test,
+    site: {
+      file: file?.filepath ?? state.testPath,
+      project: file?.projectName,
+      test,
+      runner: runnerId(isMainThread),
+      update: task?.fails ? 'none' : updateMode(mode ?? 'none'),
+      modifier: modifierOf(state, poll),
+    },
     fileRun: file ?? outsideAnyFile,
-    runner: runnerId(isMainThread),
-    update: task?.fails ? 'none' : updateMode(mode ?? 'none'),
-    modifier: state.isNot ? 'not' : poll ? 'poll' : undefined,
     // The file goes first: in Vitest 4, -u takes the word after it as its value.
     updateCommand: (path) => `npx vitest run ${path} --update`,
     report(outcome, root) {
@@ -104,13 +113,10 @@ export function vitestHost(
       // A mismatch that the test caught is no failed golden.
       if (tally === 'unmatched' && task) atTestEnd(() => (task.result?.state === 'pass' ? undefined : count(tally)));
       else if (tally) count(tally);
-      const holder = task ?? file;
-      if (holder)
-        (holder.meta[CHANNEL] ??= []).push({
-          outcome,
-          root: relative(process.cwd(), root),
-          retry: task?.result?.retryCount ?? 0,
-        });
+      const meta = (task ?? file)?.meta;
+      if (!meta) return;
+      meta[CHANNEL] ??= [];
+      meta[CHANNEL].push({ outcome, root: relative(process.cwd(), root), retry: task?.result?.retryCount ?? 0 });
     },
     attach: (label, path) => task?.context.annotate?.(label, { path }).catch(() => {}),
     atTestEnd,

@@ -1,6 +1,8 @@
 import { afterAll, chai, describe, expect, test } from 'vitest';
+import { setTestFileFinder } from '../src/api/process-context.js';
+import { matchersFor } from './core/matchers.js';
 import { declareSuite } from './golden-suite.js';
-import { matchersFor } from './matchers.js';
+import { localChecker } from './local-checker.js';
 import type { GoldenMatchers, GoldenSuiteOptions, MaybeAwaited } from './types.js';
 import { type Flags, type Task, type VitestState, vitestHost } from './vitest-host.js';
 
@@ -13,8 +15,12 @@ declare module 'vitest' {
 
 let flags: Flags = { poll: false };
 const fileEndChecks: (() => void)[] = [];
-const matchers = matchersFor<VitestState>((state) => vitestHost(state, flags, (check) => fileEndChecks.push(check)));
+const matchers = matchersFor<VitestState>(
+  (state) => vitestHost(state, flags, (check) => fileEndChecks.push(check)),
+  localChecker,
+);
 
+setTestFileFinder(() => expect.getState().testPath);
 expect.extend(matchers as never);
 for (const name of Object.keys(matchers)) {
   chai.util.overwriteMethod(

@@ -1,7 +1,7 @@
-import { readIfPresent } from '../src/system/files.js';
-import { collectFromFiles } from '../src/store/runs/run-channel.js';
 import { groupBy } from '../src/base/group-by.js';
-import { type Run, addTest, emptyRun } from './run.js';
+import { collectFromFiles } from '../src/store/runs/run-channel.js';
+import { mayMention } from './test-file.js';
+import { type TestRun, addTest, emptyRun } from './test-run.js';
 
 export interface JestResults {
   numTotalTestSuites: number;
@@ -21,9 +21,9 @@ export interface JestConfig {
 /** Projects share the goldens of a test file unless each names itself, and the one left out may need them. */
 const PROJECT_FLAG = /^--(?:(?:select|ignore)-?projects|projects)(?:=|$)/i;
 
-export function fromJest(results: JestResults, folder: string, { shard }: JestConfig): Run {
+export function fromJest(results: JestResults, folder: string, { shard }: JestConfig): TestRun {
   const byFile = groupBy(collectFromFiles(folder), ({ testPath }) => testPath);
-  const run: Run = { ...emptyRun(), shard: shard && { index: shard.shardIndex, count: shard.shardCount } };
+  const run: TestRun = { ...emptyRun(), shard: shard && { index: shard.shardIndex, count: shard.shardCount } };
   // Shards and bail may also part the projects of one file, so that only some of them ran it.
   const allProjects = !shard && !process.argv.some((argument) => PROJECT_FLAG.test(argument));
   const stoppedEarly = results.testResults.length < results.numTotalTestSuites;
@@ -42,7 +42,7 @@ export function fromJest(results: JestResults, folder: string, { shard }: JestCo
     const allRan = tests.length > 0 && tests.every(({ status, failing }) => status === 'passed' && !failing);
     if (!allProjects || stoppedEarly || !allRan || files.some(({ testExecError }) => testExecError)) continue;
     // Jest 29 does not say that a test was meant to fail, and such a test may stop before its matcher.
-    if (readIfPresent(path)?.includes('.failing')) continue;
+    if (mayMention(path, '.failing')) continue;
     for (const project of new Set(posted.length > 0 ? posted.map((entry) => entry.project) : ['']))
       run.complete.push({ path, project });
   }

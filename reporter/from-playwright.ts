@@ -1,6 +1,6 @@
-import { readIfPresent } from '../src/system/files.js';
 import { CHANNEL, type Posted } from '../src/store/runs/run-channel.js';
-import { type Run, addTest, emptyRun } from './run.js';
+import { mayMention } from './test-file.js';
+import { type TestRun, addTest, emptyRun } from './test-run.js';
 
 interface Filters {
   grep?: RegExp | RegExp[];
@@ -41,7 +41,7 @@ function inOwnFile({ parent, location }: TestCase): boolean {
   return suite?.location?.file === location.file;
 }
 
-export function fromPlaywright({ config, suite }: PlaywrightPlan): Run {
+export function fromPlaywright({ config, suite }: PlaywrightPlan): TestRun {
   const [command, ...args] = process.argv.slice(2);
   const plain =
     command === 'test' &&
@@ -62,9 +62,7 @@ export function fromPlaywright({ config, suite }: PlaywrightPlan): Run {
     files.set(key, { path: test.location.file, project: project?.name ?? '', whole });
   }
   const unfiltered = plain && !config.shard && !filters(config);
-  const complete = [...files.values()].filter(
-    ({ path, whole }) => unfiltered && whole && !readIfPresent(path)?.includes('.only'),
-  );
+  const complete = [...files.values()].filter(({ path, whole }) => unfiltered && whole && !mayMention(path, '.only'));
   return {
     ...run,
     complete,

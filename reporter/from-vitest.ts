@@ -1,5 +1,5 @@
 import { CHANNEL, type Posted } from '../src/store/runs/run-channel.js';
-import { type Run, addTest, emptyRun } from './run.js';
+import { type TestRun, addTest, emptyRun } from './test-run.js';
 
 type Meta = { [CHANNEL]?: Posted[] } | undefined;
 
@@ -19,7 +19,7 @@ export interface TestModule {
   children: { allTests(): Iterable<TestCase> };
 }
 
-export function fromVitest(modules: readonly TestModule[], sound: boolean): Run {
+export function fromVitest(modules: readonly TestModule[], sound: boolean): TestRun {
   const run = emptyRun();
   for (const module of modules) {
     const tests = [...module.children.allTests()];

@@ -1,13 +1,13 @@
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fs, remove } from '../src/system/files.js';
 import { RUN_FOLDER_VARIABLE } from '../src/store/runs/run-channel.js';
 import type { Shard } from '../src/store/runs/run-record.js';
-import { finishRun } from './finish.js';
+import { fs, modifiedAt } from '../src/system/files.js';
+import { reportRun } from './finish.js';
 import { type JestConfig, type JestResults, fromJest } from './from-jest.js';
 import { type PlaywrightPlan, fromPlaywright } from './from-playwright.js';
 import { type TestModule, fromVitest } from './from-vitest.js';
-import type { Run } from './run.js';
+import type { TestRun } from './test-run.js';
 
 /**
  * Prints each cause of change once at the end of a run. One class serves Vitest, Jest and Playwright Test.
@@ -52,7 +52,7 @@ export default class RenderLoopReporter {
   /** Jest. */
   onRunComplete(_contexts: unknown, results: unknown): void {
     const run = fromJest(results as JestResults, this.folder, this.jestConfig);
-    remove(this.folder);
+    fs.rmSync(this.folder, { recursive: true, force: true });
     // Under --json, stdout is Jest's alone.
     this.finish(run, this.jestConfig.json || this.jestConfig.useStderr ? process.stderr : process.stdout);
   }
@@ -74,8 +74,8 @@ export default class RenderLoopReporter {
   }
 
   /** A test file that was saved during the run may have tests that the run never saw. */
-  private finish(run: Run, output: NodeJS.WriteStream): void {
-    const savedAt = (path: string): number => fs.statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Infinity;
-    finishRun({ ...run, complete: run.complete.filter(({ path }) => savedAt(path) <= this.startedAt) }, output);
+  private finish(run: TestRun, output: NodeJS.WriteStream): void {
+    const complete = run.complete.filter(({ path }) => (modifiedAt(path) ?? Infinity) <= this.startedAt);
+    reportRun({ ...run, complete }, output);
   }
 }

@@ -1,10 +1,17 @@
-export { type CaptureOptions, type Recheck, type RecheckOptions, capture, recheck } from './api/capture-loop.js';
+export {
+  type CaptureOptions,
+  type Recheck,
+  type RecheckOptions,
+  SnapshotStore,
+  capture,
+  recheck,
+} from './api/capture-loop.js';
 export { type Comparison, type ScopeResult, calibrate, checkScope, compare, normalize } from './api/engine.js';
+export { type CaptureSource, freezePage, httpSource, pushedSource } from './api/sources.js';
 export { RenderLoopError, type ErrorCode } from './base/errors.js';
-export { type CaptureSource, type PageRequest, httpSource, pushedSource } from './capture/capture-source.js';
 export type { HttpOptions } from './capture/http/client.js';
 export type { DomNode, Page, PageBody } from './capture/page-at-hand.js';
-export { freezePage } from './capture/remote-page.js';
+export type { PageRequest } from './capture/page-request.js';
 export type { Change } from './diff/match/change.js';
 export {
   type Box,
@@ -17,4 +24,3 @@ export {
 } from './image/compare-images.js';
 export type { Limits, Rules } from './page/tree/rules.js';
 export type { Snapshot } from './store/snapshots/snapshot-file.js';
-export { SnapshotStore } from './store/snapshots/snapshot-store.js';

@@ -1,23 +1,39 @@
-import { type CaptureSource, type PageRequest, httpSource } from '../capture/capture-source.js';
 import { capturePageAtHand } from '../capture/page-at-hand.js';
-import { prepare } from '../page/prepare.js';
-import type { Limits, Rules } from '../page/tree/rules.js';
-import { validateRules } from '../page/view.js';
+import type { PageRequest } from '../capture/page-request.js';
+import { capture as captureOperation } from '../operations/capture.js';
+import type { PageInput } from '../operations/page-source.js';
+import { recheck as recheckOperation } from '../operations/recheck.js';
+import { type Limits, type Rules, mergeRules } from '../page/tree/rules.js';
 import type { Snapshot } from '../store/snapshots/snapshot-file.js';
-import { RECHECK_TAG, SnapshotStore } from '../store/snapshots/snapshot-store.js';
-import { type Comparison, compare } from './engine.js';
+import { SnapshotFolder } from '../store/snapshots/snapshot-folder.js';
+import { type Comparison, comparisonOf } from './engine.js';
+import { callerContext, processContext } from './process-context.js';
+import { readRules } from './rules.js';
+import type { CaptureSource } from './sources.js';
 
-export interface CaptureOptions {
+/**
+ * Captures on disk, one JSON file each.
+ * @example new SnapshotStore('tmp/snapshots').list()
+ */
+export class SnapshotStore extends SnapshotFolder {
+  /** The default folder is `.render-loop/snapshots` in the project root. */
+  constructor(dir?: string) {
+    super(processContext(), dir);
+  }
+}
+
+export interface RecheckOptions {
   /** Default: `httpSource()`. */
   source?: CaptureSource;
   /** Default: the project's `.render-loop/snapshots`. */
   store?: SnapshotStore;
-  tag?: string;
-  limits?: Limits;
+  rules?: Rules;
 }
 
-export interface RecheckOptions extends Pick<CaptureOptions, 'source' | 'store'> {
-  rules?: Rules;
+/** The page is stored as it came. `rules` only say what must not be empty, such as `{ root: 'head' }`. */
+export interface CaptureOptions extends RecheckOptions {
+  tag?: string;
+  limits?: Limits;
 }
 
 export interface Recheck extends Comparison {
@@ -25,8 +41,15 @@ export interface Recheck extends Comparison {
   snapshot: Snapshot;
 }
 
-function requestOf(page: string | URL | PageRequest): PageRequest {
-  return typeof page === 'string' || 'href' in page ? { url: String(page) } : page;
+function inputOf(
+  page: string | URL | PageRequest,
+  { source, store }: RecheckOptions,
+): PageInput & { snapshots: SnapshotFolder } {
+  return {
+    request: typeof page === 'string' || 'href' in page ? { url: String(page) } : page,
+    from: source ? { read: async (request) => capturePageAtHand(await source.read(request)) } : { http: {} },
+    snapshots: store ?? new SnapshotStore(),
+  };
 }
 
 /**
@@ -34,10 +57,8 @@ function requestOf(page: string | URL | PageRequest): PageRequest {
  * @example await capture('http://localhost:8000/cart', { tag: 'before' });
  */
 export async function capture(page: string | URL | PageRequest, options: CaptureOptions = {}): Promise<Snapshot> {
-  const { limits, source = httpSource({ maxBytes: limits?.maxBytes }), store = new SnapshotStore(), tag } = options;
-  const request = requestOf(page);
-  const html = prepare(capturePageAtHand(await source.read(request)), { limits }).decoded.body;
-  return store.save(request, html, tag);
+  const rules = mergeRules(readRules(options.rules, 'capture'), readRules({ limits: options.limits }, 'capture'));
+  return captureOperation(callerContext(), { ...inputOf(page, options), rules, tag: options.tag });
 }
 
 /**
@@ -45,9 +66,7 @@ export async function capture(page: string | URL | PageRequest, options: Capture
  * @example const { identical, changes } = await recheck('http://localhost:8000/cart');
  */
 export async function recheck(page: string | URL | PageRequest, options: RecheckOptions = {}): Promise<Recheck> {
-  const { rules = {}, source, store = new SnapshotStore() } = options;
-  validateRules(rules);
-  const reference = store.reference(requestOf(page));
-  const snapshot = await capture(page, { source, store, tag: RECHECK_TAG, limits: rules.limits });
-  return { ...compare(reference.html, snapshot.html, rules), reference, snapshot };
+  const input = { ...inputOf(page, options), rules: readRules(options.rules, 'recheck') };
+  const { explanation, reference, snapshot } = await recheckOperation(callerContext(), input);
+  return { ...comparisonOf(explanation), reference, snapshot };
 }

@@ -1,8 +1,5 @@
 import * as timers from 'node:timers';
 
-/** Just over a second, so that a clock with seconds moves between samples. */
-export const DEFAULT_INTERVAL_MS = 1100;
-
 /** Taken at load, before a test can put fake timers in their place. */
 const { setTimeout, clearTimeout } = timers;
 

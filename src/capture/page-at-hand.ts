@@ -24,6 +24,11 @@ export function isDomNode(value: unknown): value is DomNode {
   return typeof node?.nodeType === 'number' && typeof node.nodeName === 'string';
 }
 
+export function isUrl(value: unknown): value is URL {
+  const url = value as URL | null;
+  return typeof url?.href === 'string' && Boolean(url.searchParams);
+}
+
 /** A string, or the bytes of a buffer or view from any realm. Undefined for another value. */
 export function textOrBytes(value: unknown): string | Uint8Array | undefined {
   if (typeof value === 'string') return value;

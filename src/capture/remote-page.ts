@@ -1,12 +1,14 @@
 /** The pages that take time to read: URLs, responses, and what a browser shows. All are known by shape. */
 import { RenderLoopError } from '../base/errors.js';
-import { decodePage } from '../page/captured-page.js';
+import { isRecord } from '../base/validate.js';
+import type { Context } from '../config/context.js';
+import type { CapturedPage } from '../page/captured-page.js';
 import { DEFAULT_MAX_BYTES, tooLarge } from '../page/tree/rules.js';
 import { browserMarkup, isBrowserTarget } from './browser/target.js';
 import { type HttpOptions, fetchPage } from './http/client.js';
 import { checkStatus, checkedPage } from './http/status.js';
 import { withoutCredentials } from './http/url-guard.js';
-import { type PageBody, capturePageAtHand } from './page-at-hand.js';
+import { capturePageAtHand, isDomNode, isUrl } from './page-at-hand.js';
 
 interface FetchResponse {
   status: number;
@@ -26,9 +28,7 @@ interface SupertestResponse {
   req?: { path?: string };
 }
 
-type Reader = (value: never, options: HttpOptions) => Promise<PageBody>;
-
-async function bodyOf(response: FetchResponse, maxBytes: number): Promise<PageBody['body']> {
+async function bodyOf(response: FetchResponse, maxBytes: number): Promise<Uint8Array> {
   if (response.bodyUsed) {
     throw new RenderLoopError(
       'NOT_A_PAGE',
@@ -39,7 +39,7 @@ async function bodyOf(response: FetchResponse, maxBytes: number): Promise<PageBo
   // A clone leaves the body to the test. Only web streams can be cloned without a second reader.
   const web = response.body !== null && 'getReader' in response.body;
   const source = web ? response.clone() : response;
-  if (!web || !source.body?.[Symbol.asyncIterator]) return source.arrayBuffer();
+  if (!web || !source.body?.[Symbol.asyncIterator]) return new Uint8Array(await source.arrayBuffer());
   // Not readCapped: leaving a for-await loop cancels the clone, which waits for the original to be cancelled too.
   const chunks: Uint8Array[] = [];
   let size = 0;
@@ -55,23 +55,23 @@ async function bodyOf(response: FetchResponse, maxBytes: number): Promise<PageBo
 async function readFetchResponse(
   response: FetchResponse,
   { status, maxBytes = DEFAULT_MAX_BYTES }: HttpOptions,
-): Promise<PageBody> {
+): Promise<CapturedPage> {
   const label = withoutCredentials(response.url) || 'The server';
-  const answer = { status: response.status, location: response.headers.get('location') };
+  const head = { status: response.status, location: response.headers.get('location'), url: response.url };
   // A wrong status says more than any trouble with the body.
-  checkStatus(answer, label, status);
+  checkStatus(head, label, status);
   const body = await bodyOf(response, maxBytes);
-  return checkedPage({ ...answer, body, contentType: response.headers.get('content-type') }, label, status);
+  return checkedPage({ ...head, body, contentType: response.headers.get('content-type') }, label, status);
 }
 
 async function readSupertestResponse(
   { status, headers, text, body, req }: SupertestResponse,
   options: HttpOptions,
-): Promise<PageBody> {
+): Promise<CapturedPage> {
   const contentType = headers['content-type'];
   const content = ArrayBuffer.isView(body) && body.byteLength > 0 ? (body as Uint8Array) : (text ?? '');
-  const answer = { status, location: headers.location, body: content, contentType };
-  const page = checkedPage(answer, req?.path ?? 'The server', options.status);
+  const response = { status, location: headers.location, body: content, contentType };
+  const page = checkedPage(response, req?.path ?? 'The server', options.status);
   // supertest reads every text as UTF-8, so in another charset all accents would be one and the same character.
   if (typeof content === 'string' && content.includes('\ufffd') && !/utf-?8/i.test(contentType ?? '')) {
     throw new RenderLoopError(
@@ -82,29 +82,18 @@ async function readSupertestResponse(
   return page;
 }
 
-function readerFor(value: unknown): Reader | undefined {
-  if (typeof value !== 'object' || value === null || 'nodeType' in value) return undefined;
-  const { href, searchParams, status, headers, arrayBuffer } = value as Record<string, unknown>;
-  if (typeof href === 'string' && searchParams) return (_url, options) => fetchPage({ ...options, url: href });
-  if (typeof status === 'number' && headers)
-    return typeof arrayBuffer === 'function' ? readFetchResponse : readSupertestResponse;
-  return isBrowserTarget(value) ? browserMarkup : undefined;
+function isResponse(value: unknown): value is FetchResponse | SupertestResponse {
+  return isRecord(value) && typeof value.status === 'number' && Boolean(value.headers);
 }
 
 export function isRemotePage(value: unknown): boolean {
-  return readerFor(value) !== undefined;
+  return !isDomNode(value) && (isUrl(value) || isResponse(value) || isBrowserTarget(value));
 }
 
-/** The body of a remote page. Any other value comes back as it is. */
-export async function readPage(value: unknown, options: HttpOptions): Promise<unknown> {
-  return readerFor(value)?.(value as never, options) ?? value;
-}
-
-/**
- * A page as it is now, whatever becomes of it later: the `before` for a live page or a DOM node.
- * @example const before = await freezePage(page);
- */
-export async function freezePage(page: unknown, options: HttpOptions = {}): Promise<PageBody> {
-  // A node is read before the first await, so that a change straight after this call is not in the copy.
-  return decodePage(capturePageAtHand(isRemotePage(page) ? await readPage(page, options) : page), options);
+/** Captures any value that stands for a page. One at hand is read before the first await. */
+export async function capturePage(context: Context, value: unknown, options: HttpOptions): Promise<CapturedPage> {
+  if (!isRemotePage(value)) return capturePageAtHand(value);
+  if (isUrl(value)) return fetchPage(context, { ...options, url: value.href });
+  if (!isResponse(value)) return { source: 'browser', ...(await browserMarkup(value)) };
+  return 'arrayBuffer' in value ? readFetchResponse(value, options) : readSupertestResponse(value, options);
 }

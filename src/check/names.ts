@@ -20,9 +20,9 @@ export function portableSegment(text: string): string {
   return `${kept.join('')}~${digest(whole.toLowerCase(), 8)}`;
 }
 
-/** The path below the golden folder for a name that the user chose, without an extension. */
-export function chosenName(name: unknown): string {
-  const segments = typeof name === 'string' ? name.replace(/\.(?:html|png|webp|jpe?g)$/i, '').split(/[/\\]/) : [''];
+/** The path below the golden folder, without an extension, for a name that the user chose. */
+export function goldenName(name: unknown): string {
+  const segments = typeof name === 'string' ? name.split(/[/\\]/) : [''];
   if (/^[a-z]:$/i.test(segments[0]!) || segments.some((segment) => /^\s*\.{0,2}$/.test(segment))) {
     throw new RenderLoopError(
       'USAGE',
@@ -40,9 +40,4 @@ export function testFolder(file: string, project = ''): string {
 /** The name of a test's golden. Calls after the first are numbered. */
 export function generatedName(folder: string, title: string, call: number): string {
   return `${folder}/${portableSegment(title)}${call > 1 ? `.${call}` : ''}`;
-}
-
-/** The name without extension and platform: what all the files of one golden share. */
-export function baseName(file: string): string {
-  return file.replace(/(?:\.(?:chromium|firefox|webkit)-[a-z\d]+)?\.(?:png|webp|jpg)$|\.html$/, '');
 }

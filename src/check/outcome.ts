@@ -1,11 +1,13 @@
 import type { PlacedChange } from '../diff/match/change.js';
 import type { Explanation } from '../diff/describe/explain.js';
 import { realFirst } from '../diff/describe/knock-on.js';
-import type { Box } from '../image/compare-images.js';
+import type { Box, Size } from '../image/geometry.js';
 
 /** Outcomes cross process borders by the thousand, so each carries only so much of a huge difference. */
 const MAX_CHANGES = 300;
 const MAX_DIFF_LINES = 2000;
+
+export const OUTCOME_KINDS = ['html', 'scope', 'screenshot'] as const;
 
 export type Status = 'passed' | 'written' | 'updated' | 'failed' | 'missing';
 
@@ -16,13 +18,19 @@ export interface ImageDifference {
   regions: Box[];
   /** For a live page, the element at each region. */
   elements: (string | null)[];
-  /** Such as `1280×720`, before and after. */
-  sizes: [string, string];
+  sizes: [before: Size, after: Size];
+}
+
+/** Who made a check. */
+export interface Origin {
+  test?: { file: string; name: string; line?: number };
+  /** The manifest, for a case of a suite. */
+  suite?: string;
 }
 
 /** The result of one check, as plain JSON. Paths start at the project root and use forward slashes. */
-export interface Outcome {
-  kind: 'html' | 'scope' | 'screenshot';
+export interface Outcome extends Origin {
+  kind: (typeof OUTCOME_KINDS)[number];
   status: Status;
   /** The golden's name, such as `shop/catalog`, or the test's when there is no golden. */
   name: string;
@@ -39,7 +47,8 @@ export interface Outcome {
   image?: ImageDifference;
   /** Where the received output waits to be accepted, with the old image and the diff picture. */
   pending?: { received: string; before?: string; diff?: string };
-  test?: { file: string; name: string; line?: number };
+  /** Its received output was thrown away. It counts as failed until the next run. */
+  rejected?: boolean;
 }
 
 export function isFailure({ status }: Outcome): boolean {
@@ -48,6 +57,16 @@ export function isFailure({ status }: Outcome): boolean {
 
 export function plainOutcome(identity: Pick<Outcome, 'kind' | 'name' | 'golden'>, status: Status): Outcome {
   return { ...identity, status, changes: [], changeCount: 0, diff: '', diffCut: 0, hints: [] };
+}
+
+/** A check that could not be made is a failure too. */
+export function refusedOutcome(identity: Pick<Outcome, 'kind' | 'name'>, reason: string): Outcome {
+  return { ...plainOutcome({ ...identity, golden: null }, 'failed'), reason };
+}
+
+/** Equal for two outcomes that found the same in the same golden, whichever test they came from. */
+export function findingKey({ golden, kind, status, reason, diff, image }: Outcome): string {
+  return JSON.stringify([golden, kind, status, reason, diff, image?.rmse, image?.localRmse, image?.regions.length]);
 }
 
 /** The parts of an outcome that tell a difference. */
@@ -59,12 +78,13 @@ export function differenceOf({
 }: Explanation): Pick<Outcome, 'changes' | 'changeCount' | 'diff' | 'diffCut' | 'hints'> {
   const lines = diff.split('\n');
   const ordered = realFirst(changes);
-  const offer = `If this is noise, hide it with mask: ${JSON.stringify(suggestedMasks)}`;
+  const hints = note ? [note] : [];
+  if (suggestedMasks.length > 0) hints.push(`If this is noise, hide it with mask: ${JSON.stringify(suggestedMasks)}`);
   return {
     changes: ordered.slice(0, MAX_CHANGES),
     changeCount: changes.length,
     diff: lines.slice(0, MAX_DIFF_LINES).join('\n'),
     diffCut: Math.max(0, lines.length - MAX_DIFF_LINES),
-    hints: [...(note ? [note] : []), ...(suggestedMasks.length > 0 ? [offer] : [])],
+    hints,
   };
 }

@@ -1,21 +1,26 @@
 import { messageOf } from '../base/errors.js';
-import type { Outcome } from './outcome.js';
+import type { Origin, Outcome } from './outcome.js';
 
-/** `new` writes goldens that are missing. `all` also rewrites those that fail. */
-export type UpdateMode = 'none' | 'new' | 'all';
+/**
+ * `new` writes goldens that are missing. `all` also rewrites those that fail. `always` also rewrites those that pass
+ * in another form, which converts a golden of RenderLoop (PHP).
+ */
+export type UpdateMode = 'none' | 'new' | 'all' | 'always';
 
-export interface Received {
+/** What a check received. A `file` is a path below the golden folder. */
+export interface ReceivedOutput {
+  file: string;
   content: string | Uint8Array;
   /** The golden as it was read, so that accepting can tell whether it has changed since. */
   before: Uint8Array | null;
+  /** The file that this one takes the place of, when the format changed. */
+  replaces?: string;
   diffPicture?: Uint8Array;
   /** It is kept to be looked at, and must not become a golden. */
   blank?: boolean;
-  /** The golden that this one takes the place of, when the image format changed. */
-  replaces?: string;
 }
 
-/** Where goldens live. A `file` is a path below the golden folder. */
+/** Where goldens live. */
 export interface GoldenStore {
   /** The path from the project root. */
   locate(file: string): string;
@@ -24,9 +29,9 @@ export interface GoldenStore {
   create(file: string, content: string | Uint8Array): boolean;
   write(file: string, content: string | Uint8Array): void;
   remove(file: string): void;
-  /** The files in the same folder. */
-  siblings(file: string): string[];
-  keepPending(file: string, outcome: Outcome, received: Received): Outcome;
+  /** The names of the files in the folder of a golden's name. */
+  filesBeside(name: string): string[];
+  keepPending(outcome: Outcome, received: ReceivedOutput): Outcome;
   clearPending(file: string): void;
 }
 
@@ -35,32 +40,45 @@ export interface Target {
   store: GoldenStore;
   name: string;
   update: UpdateMode;
-  /** Called under `all` with what the golden is to hold. Throws when another test of this run wants something else. */
+  origin?: Origin;
+  warn?: (message: string) => void;
+  /** Called in an update with what the golden is to hold. Throws when another test of this run wants something else. */
   claim?: (file: string, content: string | Uint8Array) => void;
+  /** Aborted when the test has ended without awaiting the check. Nothing is written after that. */
+  signal?: Pick<AbortSignal, 'aborted' | 'reason'>;
+}
+
+export function rewritesFailures(update: UpdateMode): boolean {
+  return update === 'all' || update === 'always';
+}
+
+function keepForReview(store: GoldenStore, outcome: Outcome, received: ReceivedOutput): Outcome {
+  try {
+    return store.keepPending(outcome, received);
+  } catch (error) {
+    // The difference matters more than the copy of it.
+    return { ...outcome, hints: [...outcome.hints, messageOf(error)] };
+  }
 }
 
 /** The one update policy: acts on an outcome that is `passed`, `failed` or `missing`, and answers what became of it. */
-export function settle(
-  { store, update, claim }: Target,
-  file: string,
-  outcome: Outcome,
-  received: Received,
-): Outcome | 'raced' {
-  const passed = outcome.status === 'passed';
-  if (update === 'all') claim?.(file, passed ? received.before! : received.content);
-  if (!passed && (update === 'none' || (update === 'new' && outcome.status === 'failed'))) {
-    try {
-      return store.keepPending(file, outcome, received);
-    } catch (error) {
-      // The difference matters more than the copy of it.
-      return { ...outcome, hints: [...outcome.hints, messageOf(error)] };
-    }
+export function applyUpdatePolicy(target: Target, found: Outcome, received: ReceivedOutput): Outcome | 'raced' {
+  const { store, update, claim, signal } = target;
+  const { file, content, replaces } = received;
+  const outcome = { ...found, ...target.origin };
+  if (signal?.aborted) throw signal.reason;
+  if (rewritesFailures(update)) claim?.(file, outcome.status === 'passed' ? received.before! : content);
+
+  if (outcome.status === 'passed') {
+    store.clearPending(file);
+    return outcome;
   }
-  if (outcome.status === 'missing' && !store.create(file, received.content)) return 'raced';
-  if (outcome.status === 'failed') store.write(file, received.content);
-  if (!passed && received.replaces) store.remove(received.replaces);
+  const missing = outcome.status === 'missing';
+  if (update === 'none' || (update === 'new' && !missing)) return keepForReview(store, outcome, received);
+
+  if (!missing) store.write(file, content);
+  else if (!store.create(file, content)) return 'raced';
+  if (replaces) store.remove(replaces);
   store.clearPending(file);
-  return passed
-    ? outcome
-    : { ...outcome, status: outcome.status === 'missing' ? 'written' : 'updated', reason: undefined };
+  return { ...outcome, status: missing ? 'written' : 'updated', golden: store.locate(file), reason: undefined };
 }

@@ -1,8 +1,7 @@
+import { logLines, shellWord } from '../base/safe-text.js';
+import { kindOfOutcome } from '../check/kinds/all.js';
 import type { Outcome } from '../check/outcome.js';
-import { changeLines } from '../diff/describe/change-text.js';
 import { diffLines } from './diff-text.js';
-import { imageLines } from '../check/image-text.js';
-import { count, logLines, shellWord } from '../base/safe-text.js';
 
 const MAX_CHANGES = 10;
 const MAX_BRIEF_CHANGES = 3;
@@ -18,33 +17,30 @@ export interface FailureStyle {
   locate: (path: string) => string;
 }
 
-function headline({ kind, status, reason, changeCount }: Outcome): string {
-  if (reason) return reason;
-  if (status === 'missing')
-    return 'The golden is missing, and this run may not write one (as in CI). Record it locally and commit it.';
-  return kind === 'screenshot'
-    ? 'The screenshot differs from its golden:'
-    : `The page differs from its golden in ${count(changeCount, 'place')}:`;
+function headline(outcome: Outcome): string {
+  if (outcome.reason) return outcome.reason;
+  if (outcome.status !== 'missing') return kindOfOutcome(outcome).headline(outcome);
+  return 'The golden is missing, and this run may not write one (as in CI). Record it locally and commit it.';
 }
 
 /** What changed, then the diff, then where the golden is and how to accept the change. */
 export function failureMessage(outcome: Outcome, { updateCommand, brief, locate }: FailureStyle): string {
-  const { changes, changeCount, image, golden, pending, hints } = outcome;
-  const findings = image
-    ? imageLines(image)
-    : changeLines(changes, { total: changeCount, limit: brief ? MAX_BRIEF_CHANGES : MAX_CHANGES });
+  const { golden, pending, hints } = outcome;
+  const kind = kindOfOutcome(outcome);
+  const findings = kind.describe(outcome, brief ? MAX_BRIEF_CHANGES : MAX_CHANGES);
   const diff = brief ? [] : diffLines(outcome.diff, MAX_DIFF_LINES, outcome.diffCut);
   const lines = [headline(outcome), ...findings.map((line) => `  ${line}`)];
   if (diff.length > 0) lines.push('', ...diff, '');
   lines.push(...hints.slice(0, MAX_HINTS).map((hint) => `Hint: ${hint}`));
   if (golden) lines.push(`Golden: ${locate(golden)}`);
-  if (pending && outcome.kind === 'screenshot') lines.push(`Received: ${locate(pending.received)}`);
+  if (pending && kind.picture) lines.push(`Received: ${locate(pending.received)}`);
   if (pending?.diff) lines.push(`Diff: ${locate(pending.diff)}`);
-  if (pending || outcome.status === 'missing' || (outcome.kind === 'html' && golden))
-    lines.push(`Accept: ${updateCommand}`);
+  // An update cures no scope whose selector is wrong, or whose golden belongs to another check.
+  const updateCures = pending || outcome.status === 'missing' || (golden && outcome.kind !== 'scope');
+  if (updateCures) lines.push(`Accept: ${updateCommand}`);
   return logLines(lines);
 }
 
-export function acceptCommand(name: string): string {
+export function acceptCommandLine(name: string): string {
   return `npx render-loop accept ${name.startsWith('-') ? '-- ' : ''}${shellWord(name)}`;
 }

@@ -1,13 +1,13 @@
 import { digest } from '../base/digest.js';
-import type { ImageDifference, Outcome } from '../check/outcome.js';
-import type { PlacedChange } from '../diff/match/change.js';
-import { effectText } from '../diff/describe/change-text.js';
 import { groupBy } from '../base/group-by.js';
-import { groupPlace } from './group-place.js';
-import { regionText, scoreText } from '../check/image-text.js';
-import { inNameOrder } from './report.js';
 import { count } from '../base/safe-text.js';
+import { kindOfOutcome } from '../check/kinds/all.js';
+import type { Outcome } from '../check/outcome.js';
+import { effectText } from '../diff/describe/change-text.js';
 import { changedSpans } from '../diff/describe/words.js';
+import type { PlacedChange } from '../diff/match/change.js';
+import { groupPlace } from './group-place.js';
+import { inNameOrder } from './report.js';
 
 const ID_LENGTH = 8;
 
@@ -24,7 +24,8 @@ export interface Group {
   outcomes: Outcome[];
 }
 
-interface Cause {
+/** One cause in one outcome. Those with equal keys are one group. */
+interface Occurrence {
   key: string;
   outcome: Outcome;
   change?: PlacedChange;
@@ -35,7 +36,10 @@ interface Cause {
 function changedWords({ before, after }: Pick<PlacedChange, 'before' | 'after'>): (string | null)[] {
   if (before === null || after === null || before === after) return [before, after];
   return changedSpans(before, after).map((spans) =>
-    spans.flatMap(({ text, changed }) => (changed ? text : [])).join('…'),
+    spans
+      .filter(({ changed }) => changed)
+      .map(({ text }) => text)
+      .join('…'),
   );
 }
 
@@ -45,28 +49,18 @@ function keyOf(change: PlacedChange): string {
 }
 
 /** A cause that is no single HTML change. `more` tells it from others that read the same. */
-function otherCause(outcome: Outcome, words: [place: string, effect: string], ...more: unknown[]): Cause {
+function otherCause(outcome: Outcome, words: [place: string, effect: string], ...more: unknown[]): Occurrence {
   return { key: JSON.stringify([...words, ...more]), outcome, words };
 }
 
-function imageCause(outcome: Outcome, { sizes, regions, elements, rmse, localRmse }: ImageDifference): Cause {
-  const others = regions.length > 1 ? ` and ${count(regions.length - 1, 'more region')}` : '';
-  const effect = [
-    ...(sizes[0] === sizes[1] ? [] : [sizes.join(' → ')]),
-    ...(regions[0] ? [regionText(regions[0]) + others] : []),
-    `local RMSE ${scoreText(localRmse)}`,
-  ];
-  // The total error does not depend on the size of the page, and tells apart two changes in the same region.
-  const pixels = sizes[1].split('×').reduce((product, side) => product * Number(side), 1);
-  const totalError = (rmse ** 2 * pixels).toPrecision(3);
-  return otherCause(outcome, [`screenshot ${elements[0] ?? ''}`.trim(), effect.join(', ')], regions, totalError);
-}
-
-function causesOf(outcome: Outcome): Cause[] {
-  const { changes, changeCount, image, status, reason, name } = outcome;
+function causesOf(outcome: Outcome): Occurrence[] {
+  const { changes, changeCount, status, reason, name } = outcome;
   if (status === 'missing') return [otherCause(outcome, ['golden missing', ''])];
-  if (image) return [imageCause(outcome, image)];
-  const causes: Cause[] = changes.flatMap((change) => (change.knockOn ? [] : { key: keyOf(change), outcome, change }));
+  const whole = kindOfOutcome(outcome).cause?.(outcome);
+  if (whole) return [otherCause(outcome, [whole.place, whole.effect], ...whole.details)];
+  const causes: Occurrence[] = changes
+    .filter(({ knockOn }) => !knockOn)
+    .map((change) => ({ key: keyOf(change), outcome, change }));
   // What was cut from a long list is unseen, so it keeps this golden from being accepted with a group.
   if (changeCount > changes.length && !changes.at(-1)?.knockOn)
     causes.push(otherCause(outcome, [count(changeCount - changes.length, 'further change'), ''], name));
@@ -80,7 +74,7 @@ function causesOf(outcome: Outcome): Cause[] {
  * Knock-on changes go with the insertion, removal or move that has them on all its pages.
  * A banner added to 200 pages does not explain the renumbered fields on one of them, so those are a cause of their own.
  */
-function unexplainedKnockOn(outcomes: Outcome[], byKey: Map<string, Cause[]>): Cause[] {
+function unexplainedKnockOn(outcomes: Outcome[], byKey: Map<string, Occurrence[]>): Occurrence[] {
   const shifted = new Set(outcomes.filter(({ changes }) => changes.some(({ knockOn }) => knockOn)));
   const explaining = [...byKey.values()].filter((causes) =>
     causes.every(
@@ -100,14 +94,13 @@ function wordsFor(changes: PlacedChange[]): [place: string, effect: string] {
   return [groupPlace(changes), effectText({ ...first, before: before!, after: after! })];
 }
 
-function groupOf(key: string, causes: Cause[]): Group {
+function groupOf(key: string, causes: Occurrence[]): Group {
   const { change, words } = causes[0]!;
   const [place, effect] = words ?? wordsFor(causes.map((cause) => cause.change!));
   const outcomes = [...new Set(causes.map(({ outcome }) => outcome))];
-  const notes = [
-    ...(causes.length > outcomes.length ? [`${causes.length} times`] : []),
-    ...(change && outcomes.every(({ kind }) => kind === 'scope') ? ['out of scope'] : []),
-  ];
+  const notes: string[] = [];
+  if (causes.length > outcomes.length) notes.push(`${causes.length} times`);
+  if (change && outcomes.every(({ kind }) => kind === 'scope')) notes.push('out of scope');
   const noted = notes.length > 0 ? `${effect} (${notes.join(', ')})` : effect;
   return { id: digest(key, ID_LENGTH), place, effect: noted, change, outcomes };
 }
@@ -129,6 +122,6 @@ export function groupsOf(outcomes: Outcome[]): Group[] {
 
 /** The outcomes that have no change outside the chosen groups. */
 export function coveredBy(groups: Group[], chosen: Set<string>): Outcome[] {
-  const others = new Set(groups.flatMap(({ id, outcomes }) => (chosen.has(id) ? [] : outcomes)));
+  const others = new Set(groups.filter(({ id }) => !chosen.has(id)).flatMap(({ outcomes }) => outcomes));
   return [...new Set(groups.flatMap(({ outcomes }) => outcomes))].filter((outcome) => !others.has(outcome));
 }

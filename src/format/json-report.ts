@@ -1,3 +1,4 @@
+import { imageJson } from '../check/kinds/image-text.js';
 import { publicChange } from '../diff/match/change.js';
 import { groupsOf } from './groups.js';
 import { type Report, statusWord, totalsOf, withStatus } from './report.js';
@@ -23,7 +24,7 @@ export function jsonReport(report: Report): object {
       changes: changes.map(publicChange),
       changeCount,
       diff,
-      image: image ?? null,
+      image: image ? imageJson(image) : null,
       test: test ?? null,
     }),
   );

@@ -1,10 +1,9 @@
+import { clip, count, logLine } from '../base/safe-text.js';
+import { kindOfOutcome } from '../check/kinds/all.js';
 import type { Outcome } from '../check/outcome.js';
-import { changeLines } from '../diff/describe/change-text.js';
 import { diffLines } from './diff-text.js';
 import { type Group, groupsOf } from './groups.js';
-import { imageLines } from '../check/image-text.js';
 import { type Report, sideLists, statusWord, totalsText, withStatus } from './report.js';
-import { clip, count, logLine } from '../base/safe-text.js';
 
 /** The most that GitHub takes in one comment. */
 const MAX_LENGTH = 65_536;
@@ -14,6 +13,8 @@ const MAX_ITEM = 400;
 const MAX_NAMES = 3;
 const ROWS_FOR_COMMON = 5;
 const MAX_LISTED = 50;
+const MAX_CHANGES = 10;
+const MAX_DIFF_LINES = 40;
 
 function codeElement(line: string): string {
   return `<code>${line.replace(/[&<>`|*_[\]\\~!@$]|:(?=\/)|(?<=www)\./g, (character) => `&#${character.charCodeAt(0)};`)}</code>`;
@@ -34,12 +35,9 @@ function groupRow({ id, place, effect, outcomes }: Group): string {
 }
 
 function details(outcome: Outcome, report: Report): string {
-  const { name, status, reason, image, changes, changeCount, diff, diffCut } = outcome;
-  const findings = [
-    ...(reason ? [reason] : []),
-    ...(image ? imageLines(image) : changeLines(changes, { total: changeCount, limit: 10 })),
-  ];
-  const lines = diffLines(diff, 40, diffCut).map(logLine);
+  const { name, status, reason, diff, diffCut } = outcome;
+  const findings = [...(reason ? [reason] : []), ...kindOfOutcome(outcome).describe(outcome, MAX_CHANGES)];
+  const lines = diffLines(diff, MAX_DIFF_LINES, diffCut).map(logLine);
   const fence = '`'.repeat(Math.max(2, ...(lines.join(' ').match(/`+/g) ?? []).map((run) => run.length)) + 1);
   return [
     `<details><summary>${codeElement(logLine(name))} ${statusWord(report, status)}</summary>\n`,
@@ -61,18 +59,19 @@ export function markdownReport(report: Report): string {
     { share, noun, most = Infinity, last = [] }: { share: number; noun: string; most?: number; last?: string[] },
   ): void => {
     const floor = room * (1 - share);
-    const cutAt = items.findIndex((item, index) => {
+    let added = 0;
+    for (const item of items.slice(0, most)) {
       const text = render(item);
       const size = Buffer.byteLength(text) + 1;
-      if (index >= most || room - size < floor) return true;
+      if (room - size < floor) break;
       room -= size;
       parts.push(text);
-      return false;
-    });
+      added++;
+    }
     parts.push(...last);
-    if (cutAt >= 0)
+    if (added < items.length)
       parts.push(
-        `\n_${count(items.length - cutAt, `more ${noun}`)} cut to fit. \`render-loop report -f html\` has them all._`,
+        `\n_${count(items.length - added, `more ${noun}`)} cut to fit. \`render-loop report -f html\` has them all._`,
       );
     parts.push('');
   };

@@ -1,5 +1,5 @@
-import type { Outcome, Status } from '../check/outcome.js';
 import { count } from '../base/safe-text.js';
+import { type Outcome, type Status, isFailure } from '../check/outcome.js';
 
 /** What a run, several shards, or a comparison with git found. Every format is made from this. */
 export interface Report {
@@ -17,6 +17,17 @@ export interface Report {
   missingShards: string[];
 }
 
+/** The data URLs of one outcome's images. Any may be missing. */
+export type Pictures = Partial<Record<'before' | 'after' | 'changes', string>>;
+
+/** A report with the pictures of each of its outcomes, in their order. */
+export interface IllustratedReport {
+  report: Report;
+  pictures: Pictures[];
+}
+
+const WORDS_AGAINST_GIT: Partial<Record<Status, string>> = { written: 'added', updated: 'changed' };
+
 export function emptyReport(): Report {
   return { outcomes: [], passed: 0, obsolete: [], removed: [], renamed: [], masksAdded: [], missingShards: [] };
 }
@@ -24,16 +35,25 @@ export function emptyReport(): Report {
 /** By code unit, so that every machine has the same order. */
 export function inNameOrder(outcomes: Outcome[]): Outcome[] {
   const key = ({ name, golden }: Outcome): string => `${name}\0${golden}`;
-  return outcomes.toSorted((a, b) => (key(a) < key(b) ? -1 : Number(key(a) > key(b))));
+  return outcomes.toSorted((a, b) => {
+    if (key(a) === key(b)) return 0;
+    return key(a) < key(b) ? -1 : 1;
+  });
 }
 
 export function withStatus({ outcomes }: Report, ...statuses: Status[]): Outcome[] {
   return outcomes.filter(({ status }) => statuses.includes(status));
 }
 
+/** A run that checked nothing, or lacks a shard, proves nothing. */
+export function isClean({ base, outcomes, passed, removed, renamed, masksAdded, missingShards }: Report): boolean {
+  if (base !== undefined) return outcomes.length + removed.length + renamed.length + masksAdded.length === 0;
+  return !outcomes.some(isFailure) && outcomes.length + passed > 0 && missingShards.length === 0;
+}
+
 /** A status as a reader of this report would say it. */
 export function statusWord({ base }: Report, status: Status): string {
-  return base === undefined ? status : status === 'written' ? 'added' : status === 'updated' ? 'changed' : status;
+  return base === undefined ? status : (WORDS_AGAINST_GIT[status] ?? status);
 }
 
 export function totalsOf(report: Report): Record<string, number> {
@@ -49,9 +69,9 @@ export function totalsOf(report: Report): Record<string, number> {
 
 /** Such as `2 failed, 198 passed`. */
 export function totalsText(report: Report): string {
-  const parts = Object.entries(totalsOf(report)).flatMap(([word, amount]) =>
-    amount > 0 ? count(amount, word, word) : [],
-  );
+  const parts = Object.entries(totalsOf(report))
+    .filter(([, amount]) => amount > 0)
+    .map(([word, amount]) => count(amount, word, word));
   if (report.masksAdded.length > 0) parts.push(`${count(report.masksAdded.length, 'mask')} added`);
   if (report.missingShards.length > 0) parts.push(`${count(report.missingShards.length, 'shard')} missing`);
   if (report.base !== undefined) return `${parts.join(', ') || 'no golden changed'} since ${report.base}`;

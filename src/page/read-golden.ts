@@ -11,13 +11,13 @@ import { type View, viewOfParsed } from './view.js';
 /** A golden's file, read as far as needed. */
 export type StoredGolden =
   | { state: 'damaged'; reason: string }
-  | { state: 'read'; views: [before: View, after: View]; hints: string[]; outdated: boolean };
+  | { state: 'read'; views: [before: View, after: View]; hints: string[]; outdated: boolean; warning?: string };
 
 const PHP_HINT =
   'This golden has no format line, so it was read as one from RenderLoop (PHP). Some quirks of that format cannot be ' +
   'told from a change: if these are no real changes, one re-record converts it.';
 const XML_MET_HTML = 'was recorded from XML, and this page was read as HTML. Check its content type.';
-const LEGACY_HINT =
+const LEGACY_WARNING =
   'This golden was recorded from an incomplete reading of the page (XML as HTML, or the wrong characters), so some ' +
   'changes cannot be seen. Record it again.';
 
@@ -80,7 +80,7 @@ function read(bytes: Buffer, page: PreparedPage): StoredGolden {
     return { state: 'damaged', reason: `It ${XML_MET_HTML}` };
   }
   const legacy = before.text !== view.text && sharedLegacyView({ markup: text, view: before }, page, rules);
-  if (legacy) return { state: 'read', views: [legacy, legacy], hints: [LEGACY_HINT], outdated: true };
+  if (legacy) return { state: 'read', views: [legacy, legacy], hints: [], outdated: true, warning: LEGACY_WARNING };
   return {
     state: 'read',
     views: [before, view],

@@ -1,5 +1,6 @@
 import { messageOf } from '../base/errors.js';
-import { type Broker, type ActiveRequest, requestForUpload } from './broker.js';
+import { Files } from '../system/files.js';
+import { type ActiveRequest, type Broker, requestForUpload } from './broker.js';
 import { type IncomingRequest, type Reply, errorReply, jsonReply } from './http-messages.js';
 import { QUERY } from './protocol.js';
 import { saveScreenshot } from './screenshot-store.js';
@@ -27,7 +28,7 @@ function deliver(upload: Upload, active: ActiveRequest | null, settings: Setting
   if (active?.kind === 'html') return fail(400, IMAGE_FOR_HTML);
   try {
     const params = active?.params ?? upload.params;
-    const saved = saveScreenshot(upload.image, params, { folder: settings.dir, cwd: settings.cwd() });
+    const saved = saveScreenshot(upload.image, params, { folder: settings.dir, files: new Files(settings.cwd()) });
     const result = { ok: true, ...saved, url: upload.url };
     const base64 = active?.withBytes ? upload.image.bytes.toString('base64') : undefined;
     active?.settle(jsonReply(200, { ...result, base64 }));

@@ -1,10 +1,12 @@
-// The caller's side. It uses node:http, because Jest's jsdom environment has no fetch.
-import { type IncomingMessage, get as httpGet } from 'node:http';
-import { get as httpsGet } from 'node:https';
+// The caller's side of the relay.
 import { join, posix } from 'node:path';
-import { RenderLoopError, codeOf, messageOf } from '../base/errors.js';
-import { readCapped } from '../base/read-capped.js';
+import * as v from 'valibot';
+import { RenderLoopError, codeOf, usageError } from '../base/errors.js';
+import { type Schema, parseJson } from '../base/validate.js';
+import { send } from '../capture/http/client.js';
 import { guardUrl } from '../capture/http/url-guard.js';
+import type { Context } from '../config/context.js';
+import type { CapturedPage } from '../page/captured-page.js';
 import { MAX_TIMEOUT_MS, QUERY, RELAY_ROUTE, isReservedName } from './protocol.js';
 
 /** Longer than any relay waits for its tab, so that the relay's own explanation comes first. */
@@ -36,74 +38,73 @@ export interface RelayHtml {
   url: string;
 }
 
-function urlFor(relayUrl: string, flag: string, { params = {}, reload, allowHosts }: RequestOptions): URL {
-  const url = guardUrl(relayUrl, allowHosts);
+const REFUSAL = v.object({ ok: v.literal(false), error: v.string() });
+const SCREENSHOT_REPLY = v.object({
+  ok: v.literal(true),
+  path: v.string(),
+  latest: v.string(),
+  folder: v.string(),
+  base64: v.string(),
+});
+const HTML_REPLY = v.object({ ok: v.literal(true), html: v.string(), url: v.string() });
+
+/** `relay` is an origin or the full route. */
+export interface TabRequest extends RequestOptions {
+  relay: string;
+}
+
+function urlFor(context: Context, { relay, params = {}, reload, allowHosts }: TabRequest, flag: string): URL {
+  const url = guardUrl(context, { url: relay, allowHosts });
   if (url.pathname === '/') url.pathname = RELAY_ROUTE;
   for (const [name, value] of Object.entries(params)) url.searchParams.set(name, value);
   const reserved = [...url.searchParams.keys()].find(isReservedName);
-  if (reserved) throw new RenderLoopError('USAGE', `The parameter name "${reserved}" belongs to the relay. Rename it.`);
+  if (reserved) throw usageError(`The parameter name "${reserved}" belongs to the relay. Rename it.`);
   url.searchParams.set(flag, '');
   if (reload) url.searchParams.set(QUERY.reload, '');
   return url;
 }
 
-async function download(url: URL): Promise<{ status?: number; text: string }> {
-  const response = await new Promise<IncomingMessage>((resolve, reject) => {
-    const get = url.protocol === 'https:' ? httpsGet : httpGet;
-    const request = get(url.href, { agent: false, timeout: SILENCE_MS }, resolve).on('error', reject);
-    request.on('timeout', () => request.destroy(new Error(`no answer within ${SILENCE_MS / 1000} s`)));
-  });
-  const body = await readCapped(response, MAX_ANSWER_BYTES);
-  if (!body) throw new Error('the answer is larger than any capture');
-  return { status: response.statusCode, text: body.toString() };
-}
-
-function fieldsOf(text: string): Record<string, unknown> {
-  try {
-    return Object(JSON.parse(text)) as Record<string, unknown>;
-  } catch {
-    return {};
-  }
-}
-
-async function ask<Field extends string>(url: URL, wanted: Field[]): Promise<Record<Field, string>> {
+async function askRelay<Reply>(
+  context: Context,
+  request: TabRequest,
+  { flag, schema }: { flag: string; schema: Schema<Reply> },
+): Promise<Reply> {
+  const url = urlFor(context, request, flag);
   const where = url.origin + url.pathname;
-  const { status, text } = await download(url).catch((error: unknown) => {
-    const cause = codeOf(error) === 'ECONNREFUSED' ? 'nothing listens there' : messageOf(error);
-    throw new RenderLoopError('RELAY', `Cannot reach the relay at ${where}: ${cause}. ${SETUP_ADVICE}`);
+  const unreachable = (cause: string): RenderLoopError =>
+    new RenderLoopError('RELAY', `Cannot reach the relay at ${where}: ${cause}. ${SETUP_ADVICE}`);
+  const { status, body } = await send(context, {
+    url: url.href,
+    allowHosts: request.allowHosts,
+    // A dev server restarts often, and a connection that was kept open would be dead.
+    headers: { accept: 'application/json', connection: 'close' },
+    cookies: '',
+    timeout: SILENCE_MS,
+    maxBytes: MAX_ANSWER_BYTES,
+    failure: unreachable,
+  }).catch((error: unknown) => {
+    throw codeOf(error) === 'TOO_LARGE' ? unreachable('the answer is larger than any capture') : error;
   });
-  const fields = fieldsOf(text);
-  if (fields.ok === false && typeof fields.error === 'string') {
-    throw new RenderLoopError('RELAY', `No capture from ${where}. ${fields.error}`);
-  }
-  if (status !== 200 || fields.ok !== true || wanted.some((name) => typeof fields[name] !== 'string')) {
-    throw new RenderLoopError(
-      'RELAY',
-      `${where} answered HTTP ${status}, but not as a render-loop relay. ${SETUP_ADVICE}`,
-    );
-  }
-  return fields as Record<Field, string>;
+  const text = body.toString();
+  const reply = status === 200 ? parseJson(schema, text) : undefined;
+  if (reply) return reply;
+  const refusal = parseJson(REFUSAL, text);
+  if (refusal) throw new RenderLoopError('RELAY', `No capture from ${where}. ${refusal.error}`);
+  throw new RenderLoopError(
+    'RELAY',
+    `${where} answered HTTP ${status}, but not as a render-loop relay. ${SETUP_ADVICE}`,
+  );
 }
 
-/**
- * A screenshot from the tab that is open. `relayUrl` is an origin or the full route.
- *
- * @example
- * await expect(await requestScreenshot('http://localhost:5173')).toMatchGoldenScreenshot();
- */
-export async function requestScreenshot(relayUrl: string, options: RequestOptions = {}): Promise<RelayScreenshot> {
-  const answer = await ask(urlFor(relayUrl, QUERY.bytes, options), ['path', 'latest', 'folder', 'base64']);
-  const absolute = (path: string): string => join(answer.folder, posix.basename(path));
-  return { path: absolute(answer.path), latest: absolute(answer.latest), bytes: Buffer.from(answer.base64, 'base64') };
+/** A screenshot from the tab that is open. */
+export async function tabScreenshot(context: Context, request: TabRequest): Promise<RelayScreenshot> {
+  const reply = await askRelay(context, request, { flag: QUERY.bytes, schema: SCREENSHOT_REPLY });
+  const absolute = (path: string): string => join(reply.folder, posix.basename(path));
+  return { path: absolute(reply.path), latest: absolute(reply.latest), bytes: Buffer.from(reply.base64, 'base64') };
 }
 
-/**
- * The live HTML of the tab that is open. `relayUrl` is an origin or the full route.
- *
- * @example
- * expect(await requestHtml('http://localhost:5173', { reload: true })).toMatchGolden();
- */
-export async function requestHtml(relayUrl: string, options: RequestOptions = {}): Promise<RelayHtml> {
-  const { html, url } = await ask(urlFor(relayUrl, QUERY.html, options), ['html', 'url']);
-  return { body: html, url };
+/** The live HTML of the tab that is open. */
+export async function tabPage(context: Context, request: TabRequest): Promise<CapturedPage & RelayHtml> {
+  const { html, url } = await askRelay(context, request, { flag: QUERY.html, schema: HTML_REPLY });
+  return { source: 'relay', body: html, url };
 }

@@ -3,6 +3,7 @@ import { resolve } from 'node:path';
 import * as v from 'valibot';
 import { usageError } from '../base/errors.js';
 import { type Schema, isRecord, settings, validate } from '../base/validate.js';
+import { SCREENSHOT_FOLDER } from '../config/project.js';
 import { DEFAULT_RELAY_PORT, DEFAULT_TIMEOUT_MS, MAX_TIMEOUT_MS } from './protocol.js';
 
 export interface RelayOptions {
@@ -20,8 +21,6 @@ export interface Settings extends Required<RelayOptions> {
   cwd(): string;
   isProduction(): boolean;
 }
-
-export const DEFAULT_DIR = '.screenshots';
 
 const HOST = v.message(
   v.pipe(v.string(), v.regex(/\S/), v.regex(/^[^/*]*$/)),
@@ -52,7 +51,7 @@ export function isProduction(): boolean {
 
 /** Checks the options and fills in their defaults. A relative `dir` starts from `root`. */
 export function readSettings(options: RelayOptions, root: string = process.cwd()): Settings {
-  const { dir = DEFAULT_DIR, allowHosts = [], timeout = DEFAULT_TIMEOUT_MS } = validateOptions(OPTIONS, options);
+  const { dir = SCREENSHOT_FOLDER, allowHosts = [], timeout = DEFAULT_TIMEOUT_MS } = validateOptions(OPTIONS, options);
   return { dir: resolve(root, dir), allowHosts, timeout, cwd: () => process.cwd(), isProduction };
 }
 

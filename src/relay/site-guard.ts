@@ -1,17 +1,13 @@
-import { guardUrl } from '../capture/http/url-guard.js';
+import { isAllowedUrl } from '../capture/http/url-guard.js';
 import type { IncomingRequest } from './http-messages.js';
 
 const LOOPBACK_PEER = /^(::1|(::ffff:)?127\.[\d.]+)$/;
 
 function isAllowed(url: string, allowHosts: string[]): boolean {
-  try {
-    const { hostname } = new URL(url);
-    // Browsers resolve these names to loopback themselves, so no other site can own one.
-    guardUrl(url, hostname.endsWith('.localhost') ? [hostname] : allowHosts);
-    return true;
-  } catch {
-    return false;
-  }
+  if (!URL.canParse(url)) return false;
+  const parsed = new URL(url);
+  // Browsers resolve these names to loopback themselves, so no other site can own one.
+  return isAllowedUrl(parsed, parsed.hostname.endsWith('.localhost') ? [parsed.hostname] : allowHosts);
 }
 
 /**

@@ -1,26 +1,15 @@
-import { basename, dirname, resolve } from 'node:path';
-import { chosenName } from '../check/names.js';
-import { RenderLoopError, messageOf } from '../base/errors.js';
+import { basename, dirname } from 'node:path';
+import * as v from 'valibot';
+import { RenderLoopError, attempt, isRenderLoopError } from '../base/errors.js';
+import { type ObjectSchema, misspeltKeys, settings, validate } from '../base/validate.js';
+import { goldenName } from '../check/names.js';
+import { PAIRS, type Pairs, RULE_KEYS, STATUSES, TEXT } from '../config/schemas.js';
+import { storedRules } from '../config/stored-rules.js';
 import { type Rules, mergeRules } from '../page/tree/rules.js';
 import { matcherFor } from '../page/tree/select.js';
-import { displayPath, fs } from '../system/files.js';
-import { type JsonObject, addMasks, badFile, editJsonObject, readJsonObject } from '../system/json-file.js';
-import {
-  type Kind,
-  PAIRS,
-  RECORD,
-  RULES,
-  STATUS,
-  type Shape,
-  TEXT,
-  didYouMean,
-  isRecord,
-  withoutNulls,
-  wrongValue,
-} from '../config/shape.js';
-import { storedRules } from '../config/stored-rules.js';
-
-export type Pairs = Record<string, string | number | boolean>;
+import { type Files, fs } from '../system/files.js';
+import { addToJsonList, readJsonObject } from '../system/json-file.js';
+import type { FileContext } from '../system/lock.js';
 
 export interface Login {
   url: string;
@@ -38,7 +27,7 @@ export interface Case {
   method?: string;
   headers?: Pairs;
   data?: string | Pairs;
-  status?: number | number[];
+  status?: number[];
   /** The suite's rules and the case's own. */
   rules: Rules;
 }
@@ -54,120 +43,121 @@ export interface Manifest {
   warnings: string[];
 }
 
-const NAME: Kind = [(value) => typeof value === 'string' || typeof value === 'number', 'a string'];
-const SUITE: Shape = { name: NAME, baseUrl: TEXT, login: RECORD, cases: [Array.isArray, 'a list'], ...RULES };
-const LOGIN: Shape = { url: TEXT, form: TEXT, expect: TEXT, fields: PAIRS };
-const CASE: Shape = {
-  id: NAME,
-  url: TEXT,
-  method: TEXT,
-  headers: PAIRS,
-  data: [(value) => typeof value === 'string' || PAIRS[0](value), 'a string, or an object of names and values'],
-  status: STATUS,
-  ...RULES,
-};
+const NAME = v.pipe(v.union([v.string(), v.number()], 'a string'), v.transform(String), v.trim());
+const NOT_EMPTY = v.nonEmpty<string, string>('a string that is not empty');
+const URL_TEXT = v.pipe(TEXT, v.trim(), NOT_EMPTY);
 
-const nameOf = (value: unknown): string => ((value as string | number | null) ?? '').toString().trim();
+const SUITE = settings({
+  name: NAME,
+  baseUrl: v.pipe(TEXT, v.trim()),
+  login: v.unknown(),
+  cases: v.array(v.unknown(), 'a list'),
+  ...RULE_KEYS,
+});
+const LOGIN = settings({ form: TEXT, expect: TEXT }, { url: URL_TEXT, fields: PAIRS });
+const CASE = settings(
+  {
+    method: TEXT,
+    headers: PAIRS,
+    data: v.union([TEXT, PAIRS], 'a string, or an object of names and values'),
+    status: STATUSES,
+    ...RULE_KEYS,
+  },
+  { id: v.pipe(NAME, NOT_EMPTY), url: URL_TEXT },
+);
 
 /** Reads one manifest. Every problem names the file and the place in it. */
 class ManifestReader {
-  readonly warnings: Set<string> = new Set();
+  private readonly files: Files;
   private readonly path: string;
+  private readonly warnings = new Set<string>();
 
-  constructor(path: string) {
+  constructor(files: Files, path: string) {
+    this.files = files;
     this.path = path;
   }
 
-  check(value: unknown, shape: Shape, place: string, required: string[] = []): JsonObject {
-    if (!isRecord(value)) throw badFile(this.path, `${place}it must be an object with ${required.join(' and ')}.`);
-    const absent = required.find(
-      (key) => value[key] == null || (typeof value[key] === 'string' && value[key].trim() === ''),
-    );
-    const wrong = absent ? `it has no "${absent}". Add one.` : wrongValue(value, shape);
-    if (wrong) throw badFile(this.path, place + wrong);
-    // Other keys are the user's to keep, unless one looks like a slip.
-    for (const key of Object.keys(value)) {
-      const guess =
-        Object.hasOwn(shape, key) || key.length < 4 || /^notes?$/.test(key) ? '' : didYouMean(key, Object.keys(shape));
-      if (guess) this.warn(`${place}unknown key ${JSON.stringify(key)}.${guess}`);
-    }
-    return value;
+  manifest(): Manifest {
+    const { path } = this;
+    const suite = this.object(SUITE, readJsonObject(this.files, path), '');
+    const name = this.within('', () => goldenName(suite.name || basename(path, '.json')));
+    const login = suite.login === undefined ? undefined : this.login(suite.login);
+    const cases = this.cases(suite.cases ?? [], name, suite);
+    return { path, goldenDir: dirname(path), name, baseUrl: suite.baseUrl, login, cases, warnings: [...this.warnings] };
   }
 
-  attempt<T>(place: string, read: () => T): T {
-    try {
-      return read();
-    } catch (error) {
-      throw badFile(this.path, place + messageOf(error));
+  private login(json: unknown): Login {
+    const place = 'login: ';
+    const login = this.object(LOGIN, json, place);
+    for (const selector of [login.form, login.expect]) {
+      if (selector) this.within(place, () => matcherFor(selector));
     }
+    return login;
   }
 
-  cases(suite: JsonObject, name: string): Case[] {
-    const entries = (suite.cases ?? []) as unknown[];
-    if (entries.length === 0)
-      throw badFile(
-        this.path,
-        'it has no cases, so it would check nothing. Add "cases": [{ "id": "home", "url": "…" }].',
-      );
+  private cases(entries: unknown[], suiteName: string, suiteRules: Rules): Case[] {
+    if (entries.length === 0) {
+      throw this.refuse('it has no cases, so it would check nothing. Add "cases": [{ "id": "home", "url": "…" }].');
+    }
     const taken = new Set<string>();
-    return entries.map((entry, index) => {
+    return entries.map((json, index) => {
       const place = `case ${index + 1}: `;
-      const json = this.check(entry, CASE, place, ['id', 'url']);
-      const id = nameOf(json.id);
-      const golden = `${name}/${this.attempt(place, () => chosenName(`${id}.html`))}`;
-      if (taken.size === taken.add(golden.toLowerCase()).size)
-        throw badFile(
-          this.path,
+      const entry = this.object(CASE, json, place);
+      const { id, url, method, headers, data, status } = entry;
+      const name = `${suiteName}/${this.within(place, () => goldenName(id))}`;
+      if (taken.has(name.toLowerCase())) {
+        throw this.refuse(
           `${place}duplicate id ${JSON.stringify(id)}. Give each case its own; capitals do not set ids apart.`,
         );
-      const { url, method, headers, data, status } = withoutNulls(json) as Partial<Case>;
-      const rules = storedRules([suite, json], this.path, (problem) => this.warn(problem));
-      return { id, name: golden, url: url!.trim(), method, headers, data, status, rules };
+      }
+      taken.add(name.toLowerCase());
+      const rules = storedRules([suiteRules, entry], { refuse: this.refuse, warn: this.warn });
+      return { id, name, url, method, headers, data, status, rules };
     });
   }
 
-  private warn(problem: string): void {
-    this.warnings.add(`${displayPath(this.path)}: ${problem}`);
+  private object<T>(schema: ObjectSchema<T>, json: unknown, place: string): T {
+    for (const problem of misspeltKeys(schema, json)) this.warn(place + problem);
+    return validate(schema, json, (problem) => this.refuse(place + problem));
   }
-}
 
-export function readManifest(file: string): Manifest {
-  const path = resolve(file);
-  if (!fs.existsSync(path)) {
-    throw new RenderLoopError(
-      'FILE_ACCESS',
-      `There is no suite manifest ${displayPath(path)}. Create it with { "cases": [{ "id": "home", "url": "http://localhost:8000/" }] }.`,
-    );
+  private within<T>(place: string, read: () => T): T {
+    const result = attempt(read);
+    if (isRenderLoopError(result)) throw this.refuse(place + result.message);
+    return result;
   }
-  const reader = new ManifestReader(path);
-  const suite = reader.check(readJsonObject(path), SUITE, '');
-  const name = reader.attempt('', () => chosenName(`${nameOf(suite.name) || basename(path, '.json')}.html`));
-  const login = suite.login
-    ? (reader.check(suite.login, LOGIN, 'login: ', ['url', 'fields']) as unknown as Login)
-    : undefined;
-  for (const selector of [login?.form, login?.expect])
-    if (selector) reader.attempt('login: ', () => matcherFor(selector));
-  const cases = reader.cases(suite, name);
-  return {
-    path,
-    goldenDir: dirname(path),
-    name,
-    baseUrl: (suite.baseUrl as string | null)?.trim(),
-    login,
-    cases,
-    warnings: [...reader.warnings],
+
+  private readonly refuse = (problem: string): Error => this.files.contentError(this.path, problem);
+
+  private readonly warn = (problem: string): void => {
+    this.warnings.add(`${this.files.display(this.path)}: ${problem}`);
   };
 }
 
-/** Adds masks to one case, and keeps everything else in the file. */
-export function addCaseMasks({ path }: Manifest, recorded: Case, masks: string[]): void {
+export function readManifest(files: Files, path: string): Manifest {
+  if (fs.existsSync(path)) return new ManifestReader(files, path).manifest();
+  throw new RenderLoopError(
+    'FILE_ACCESS',
+    `There is no suite manifest ${files.display(path)}. Create it with { "cases": [{ "id": "home", "url": "http://localhost:8000/" }] }.`,
+  );
+}
+
+/** Adds masks to one case, in the file and in `entry`. The rest of the file stays as it is. */
+export function addCaseMasks(
+  context: FileContext,
+  { path, entry }: { path: string; entry: Case },
+  masks: string[],
+): void {
   if (masks.length === 0) return;
-  const { id } = recorded;
-  editJsonObject(path, (suite) => {
-    const entry = (suite.cases as (JsonObject | null)[] | undefined)?.find((candidate) => nameOf(candidate?.id) === id);
-    if (!entry)
-      throw badFile(path, `the case ${JSON.stringify(id)} went away while it was being recorded. Record again.`);
-    addMasks(entry, 'mask', masks);
+  addToJsonList(context, path, (suite) => {
+    const cases = (Array.isArray(suite.cases) ? suite.cases : []).map((json) => v.safeParse(CASE, json));
+    const index = cases.findIndex((read) => read.success && read.output.id === entry.id);
+    const found = cases[index];
+    if (!found?.success) {
+      const problem = `the case ${JSON.stringify(entry.id)} went away while it was being recorded. Record again.`;
+      throw context.files.contentError(path, problem);
+    }
+    return { at: ['cases', index, 'mask'], items: masks.filter((mask) => !found.output.mask?.includes(mask)) };
   });
-  recorded.rules = mergeRules(recorded.rules, { mask: masks });
+  entry.rules = mergeRules(entry.rules, { mask: masks });
 }

@@ -1,57 +1,56 @@
-import { type RenderLoopError, isRenderLoopError } from '../base/errors.js';
-import type { Session } from '../capture/http/session.js';
-import { capturePageAtHand } from '../capture/page-at-hand.js';
-import { decodePage } from '../page/captured-page.js';
-import { type Rules, mergeRules } from '../page/tree/rules.js';
-import type { Case } from './manifest.js';
+/** Fetches the pages of a suite. */
+import { RenderLoopError, codeOf, ownError } from '../base/errors.js';
+import { Session } from '../capture/http/session.js';
+import type { Context } from '../config/context.js';
+import type { CapturedPage } from '../page/captured-page.js';
+import type { Case, Manifest } from './manifest.js';
+import { type SharedRequest, caseRequest, loginRequest } from './requests.js';
+import { Templates } from './templates.js';
 
 const DEFAULT_CONCURRENCY = 4;
 
-/** The markup of a case's page, or why there is none. One failed case does not stop the others. */
-export type Sample = string | RenderLoopError;
+/** A case's page, or why there is none. One failed case does not stop the others. */
+export type Sample = CapturedPage | RenderLoopError;
 
-export interface Sampling {
-  /** The project's rules. */
-  rules: Rules;
+export interface SamplingOptions {
+  request?: SharedRequest;
   concurrency?: number;
   onProgress?: (done: number, total: number) => void;
 }
 
-export function orError<T>(work: () => T): T | RenderLoopError {
-  try {
-    return work();
-  } catch (error) {
-    if (isRenderLoopError(error)) return error;
-    throw error;
-  }
-}
+/** Fetches each of some cases once. Throws when a page shows that the login failed. */
+export type Sampler = (cases: Case[]) => Promise<Map<Case, Sample>>;
 
-/** Fetches each case once, a few at a time. Throws when a page shows that the login failed. */
-export async function sampleCases(
-  session: Session,
-  cases: Case[],
-  sampling: Sampling & { firstAlone?: boolean },
-): Promise<Map<Case, Sample>> {
-  const { rules, concurrency = DEFAULT_CONCURRENCY, onProgress } = sampling;
-  const samples = new Map<Case, Sample>();
-  const sample = async (entry: Case): Promise<void> => {
+/** Logs in, if the manifest says how. All that the sampler fetches belongs to that one session. */
+export async function openSampler(context: Context, manifest: Manifest, options: SamplingOptions): Promise<Sampler> {
+  const { concurrency = DEFAULT_CONCURRENCY, onProgress } = options;
+  const shared = { maxBytes: context.project.rules.limits?.maxBytes, ...options.request };
+  const templates = new Templates(context, manifest);
+  const session = new Session(context);
+  if (manifest.login) await session.logIn(loginRequest(templates, manifest.login), shared);
+
+  const fetchCase = async (entry: Case): Promise<Sample> => {
     try {
-      samples.set(
-        entry,
-        decodePage(capturePageAtHand(await session.fetch(entry)), mergeRules(rules, entry.rules).limits).body,
-      );
+      return await session.fetch(caseRequest(templates, entry, shared), { trusted: entry.status !== undefined });
     } catch (error) {
-      if (!isRenderLoopError(error) || error.code === 'LOGIN') throw error;
-      samples.set(entry, error);
+      if (codeOf(error) === 'LOGIN') throw error;
+      return ownError(error);
     }
-    onProgress?.(samples.size, cases.length);
   };
-  const queue = cases.toReversed();
-  // What a site shows once after a login, such as a welcome message, then always lands on the same page.
-  if (sampling.firstAlone && queue.length > 0) await sample(queue.pop()!);
-  const worker = async (): Promise<void> => {
-    for (let entry = queue.pop(); entry; entry = queue.pop()) await sample(entry);
+  return async (cases) => {
+    const samples = new Map<Case, Sample>();
+    const queue = cases.toReversed();
+    const takeNext = async (): Promise<void> => {
+      const entry = queue.pop()!;
+      samples.set(entry, await fetchCase(entry));
+      onProgress?.(samples.size, cases.length);
+    };
+    const worker = async (): Promise<void> => {
+      while (queue.length > 0) await takeNext();
+    };
+    // What a site shows once after a login, such as a welcome message, then always lands on the same page.
+    if (manifest.login && queue.length > 0) await takeNext();
+    await Promise.all(Array.from({ length: Math.min(concurrency, queue.length) }, worker));
+    return samples;
   };
-  await Promise.all(Array.from({ length: Math.min(concurrency, queue.length) }, worker));
-  return samples;
 }

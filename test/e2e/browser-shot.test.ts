@@ -285,7 +285,6 @@ describe.each(Object.entries(DRIVERS))('%s', (_, driver) => {
       'The mask ".card" covers the whole screenshot, so nothing would be compared. Narrow it.',
     ]);
     expect(await failure(page, { mask: ['body'] })).toContain('USAGE');
-    expect(await failure(page, { timeout: NaN })).toContain('USAGE');
     expect(await failure('<p>')).toContain('NOT_A_PAGE');
     expect(await failure(page.locator('.absent'), { timeout: 300 })).toContain('BROWSER');
     const removed = await page.$('#desk');

@@ -5,6 +5,7 @@ import { expect, inject, test } from 'vitest';
 import { Consumer } from '../support/consumer.ts';
 import { Folder, REPOSITORY } from '../support/folder.ts';
 
+const PACKAGE = JSON.parse(readFileSync(join(REPOSITORY, 'package.json'), 'utf8'));
 const tool = (name) => join(REPOSITORY, 'node_modules/.bin', name);
 const USES = `
   expect('<p>a</p>').toMatchGolden();
@@ -47,8 +48,22 @@ test('the tarball passes publint and are-the-types-wrong, and carries the licenc
   expect(attw.output).toContain('No problems found');
   expect(attw.code).toBe(0);
   const notices = readFileSync(join(REPOSITORY, 'dist/THIRD-PARTY-NOTICES.txt'), 'utf8');
-  for (const name of ['parse5', 'htmlparser2', 'css-select', 'diff', 'pngjs', 'pixelmatch', 'node-fetch'])
-    expect(notices).toContain(`\n${name} `);
+  const bundled = Array.from(notices.matchAll(/^(\S+) \d+\.\d+\.\d+ \(/gm), ([, name]) => name);
+  expect(bundled).toEqual(expect.arrayContaining(['parse5', 'htmlparser2', 'css-select', 'pixelmatch', 'node-fetch']));
+  // That one is also inside the script that the relay serves to a browser.
+  expect(bundled.filter((name) => name in PACKAGE.dependencies)).toEqual(['modern-screenshot']);
+});
+
+test('the oldest Node 22 that "engines" admits runs both builds and the command line', async () => {
+  const app = new Consumer('node-22.3', {
+    'use.mjs': `import { createRequire } from 'node:module';
+      const builds = [await import('render-loop'), createRequire(import.meta.url)('render-loop')];
+      console.log(process.versions.node, ...builds.map(({ compare }) => compare('<p>5', '<p>6').changes[0].after));`,
+  });
+  const oldest = /\|\| >=([\d.]+)$/.exec(PACKAGE.engines.node)[1];
+  expect(await app.run(app.node, ['use.mjs'])).toMatchObject({ code: 0, output: `${oldest} 6 6\n` });
+  const cli = [join(app.modules, 'render-loop', PACKAGE.bin['render-loop']), 'store', 'http://localhost/'];
+  expect(await app.run(app.node, cli, { input: '<p>5' })).toMatchObject({ code: 0, stderr: '' });
 });
 
 test('it installs from a git URL, and without sharp reads PNG and says what WebP needs', async () => {

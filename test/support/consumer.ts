@@ -31,7 +31,7 @@ const RUNNERS = {
 
 /**
  * A user's project with the packed package and one runner version installed. `settings` go into the runner's config.
- * A project that is not named after a runner, such as `node-22.2`, has none: run its scripts with `node`.
+ * A project that is not named after a runner, such as `node-22.3`, has none: run its scripts with `node`.
  */
 export class Consumer extends Folder {
   constructor(name, files = {}, settings = {}) {

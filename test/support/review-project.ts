@@ -1,10 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { checkGolden } from '../../src/check/golden.ts';
-import { checkScreenshot } from '../../src/check/screenshot.ts';
+import { checkGolden } from '../../src/check/check-golden.ts';
+import { HTML } from '../../src/check/kinds/html.ts';
+import { SCREENSHOT } from '../../src/check/kinds/screenshot.ts';
+import { finishRun } from '../../src/operations/finish-run.ts';
 import { goldenStore } from '../../src/store/goldens/golden-store.ts';
-import { recordOf, writeRunRecord } from '../../src/store/runs/run-record.ts';
+import { contextOf } from './context.ts';
 import { REPOSITORY } from './folder.ts';
 import { prepared } from './prepared.ts';
 
@@ -27,17 +29,18 @@ export const site = (edited, size = 200) =>
 
 /** Checks pages and images in this process, and leaves what a run with the reporter would. */
 export async function check(folder, pages, { update = 'new', rules = {} } = {}) {
-  const store = goldenStore({ root: folder.path, goldenDir: join(folder.path, 'golden') });
+  const context = contextOf(folder);
+  const store = goldenStore(context.files, { root: folder.path, goldenDir: join(folder.path, 'golden') });
   const outcomes = [];
   for (const [name, page] of Array.isArray(pages) ? pages : Object.entries(pages)) {
-    const target = { store, name, update, proceed() {} };
+    const target = { store, name, update };
     outcomes.push(
       typeof page === 'string'
-        ? checkGolden(prepared(page, rules), target)
-        : await checkScreenshot({ bytes: page }, {}, target),
+        ? await checkGolden(HTML, prepared(page, rules), target)
+        : await checkGolden(SCREENSHOT, { bytes: page, options: {} }, target),
     );
   }
-  writeRunRecord(folder.path, recordOf(outcomes));
+  finishRun(context, { root: folder.path, outcomes, setAside: [], complete: [] });
   return outcomes;
 }
 

@@ -1,10 +1,13 @@
 import { lstatSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { diffChars } from 'diff';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { addConfigMasks, loadProject } from '../../src/config/project.ts';
+import { addConfigMasks } from '../../src/config/config-file.ts';
+import { loadProject } from '../../src/config/project.ts';
 import { readSnapshot } from '../../src/store/snapshots/snapshot-file.ts';
 import { readManifest } from '../../src/suite/manifest.ts';
+import { contextOf } from '../support/context.ts';
 import { Folder } from '../support/folder.ts';
 
 const CONFIG = 'render-loop.config.json';
@@ -39,13 +42,13 @@ test.each([
   [
     CONFIG,
     { ...RULES, goldenDir: 'g', allowHosts: ['a'], screenshot: SCREENSHOT, noise_selectors: ['b'] },
-    loadProject,
+    (files) => loadProject(files),
   ],
   ['shop.json', { name: 's', baseUrl: '/', login: LOGIN, cases: [CASE], ...RULES }, readManifest],
-  ['1.5000.json', SNAPSHOT, (path) => readSnapshot(path, 'page_1.5000')],
+  ['1.5000.json', SNAPSHOT, (files, path) => readSnapshot(files, path, 'page_1.5000')],
 ])('a damaged %s is read, or refused by name', (name, valid, read) => {
   const folder = new Folder({ [name]: valid });
-  expect(read(join(folder.path, name))).toBeTypeOf('object');
+  expect(read(contextOf(folder).files, join(folder.path, name))).toBeTypeOf('object');
   const files = fc.oneof(
     { weight: 3, arbitrary: damaged(valid).map((value) => JSON.stringify(value)) },
     { weight: 1, arbitrary: spliced(JSON.stringify(valid)) },
@@ -53,7 +56,7 @@ test.each([
   const property = fc.property(files, (content) => {
     folder.write({ [name]: content });
     try {
-      read(join(folder.path, name));
+      read(contextOf(folder).files, join(folder.path, name));
     } catch (error) {
       expect(error).toMatchObject({ name: 'RenderLoopError', message: expect.stringContaining(name) });
       expect(error.message).not.toMatch(/Cannot read prop|is not a function|is not iterable|Cannot convert/);
@@ -66,25 +69,64 @@ describe('a config', () => {
   const TEXT = '{\r\n\t"mask": [".thé"]\r\n}\r\n';
 
   test.each([
-    ['UTF-8 with a mark', Buffer.from(`\ufeff${TEXT}`)],
-    ['UTF-16', Buffer.from(`\ufeff${TEXT}`, 'utf16le')],
-    ['windows-1252', Buffer.from(TEXT, 'latin1')],
-  ])('in %s is read, and keeps its indentation and line endings', (_, bytes) => {
+    ['UTF-8 with a mark', Buffer.from(`\ufeff${TEXT}`), '\ufeff'],
+    ['UTF-16', Buffer.from(`\ufeff${TEXT}`, 'utf16le'), ''],
+    ['windows-1252', Buffer.from(TEXT, 'latin1'), ''],
+  ])('in %s is read, and keeps its indentation and line endings', (_, bytes, mark) => {
     const folder = new Folder({ [CONFIG]: bytes });
-    expect(addConfigMasks(join(folder.path, CONFIG), ['.thé', '.b'])).toEqual(['.b']);
-    expect(folder.read(CONFIG)).toBe('{\r\n\t"mask": [\r\n\t\t".thé",\r\n\t\t".b"\r\n\t]\r\n}\r\n');
+    expect(addConfigMasks(contextOf(folder), join(folder.path, CONFIG), ['.thé', '.b'])).toEqual(['.b']);
+    expect(folder.read(CONFIG)).toBe(`${mark}{\r\n\t"mask": [".thé", ".b"]\r\n}\r\n`);
+  });
+
+  test.each([
+    ['{}', '{ "mask": [".new"] }'],
+    ['{ "mask": null }', '{ "mask": [".new"] }'],
+    ['{ "mask": ".a" /* one */ }', '{ "mask": [".a", ".new"] /* one */ }'],
+    ['{"mask":[".a",],}', '{"mask":[".a", ".new",],}'],
+    ['{\n  "root": "main" // why\n}', '{\n  "root": "main", // why\n  "mask": [".new"]\n}'],
+    ['{ "mask": [\n\t".a", // chat\n\t// ".b",\n] }', '{ "mask": [\n\t".a", // chat\n\t".new",\n\t// ".b",\n] }'],
+    ['{ "noise_selectors": [\r\n ".a" /* , */\r\n] }', '{ "noise_selectors": [\r\n ".a", /* , */\r\n ".new"\r\n] }'],
+  ])('%j gains a mask, and nothing else changes', (before, after) => {
+    const folder = new Folder({ [CONFIG]: before });
+    addConfigMasks(contextOf(folder), join(folder.path, CONFIG), ['.new']);
+    expect(folder.read(CONFIG)).toBe(after);
+  });
+
+  test('gains a mask by insertion alone, however it is laid out', () => {
+    const gap = fc.constantFrom('', ' ', '\n', '\r\n\t', ' // a, "b"]\n', '/* ] */', '\n/*\n*/ ');
+    const tokens = fc
+      .tuple(
+        fc.constantFrom(
+          '',
+          '"mask" : [ ]',
+          '"mask" : [ ".a" ]',
+          '"mask" : [ ".a" , ".b" , ] ,',
+          '"keep" : [ "style" ] ,',
+        ),
+      )
+      .map(([members]) => `{ ${members} }`.split(/ +/));
+    const folder = new Folder();
+    const property = fc.property(tokens, fc.array(gap, { minLength: 16, maxLength: 16 }), (words, gaps) => {
+      const text = words.map((word, index) => word + gaps[index]).join('');
+      folder.write({ [CONFIG]: text });
+      const { rules } = contextOf(folder).project;
+      addConfigMasks(contextOf(folder), join(folder.path, CONFIG), ['.new']);
+      expect(contextOf(folder).project.rules).toEqual({ ...rules, mask: [...rules.mask, '.new'] });
+      expect(diffChars(text, folder.read(CONFIG)).filter(({ removed }) => removed)).toEqual([]);
+    });
+    fc.assert(property, { seed: 11, numRuns: 300 });
   });
 
   test('of the PHP tool gives its root and masks, less those that never matched there', () => {
     const php = { root_selector: 'main', noise_selectors: ['.a', 'html:nth-of-type(1) > body'] };
-    const { rules, warnings } = loadProject(new Folder({ [CONFIG]: php }).path);
+    const { rules, warnings } = contextOf(new Folder({ [CONFIG]: php })).project;
     expect(rules).toMatchObject({ root: 'main', mask: ['.a'] });
     expect(warnings).toEqual([expect.stringContaining('never matched in RenderLoop (PHP)')]);
   });
 
   test('may hold null for a setting that is not set', () => {
     const nulls = { root: null, builtInMasks: null, limits: { maxBytes: null }, screenshot: { threshold: null } };
-    const { rules, screenshot } = loadProject(new Folder({ [CONFIG]: nulls }).path);
+    const { rules, screenshot } = contextOf(new Folder({ [CONFIG]: nulls })).project;
     expect({ rules, screenshot }).toEqual({ rules: { mask: [], keep: [], limits: {} }, screenshot: {} });
   });
 
@@ -92,7 +134,7 @@ describe('a config', () => {
     const folder = new Folder({ 'shared.json': {} });
     const link = join(folder.path, CONFIG);
     symlinkSync('shared.json', link);
-    addConfigMasks(link, ['.a']);
+    addConfigMasks(contextOf(folder), link, ['.a']);
     expect([lstatSync(link).isSymbolicLink(), JSON.parse(folder.read('shared.json'))]).toEqual([
       true,
       { mask: ['.a'] },

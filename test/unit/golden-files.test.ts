@@ -1,9 +1,10 @@
 import { afterEach, expect, test, vi } from 'vitest';
-import { checkGolden } from '../../src/check/golden.ts';
-import { checkScopeOfGolden } from '../../src/check/scope.ts';
-import { checkScreenshot } from '../../src/check/screenshot.ts';
+import { checkGolden } from '../../src/check/check-golden.ts';
+import { HTML } from '../../src/check/kinds/html.ts';
+import { checkScopeOfGolden } from '../../src/check/kinds/scope.ts';
+import { SCREENSHOT } from '../../src/check/kinds/screenshot.ts';
 import { failureMessage } from '../../src/format/failure.ts';
-import { fs } from '../../src/system/files.ts';
+import { Files, fs } from '../../src/system/files.ts';
 import { goldenStore } from '../../src/store/goldens/golden-store.ts';
 import { Folder, REPOSITORY } from '../support/folder.ts';
 import { prepared } from '../support/prepared.ts';
@@ -14,14 +15,15 @@ const page = (price, time = '08:53') => `<h1>Chair</h1><p class="price">${price}
 
 function project(files) {
   const folder = new Folder(files);
-  const store = goldenStore({ root: folder.path, goldenDir: `${folder.path}/golden` });
-  const check = (markup, update, rules = {}) => checkGolden(prepared(markup, rules), { store, name: 'page', update });
+  const store = goldenStore(new Files(folder.path), { root: folder.path, goldenDir: `${folder.path}/golden` });
+  const check = (markup, update, rules = {}) =>
+    checkGolden(HTML, prepared(markup, rules), { store, name: 'page', update });
   return { folder, store, check, golden: () => folder.read('golden/page.html') };
 }
 
 test('a failure offers the mask for a clock. Pasted, it passes at once, and an update writes it into the golden', () => {
   const { check, golden } = project();
-  check(page(5), 'new');
+  expect(check(page(5), 'new').status).toBe('written');
   expect(check(page(5, '08:54'), 'new', { mask: ['.gone'] }).hints).toEqual([
     'If this is noise, hide it with mask: ["p.clock::time"]',
     'The mask ".gone" matched nothing.',
@@ -38,7 +40,7 @@ test('a failure offers the mask for a clock. Pasted, it passes at once, and an u
 test('a mask cannot end the first line early', () => {
   const { check } = project();
   const rules = { mask: ['[title="-->"]'] };
-  check(page(5), 'new', rules);
+  expect(check(page(5), 'new', rules).status).toBe('written');
   expect(check(page(6), 'none', rules).changes).toMatchObject([{ before: '5', after: '6' }]);
 });
 
@@ -81,7 +83,7 @@ test.for([
   ['EROFS', 'the file system is read-only'],
 ])('a write that fails with %s names the file, keeps the golden, and still reports the difference', ([code, cause]) => {
   const { check, golden, folder } = project();
-  check(page(5), 'new');
+  expect(check(page(5), 'new').status).toBe('written');
   const [recorded, write] = [golden(), fs.writeFileSync];
   vi.spyOn(fs, 'writeFileSync').mockImplementation((path, content) => {
     write(path, content.slice(0, 10));
@@ -98,7 +100,7 @@ test.for([
 
 test('the loser of a race to record compares with the winner', () => {
   const { check, store } = project();
-  check(page(5), 'new');
+  expect(check(page(5), 'new').status).toBe('written');
   vi.spyOn(store, 'read').mockReturnValueOnce(null);
   expect(check(page(6), 'new').status).toBe('failed');
 });
@@ -119,10 +121,10 @@ test('a name that differs only in case from a file on disk is refused', () => {
 test('a missing screenshot names the platforms that have one', async () => {
   const bytes = fs.readFileSync(`${REPOSITORY}/fixtures/images/base.png`);
   const { store } = project({ 'golden/home.chromium-darwin.png': bytes, 'golden/home.2.webkit-linux.png': bytes });
-  const outcome = await checkScreenshot(
-    { bytes, platform: 'chromium-linux' },
-    {},
-    { store, name: 'home', update: 'none', proceed() {} },
+  const outcome = await checkGolden(
+    SCREENSHOT,
+    { bytes, platform: 'chromium-linux', options: {} },
+    { store, name: 'home', update: 'none' },
   );
   expect(outcome).toMatchObject({
     status: 'missing',
@@ -133,7 +135,7 @@ test('a missing screenshot names the platforms that have one', async () => {
 test('a failure message is capped, and page text in it cannot act on a terminal or a CI log', () => {
   const { check } = project();
   const list = (word) => Array.from({ length: 500 }, (_, index) => `<p>${word} ${index}</p>`).join('');
-  check(`<pre>\n::error::x\n##[group]\u001b[2J\na</pre>${list('old')}`, 'new');
+  expect(check(`<pre>\n::error::x\n##[group]\u001b[2J\na</pre>${list('old')}`, 'new').status).toBe('written');
   const outcome = check(`<pre>\n::error::x\n##[group]\u001b[2J\nb</pre>${list('new')}`, 'none');
   const message = failureMessage(outcome, { updateCommand: 'update', brief: false, locate: (path) => path });
   expect(message.split('\n').length).toBeLessThan(50);

@@ -1,10 +1,15 @@
 import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { compare, normalize } from '../../src/index.ts';
-import { fetchPage } from '../../src/capture/http/client.ts';
-import { readPage } from '../../src/capture/remote-page.ts';
-import { guardUrl } from '../../src/capture/http/url-guard.ts';
+import { compare, freezePage, normalize } from '../../src/index.ts';
+import * as client from '../../src/capture/http/client.ts';
+import * as guard from '../../src/capture/http/url-guard.ts';
+import { contextOf } from '../support/context.ts';
+import { Folder } from '../support/folder.ts';
 import { serve } from '../support/server.ts';
+
+const context = contextOf(new Folder());
+const fetchPage = (request) => client.fetchPage(context, request);
+const guardUrl = (url, allowHosts) => guard.guardUrl(context, { url, allowHosts });
 
 const PAGE = Array.from({ length: 500 }, (_, row) => `<p>Row ${row * 7919}</p>`).join('');
 
@@ -69,7 +74,7 @@ describe('fetching', () => {
       ['/cart', '/login'].map((path) => fetchPage({ url: url + path, status: 302 })),
     );
     expect(compare(cart, login).changes).toMatchObject([{ before: '/cart?a="<b>', after: '/login?a="<b>' }]);
-    expect(normalize(await readPage(new Response(null, { status: 204 }), { status: 204 }))).toContain('status 204');
+    expect(normalize(await freezePage(new Response(null, { status: 204 }), { status: 204 }))).toContain('status 204');
     expect((await fetchPage({ url, status: 200 })).body).toHaveLength(0);
   });
 

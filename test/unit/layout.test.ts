@@ -17,7 +17,7 @@ const FOLDERS = `
   src/store src/store/goldens src/store/runs src/store/history src/store/snapshots
   src/suite
   src/relay src/relay/client
-  src/operations
+  src/operations/check src/operations
   src/api
   src/cli/invocation src/cli/output src/cli/commands src/cli
   src

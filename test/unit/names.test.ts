@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { chosenName, generatedName, portableSegment, testFolder } from '../../src/check/names.ts';
+import { chosenName } from '../../src/check/kinds/all.ts';
+import { generatedName, portableSegment, testFolder } from '../../src/check/names.ts';
 
 test('a generated name follows the test file and title, and these paths never change', () => {
   expect(generatedName(testFolder('test/shop.test.ts'), 'cart shows the total', 1)).toBe(

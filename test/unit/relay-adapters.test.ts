@@ -5,7 +5,7 @@ import fastify from 'fastify';
 import { Hono } from 'hono';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { ROUTE, call, dataUrl, listen, openTab, originOf, post, tempFolder } from '../../fixtures/relay/wire.js';
-import { relayHandler, relayMiddleware, requestScreenshot } from '../../src/relay/index.js';
+import { relayHandler, relayMiddleware, requestScreenshot } from '../../src/api/relay.js';
 
 const PNG = readFileSync('fixtures/images/base.png');
 const OVERSIZED = `{"dataUrl":"${'A'.repeat(64 * 1024 ** 2)}"}`;

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { ROUTE, call, dataUrl, listen, openTab, post, tempFolder } from '../../fixtures/relay/wire.js';
-import { relayMiddleware, requestHtml, requestScreenshot, startRelay } from '../../src/relay/index.js';
+import { relayMiddleware, requestHtml, requestScreenshot, startRelay } from '../../src/api/relay.js';
 import { refusalReason } from '../../src/relay/site-guard.js';
 
 const PNG = readFileSync('fixtures/images/base.png');
@@ -210,7 +210,7 @@ describe('waiting', () => {
     const route = (await listen((request, response) => middleware(request, response))) + ROUTE;
     const tab = await openTab(route);
     vi.resetModules();
-    middleware = (await import('../../src/relay/index.js')).relayMiddleware({ dir });
+    middleware = (await import('../../src/api/relay.js')).relayMiddleware({ dir });
     const asked = call(route);
     expect(await tab.next()).toBe('capture');
     await post(route, picture);

@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { differenceOf, plainOutcome } from '../../src/check/outcome.ts';
 import { annotations } from '../../src/format/annotations.ts';
@@ -7,10 +6,8 @@ import { htmlReport } from '../../src/format/html/html-report.ts';
 import { markdownReport } from '../../src/format/markdown.ts';
 import { emptyReport } from '../../src/format/report.ts';
 import { terminalReport } from '../../src/format/terminal.ts';
-import { mergeRuns } from '../../src/store/runs/run-report.ts';
 import { currentScreen } from '../../src/api/screen.ts';
-import { Folder } from '../support/folder.ts';
-import { HOSTILE, check, pageName, pageSaying, sitePage } from '../support/review-project.ts';
+import { HOSTILE, pageName, pageSaying, sitePage } from '../support/review-project.ts';
 import { explained } from '../support/prepared.ts';
 
 const failed = (name, before, after) => ({
@@ -149,7 +146,7 @@ describe('hostile page text', () => {
     terminal: terminalReport(report, WIDE),
     narrow: terminalReport(report, { width: 12, colour: false }),
     markdown: markdownReport(report),
-    html: htmlReport(report, () => ({})),
+    html: htmlReport({ report, pictures: [{}] }),
   };
 
   test.each(Object.keys(formats))('has no control character or workflow command in %s', (format) => {
@@ -166,42 +163,6 @@ describe('hostile page text', () => {
   test('stays inside one annotation', () => {
     expect(annotations(report, String)).toEqual([
       expect.stringMatching(/^::error file=a\.test\.js,title=[^:,\p{Cc}]+%250A::[^\p{Cc}]+$/u),
-    ]);
-  });
-});
-
-describe('stored runs', () => {
-  const RUN = '.render-loop/last-run.jsonl';
-  const NOTE = '.render-loop/pending/golden/a.html.outcome';
-  const read = (app) => mergeRuns([join(app.path, '.render-loop')], false).report;
-
-  test.each([
-    [RUN, () => '', 'BAD_FILE'],
-    [RUN, () => 'null', 'BAD_FILE'],
-    [RUN, (text) => text.slice(0, -20), 'BAD_FILE'],
-    [RUN, (text) => text.split('\n')[0], 'BAD_FILE'],
-    [RUN, (text) => text.replace('"unclaimed":[]', '"unclaimed":[7]'), 'BAD_FILE'],
-    [RUN, () => '{"version":2}', 'NEWER_FORMAT'],
-    [NOTE, (text) => text.slice(0, 30), 'BAD_FILE'],
-    [NOTE, (text) => text.replace('"changes":[', '"changes":[null,'), 'BAD_FILE'],
-    [NOTE, () => '{"version":2}', 'NEWER_FORMAT'],
-  ])('damage to %s is named (%#)', async (file, damage, code) => {
-    const app = new Folder();
-    await check(app, { a: '<p>1</p>' });
-    await check(app, { a: '<p>2</p>' });
-    app.write({ [file]: damage(app.read(file)) });
-    expect(() => read(app)).toThrow(expect.objectContaining({ code, message: expect.stringContaining(file) }));
-  });
-
-  test('tests that share a golden do not hide each other, whichever ran last', async () => {
-    const app = new Folder();
-    await check(
-      app,
-      [1, 2, 3, 3, 1].map((number) => ['a', `<p>${number}</p>`]),
-    );
-    expect(summaries(read(app).outcomes.filter(({ status }) => status === 'failed'))).toEqual([
-      'p "1" → "2" ×1',
-      'p "1" → "3" ×1',
     ]);
   });
 });

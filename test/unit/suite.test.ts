@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { suiteRules } from '../../src/suite/case-rules.ts';
-import { loadProject } from '../../src/config/project.ts';
 import { readManifest } from '../../src/suite/manifest.ts';
-import { Suite } from '../../src/suite/suite.ts';
+import { SuiteRun } from '../../src/suite/suite-run.ts';
 import { sleep } from '../../src/base/timers.ts';
+import { contextOf } from '../support/context.ts';
 import { Folder } from '../support/folder.ts';
 import { PASSWORD, loginApp } from '../support/login-app.ts';
 import { serve } from '../support/server.ts';
@@ -13,14 +13,15 @@ vi.mock('../../src/base/timers.ts', async (original) => ({ ...(await original())
 afterEach(() => vi.unstubAllEnvs());
 
 function suiteOf(manifest, options = {}) {
-  const { path } = new Folder({ 'golden/shop.json': manifest, 'render-loop.config.json': {} });
-  return new Suite(readManifest(join(path, 'golden/shop.json')), loadProject(path), options);
+  const folder = new Folder({ 'golden/shop.json': manifest, 'render-loop.config.json': {} });
+  const context = contextOf(folder);
+  return new SuiteRun(context, readManifest(context.files, join(folder.path, 'golden/shop.json')), options);
 }
 
 /** The page or the error message of each case. */
-async function fetched(manifest) {
-  const samples = [...(await suiteOf(manifest).fetch())];
-  return Object.fromEntries(samples.map(([{ id }, sample]) => [id, sample.message ?? sample]));
+async function fetched(manifest, options) {
+  const samples = [...(await suiteOf(manifest, options).fetchAll('none'))];
+  return Object.fromEntries(samples.map(([{ id }, sample]) => [id, sample.message ?? String(sample.captured.body)]));
 }
 
 const casesOf = (...ids) => ids.map((id) => ({ id, url: `/${id}` }));
@@ -29,14 +30,14 @@ describe('a manifest', () => {
   test.each([
     [{}, 'it has no cases, so it would check nothing.'],
     [{ cases: [{ id: 'a' }] }, 'case 1: it has no "url". Add one.'],
-    [{ cases: ['a'] }, 'case 1: it must be an object with id and url.'],
+    [{ cases: ['a'] }, 'case 1: it must be an object.'],
     [{ cases: casesOf('a', ' A ') }, 'case 2: duplicate id "A".'],
-    [{ cases: casesOf('../a') }, 'case 1: "../a.html" is not a valid golden name'],
+    [{ cases: casesOf('../a') }, 'case 1: "../a" is not a valid golden name'],
     [{ cases: [{ id: 'a', url: '/', status: '200' }] }, 'case 1: "status" must be an HTTP status'],
     [{ cases: casesOf('a'), login: { url: '/' } }, 'login: it has no "fields". Add one.'],
     ['{"cases": [], "cases": []}', 'the key "cases" stands twice in one object.'],
     ['{\n"pass": SECRET}', 'it is not valid JSON at line 2.'],
-    ['{"a": ",]",\n"b": [1,\n2,]}', 'it is not valid JSON at line 3.'],
+    ['{"a": ",]",\n"b": [1,\n2,,]}', 'it is not valid JSON at line 3.'],
     ['<<<<<<< HEAD\n{}', 'it has merge-conflict markers.'],
   ])('%j is refused', (manifest, message) => {
     expect(() => suiteOf(manifest)).toThrow(`golden/shop.json: ${message}`);
@@ -44,10 +45,10 @@ describe('a manifest', () => {
 
   test('a matcher finds the rules of a case by its golden, whatever the file is called', () => {
     const manifest = { name: 'shop', mask: ['.a'], cases: [{ id: 'cart', url: '/', mask: ['.b'], root: 'main' }] };
-    const { path } = new Folder({ 'data.json': '[]', 'pages.json': manifest });
-    expect(suiteRules({ goldenDir: path }, 'shop/cart')).toMatchObject({ mask: ['.a', '.b'], root: 'main' });
-    expect(suiteRules({ goldenDir: path }, 'shop/other')).toBeUndefined();
-    expect(() => suiteRules({ goldenDir: path }, 'data/cart')).toThrow('data.json: it must hold one JSON object');
+    const context = contextOf(new Folder({ 'golden/data.json': '[]', 'golden/pages.json': manifest }));
+    expect(suiteRules(context, 'shop/cart')).toMatchObject({ mask: ['.a', '.b'], root: 'main' });
+    expect(suiteRules(context, 'shop/other')).toBeUndefined();
+    expect(() => suiteRules(context, 'data/cart')).toThrow('data.json: it must hold one JSON object');
   });
 
   test('a case has its own method, headers, data and status, with values from the environment', async () => {
@@ -63,8 +64,8 @@ describe('a manifest', () => {
       { id: 'gone', url: 'gone', status: 404 },
       { id: 'json', url: 'api', data: { q: '${WORD}', page: 2 }, headers: { 'Content-Type': 'application/json' } },
     ];
-    const samples = await suiteOf({ baseUrl: '${APP_URL}/app', cases }, { concurrency: 1 }).fetch();
-    expect([...samples.values()]).toEqual(cases.map(() => '<p>Page</p>'));
+    const samples = await fetched({ baseUrl: '${APP_URL}/app', cases }, { concurrency: 1 });
+    expect(Object.values(samples)).toEqual(cases.map(() => '<p>Page</p>'));
     expect(requests).toMatchObject([
       { method: 'POST', url: '/app/search', body: 'q=a%26b', headers: { 'x-word': 'a&b' } },
       { method: 'PUT', url: '/app?id=1', body: 'raw' },
@@ -105,7 +106,7 @@ test('cases are fetched a few at a time, and calibrated after one wait', async (
   const onProgress = vi.fn();
   const suite = suiteOf({ baseUrl: url, cases: casesOf('a', 'b', 'c', 'd', 'e', 'f') }, { concurrency: 3, onProgress });
   vi.mocked(sleep).mockClear();
-  const noisy = [...(await suite.calibrate(await suite.fetch()))].filter(([, { masks }]) => masks.length > 0);
+  const noisy = [...(await suite.fetchAll('new'))].filter(([, { masks }]) => masks.length > 0);
   expect(noisy).toMatchObject([[{ id: 'b' }, { masks: ['#n::text'] }]]);
   expect(most).toBe(3);
   expect(sleep).toHaveBeenCalledExactlyOnceWith(1100);

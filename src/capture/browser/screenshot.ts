@@ -1,6 +1,4 @@
 import { RenderLoopError, usageError } from '../../base/errors.js';
-import { settings, validate } from '../../base/validate.js';
-import { SCREENSHOT_KEYS } from '../../config/schemas.js';
 import type { Box } from '../../image/geometry.js';
 import { asBuffer } from '../../image/image-bytes.js';
 import type { MaskFault } from '../in-page/covers.js';
@@ -57,8 +55,6 @@ const STILL_LOADING = 'the page or its fonts are still loading. Check for reques
 const NO_FRAMES = 'the browser did not deliver two frames. Check that the target is visible';
 const CUT_OFF =
   'The element is larger than the scrolling box or frame around it, so a part of it would not be compared. Enlarge the viewport, or take the screenshot of that box.';
-
-const TIMEOUT_OPTION = settings({ timeout: SCREENSHOT_KEYS.timeout });
 
 const queues = new WeakMap<DriverPage, Promise<unknown>>();
 
@@ -148,7 +144,6 @@ export async function takeScreenshot(
   target: unknown,
   { mask = [], maskText = [], fullPage = false, timeout = DEFAULT_TIMEOUT }: BrowserScreenshotOptions = {},
 ): Promise<BrowserScreenshot> {
-  validate(TIMEOUT_OPTION, { timeout }, (problem) => usageError(`Bad screenshot options: ${problem}`));
   const options = { mask, maskText, fullPage, timeout };
   const { bytes, browser, mapping } = await withAttached(target, timeout, (attached) => capture(attached, options));
 

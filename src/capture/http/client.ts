@@ -1,8 +1,9 @@
 import { RenderLoopError, codeOf, isRenderLoopError, messageOf } from '../../base/errors.js';
 import { readCapped } from '../../base/read-capped.js';
 import { after } from '../../base/timers.js';
+import type { Context } from '../../config/context.js';
+import type { CapturedPage } from '../../page/captured-page.js';
 import { DEFAULT_MAX_BYTES, tooLarge } from '../../page/tree/rules.js';
-import type { PageBody } from '../page-at-hand.js';
 import { ACCEPTED_ENCODINGS, decompress } from './decompress.js';
 import { checkedPage } from './status.js';
 import { guardUrl, withoutCredentials } from './url-guard.js';
@@ -29,8 +30,10 @@ export interface HttpRequest extends HttpOptions {
   body?: string;
   /** What messages call the request, when its URL may hold a secret. */
   label?: string;
-  /** Cookies from a login. They take the place of RENDERLOOP_COOKIE. */
+  /** Cookies from a login, or '' for none. They take the place of RENDERLOOP_COOKIE. */
   cookies?: string;
+  /** Makes the error for a request that got no whole answer. */
+  failure?: (cause: string) => RenderLoopError;
 }
 
 export interface HttpResponse {
@@ -41,19 +44,35 @@ export interface HttpResponse {
   body: Buffer;
 }
 
-const CAUSES: Record<string, string> = {
-  ECONNREFUSED: 'nothing listens there. Start the server, or check the port',
-  ECONNRESET: 'the server closed the connection before it had answered in full',
-  ERR_STREAM_PREMATURE_CLOSE: 'the server closed the connection before it had answered in full',
-  ENOTFOUND: 'the host name is unknown',
-  DEPTH_ZERO_SELF_SIGNED_CERT: 'its certificate is self-signed. Point NODE_EXTRA_CA_CERTS at it',
+/** Why a request got no whole answer. */
+interface Failure {
+  cause: string;
+  advice?: string;
+}
+
+const CUT_SHORT: Failure = { cause: 'the server closed the connection before it had answered in full' };
+const FAILURES: Record<string, Failure> = {
+  ECONNREFUSED: { cause: 'nothing listens there', advice: 'Start the server, or check the port' },
+  ECONNRESET: CUT_SHORT,
+  ERR_STREAM_PREMATURE_CLOSE: CUT_SHORT,
+  ENOTFOUND: { cause: 'the host name is unknown' },
+  DEPTH_ZERO_SELF_SIGNED_CERT: { cause: 'its certificate is self-signed', advice: 'Point NODE_EXTRA_CA_CERTS at it' },
 };
+
+function failureOf(error: unknown): Failure {
+  return FAILURES[codeOf(error) ?? ''] ?? { cause: messageOf(error).replace(/^request to \S+ failed, reason: /, '') };
+}
 
 export function methodOf({ method, body }: Pick<HttpRequest, 'method' | 'body'>): string {
   return method?.toUpperCase() || (body ? 'POST' : 'GET');
 }
 
-function headersFor(request: HttpRequest, url: URL): Record<string, string> {
+/** Unlike `decodeURIComponent`, it lets a stray percent sign be. */
+function percentDecode(text: string): string {
+  return new URLSearchParams(`_=${text.replaceAll('+', '%2B').replaceAll('&', '%26')}`).get('_')!;
+}
+
+function headersFor({ env }: Context, request: HttpRequest, url: URL): Record<string, string> {
   const headers: Record<string, string> = {
     accept: 'text/html,*/*;q=0.8',
     'accept-encoding': ACCEPTED_ENCODINGS,
@@ -61,12 +80,11 @@ function headersFor(request: HttpRequest, url: URL): Record<string, string> {
   };
   if (request.body) headers['content-type'] = 'application/x-www-form-urlencoded';
   if (url.username || url.password) {
-    const unescape = (part: string): string =>
-      new URLSearchParams(`_=${part.replaceAll('+', '%2B').replaceAll('&', '%26')}`).get('_')!;
-    headers.authorization = `Basic ${Buffer.from(`${unescape(url.username)}:${unescape(url.password)}`).toString('base64')}`;
+    const credentials = `${percentDecode(url.username)}:${percentDecode(url.password)}`;
+    headers.authorization = `Basic ${Buffer.from(credentials).toString('base64')}`;
   }
   for (const [name, value] of Object.entries(request.headers ?? {})) headers[name.toLowerCase()] = String(value);
-  const session = process.env.RENDERLOOP_COOKIE?.trim();
+  const session = env.RENDERLOOP_COOKIE?.trim();
   const cookies = request.cookies ?? (session && `${request.cookieName ?? 'PHPSESSID'}=${session}`);
   if (cookies) headers.cookie = [headers.cookie, cookies].filter(Boolean).join('; ');
   for (const [name, value] of Object.entries(headers)) {
@@ -80,15 +98,17 @@ function headersFor(request: HttpRequest, url: URL): Record<string, string> {
   return headers;
 }
 
+export function labelOf({ label, url }: HttpRequest): string {
+  return label ?? withoutCredentials(url);
+}
+
 /** One request behind the URL guard. No redirect is followed, and any status is an answer. */
-export async function send(request: HttpRequest): Promise<HttpResponse> {
-  const url = guardUrl(request.url, request.allowHosts, request.label);
-  const {
-    timeout = DEFAULT_TIMEOUT_MS,
-    maxBytes = DEFAULT_MAX_BYTES,
-    label = withoutCredentials(request.url),
-  } = request;
-  const [method, headers] = [methodOf(request), headersFor(request, url)];
+export async function send(context: Context, request: HttpRequest): Promise<HttpResponse> {
+  const url = guardUrl(context, request);
+  const { timeout = DEFAULT_TIMEOUT_MS, maxBytes = DEFAULT_MAX_BYTES } = request;
+  const label = labelOf(request);
+  const method = methodOf(request);
+  const headers = headersFor(context, request, url);
   if (request.body && (method === 'GET' || method === 'HEAD')) {
     throw new RenderLoopError(
       'USAGE',
@@ -122,16 +142,18 @@ export async function send(request: HttpRequest): Promise<HttpResponse> {
     const timedOut = controller.signal.aborted;
     controller.abort();
     if (isRenderLoopError(error)) throw error;
-    const cause = timedOut
-      ? `timed out after ${timeout / 1000} s. Check the server, or raise the timeout`
-      : (CAUSES[codeOf(error) ?? ''] ?? messageOf(error).replace(/^request to \S+ failed, reason: /, ''));
-    throw new RenderLoopError('HTTP', `Cannot fetch ${label}: ${cause}.`);
+    const { cause, advice }: Failure = timedOut
+      ? { cause: `timed out after ${timeout / 1000} s`, advice: 'Check the server, or raise the timeout' }
+      : failureOf(error);
+    if (request.failure) throw request.failure(cause);
+    throw new RenderLoopError('HTTP', `Cannot fetch ${label}: ${cause}.${advice ? ` ${advice}.` : ''}`);
   } finally {
     cancel();
   }
 }
 
 /** Fetches a page, and refuses an unexpected status. */
-export async function fetchPage(request: HttpRequest): Promise<PageBody> {
-  return checkedPage(await send(request), request.label ?? withoutCredentials(request.url), request.status);
+export async function fetchPage(context: Context, request: HttpRequest): Promise<CapturedPage> {
+  const response = await send(context, request);
+  return checkedPage({ ...response, url: request.url }, labelOf(request), request.status);
 }

@@ -40,7 +40,8 @@ function readForm(form: Element): LoginForm {
   // Pressing Enter sends the first submit button, and no other.
   const pressed = controls.find((control) => typeOf(control) === 'submit');
   const defaults = controls.flatMap((control): [string, string][] => {
-    const [name, value] = [attributeOf(control, 'name'), defaultValue(control)];
+    const name = attributeOf(control, 'name');
+    const value = defaultValue(control);
     return name && value !== undefined && (typeOf(control) !== 'submit' || control === pressed) ? [[name, value]] : [];
   });
   const names = controls.flatMap((control) => attributeOf(control, 'name') ?? []);

@@ -3,13 +3,23 @@ import { decodeBytes } from '../../page/parse/decode.js';
 import type { HttpRequest, HttpResponse } from './client.js';
 import { type LoginForm, findLoginForm, sameControls } from './login-form.js';
 import { refusalOn } from './login-refusal.js';
-import type { Login, Manifest } from '../../suite/manifest.js';
-import { fillAll, locate } from '../../suite/templates.js';
 
 const MAX_REDIRECTS = 5;
 
 type Step = Pick<HttpRequest, 'url' | 'label' | 'method' | 'body' | 'headers'>;
 type Landing = HttpResponse & { url: string; redirected: boolean };
+
+export interface LoginRequest {
+  /** The page with the form. */
+  url: string;
+  /** What messages call that page. */
+  label: string;
+  fields: Record<string, string>;
+  /** A selector for the form. */
+  form?: string;
+  /** A selector for something that the page after a good login shows. */
+  expect?: string;
+}
 
 /** Sends requests and keeps their cookies. */
 export interface Visitor {
@@ -60,9 +70,8 @@ function isLoginPage(url: URL, login: URL): boolean {
 }
 
 /** Fetches the form and submits it as a browser would. */
-export async function logIn(visitor: Visitor, login: Login, manifest: Manifest): Promise<LoginCheck> {
-  const { url, label } = locate(login.url, manifest);
-  const fields = fillAll(login.fields, manifest);
+export async function logIn(visitor: Visitor, login: LoginRequest): Promise<LoginCheck> {
+  const { url, label, fields } = login;
   const names = Object.keys(fields);
   const failed = (why: string): RenderLoopError => new RenderLoopError('LOGIN', `Login failed at ${label}: ${why}`);
   const formOn = (page: HttpResponse): LoginForm | undefined =>

@@ -1,17 +1,23 @@
 import { RenderLoopError } from '../../base/errors.js';
+import type { CapturedPage } from '../../page/captured-page.js';
 import { attributeMarkup } from '../../page/print/tags.js';
-import type { PageBody } from '../page-at-hand.js';
 import { withoutCredentials } from './url-guard.js';
 
 export type ExpectedStatus = number | number[] | undefined;
 
-export interface Answer {
+interface ResponseHead {
   status: number;
   location?: string | null;
 }
 
+interface PageResponse extends ResponseHead {
+  body: string | Uint8Array;
+  contentType?: string | null;
+  url?: string;
+}
+
 /** An error page or a login form must never become a golden, so a status of 300 or above has to be asked for. */
-export function checkStatus({ status, location }: Answer, label: string, expected: ExpectedStatus): void {
+export function checkStatus({ status, location }: ResponseHead, label: string, expected: ExpectedStatus): void {
   const wanted = [expected ?? []].flat();
   if (wanted.length > 0 ? wanted.includes(status) : status >= 200 && status < 300) return;
   const target =
@@ -25,14 +31,15 @@ export function checkStatus({ status, location }: Answer, label: string, expecte
   throw new RenderLoopError('HTTP', `${label} answered with HTTP status ${status}${target}. ${next}`);
 }
 
-/** The page of an answer with an expected status. Where that status needs no body and has none, it stands for one. */
-export function checkedPage(answer: Answer & PageBody, label: string, expected: ExpectedStatus): PageBody {
-  checkStatus(answer, label, expected);
-  const { status, location, body, contentType } = answer;
+/** The page of a response with an expected status. Where that status needs no body and has none, it stands for one. */
+export function checkedPage(response: PageResponse, label: string, expected: ExpectedStatus): CapturedPage {
+  checkStatus(response, label, expected);
+  const { status, location, body, contentType } = response;
+  const url = response.url ? withoutCredentials(response.url) : undefined;
   const bodiless = expected !== undefined && (status === 204 || status >= 300);
-  if (!bodiless || Buffer.byteLength(body) > 0) return { body, contentType };
+  if (!bodiless || body.length > 0) return { source: 'http', url, body, contentType: contentType || undefined };
   const target = location
     ? ` <a ${attributeMarkup({ name: 'href', value: withoutCredentials(location) })}>Location</a>`
     : '';
-  return { body: `<p>HTTP status ${status} with no body.${target}</p>` };
+  return { source: 'http', url, body: `<p>HTTP status ${status} with no body.${target}</p>` };
 }

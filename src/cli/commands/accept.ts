@@ -1,51 +1,25 @@
-import { isRenderLoopError } from '../../base/errors.js';
-import { namesText } from '../../format/report.js';
-import { count } from '../../base/safe-text.js';
-import { type Pending, promote } from '../../store/goldens/pending.js';
-import { amendRunRecord } from '../../store/runs/run-record.js';
-import { NOTHING_PENDING, choosePending } from '../invocation/choose-pending.js';
-import type { Answer, Invocation, LinesAnswer } from '../invocation/invocation.js';
+import { accept } from '../../operations/accept.js';
+import { choosePending } from '../../operations/pending.js';
+import type { Command } from '../invocation/command.js';
+import { PENDING_FLAGS } from '../invocation/flags.js';
+import { type CommandOutput, Invocation } from '../invocation/invocation.js';
+import { pendingChoiceOf } from '../invocation/pending-flags.js';
+import { NOTHING_PENDING, acceptedOutput } from '../output/accepted.js';
 
-const MAX_NAMES = 5;
-
-/** Promotes `covered`. `held` are those that were asked for but have other changes too. */
-export function acceptPending(
-  cli: Invocation,
-  covered: Pending[],
-  held: Pending[],
-): LinesAnswer & { refused: boolean } {
-  const results = covered.map((pending) => ({ name: pending.outcome.name, reason: promote(pending, cli.project) }));
-  const promoted = covered.filter((_, index) => !results[index]!.reason);
-  try {
-    for (const folder of new Set([cli.localFolder, ...promoted.map((pending) => pending.folder)]))
-      amendRunRecord(folder, { accepted: promoted.map(({ outcome }) => outcome) });
-  } catch (error) {
-    // The goldens are written by now, and the user must hear which.
-    if (!isRenderLoopError(error)) throw error;
-    cli.warn(error.message);
-  }
-  const accepted = results.flatMap(({ name, reason }) => (reason ? [] : name));
-  const refused = results.filter(({ reason }) => reason);
-  const heldNames = held.map(({ outcome }) => outcome.name);
-  for (const { name, reason } of refused) cli.error(`Refused ${name}: ${reason}.`);
-  const text = [
-    accepted.length > 0
-      ? `Accepted ${count(accepted.length, 'golden')}: ${namesText(accepted, MAX_NAMES)}`
-      : 'Nothing was accepted.',
-  ];
-  if (held.length > 0) text.push(`Still pending, with other changes too: ${namesText(heldNames, MAX_NAMES)}`);
-  return {
-    json: { accepted, held: heldNames, refused },
-    text,
-    refused: refused.length > 0,
-    failed: refused.length > 0 || (accepted.length === 0 && held.length > 0),
-  };
+function run(cli: Invocation): CommandOutput {
+  const { covered, held } = choosePending(cli.context, pendingChoiceOf(cli));
+  const output = acceptedOutput(cli, accept(cli.context, { pending: covered }), held);
+  if (covered.length > 0) return output;
+  return held.length > 0 ? { ...output, failed: true } : { ...output, text: [...output.text, NOTHING_PENDING] };
 }
 
-export function run(cli: Invocation): Answer {
-  const { chosen, covered } = choosePending(cli);
-  const promoted = new Set(covered);
-  const held = chosen.filter((pending) => !promoted.has(pending));
-  const answer = acceptPending(cli, covered, held);
-  return chosen.length > 0 ? answer : { ...answer, text: [...answer.text, NOTHING_PENDING] };
-}
+export const acceptCommand: Command = {
+  name: 'accept',
+  summary: 'Make received output the golden, with no rerun.',
+  required: [],
+  optional: PENDING_FLAGS,
+  arguments: '[NAME…]',
+  output: '{accepted, held, refused: [{name, reason}]}',
+  fails: 'a golden changed since its check, or none could be accepted',
+  run,
+};

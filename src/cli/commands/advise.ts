@@ -1,4 +1,5 @@
-import type { Answer } from '../invocation/invocation.js';
+import type { Command } from '../invocation/command.js';
+import type { CommandOutput } from '../invocation/invocation.js';
 
 const ADVICE = {
   audience: 'A coding agent that edits a web application and must know what its edit did to the pages.',
@@ -27,7 +28,7 @@ const ADVICE = {
   ],
 };
 
-export function run(): Answer {
+function run(): CommandOutput {
   const section = (title: string, items: string[]): string[] => [
     '',
     `${title}:`,
@@ -45,3 +46,13 @@ export function run(): Answer {
     ],
   };
 }
+
+export const adviseCommand: Command = {
+  name: 'advise',
+  summary: 'Tell a coding agent how to work with the loop.',
+  required: [],
+  optional: [],
+  output: '{audience, one_liner, workflow, reading_the_output, pitfalls}',
+  php: true,
+  run,
+};

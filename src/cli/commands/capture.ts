@@ -1,15 +1,26 @@
-import { capture } from '../../api/capture-loop.js';
-import type { Answer, Invocation } from '../invocation/invocation.js';
-import { requestOf, sourceOf, storeOf } from '../invocation/page-source.js';
-import { entryOf } from '../invocation/snapshot-entry.js';
+import { capture } from '../../operations/capture.js';
+import type { Command } from '../invocation/command.js';
+import { REQUEST_FLAGS, TAB_FLAGS } from '../invocation/flags.js';
+import { type CommandOutput, Invocation } from '../invocation/invocation.js';
+import { pageInputOf, snapshotsOf } from '../invocation/page-flags.js';
+import { SNAPSHOT_JSON, entryOf } from '../output/snapshot-entry.js';
 
-export async function run(cli: Invocation): Promise<Answer> {
-  const options = {
-    source: await sourceOf(cli),
-    store: storeOf(cli),
+async function run(cli: Invocation): Promise<CommandOutput> {
+  const snapshot = await capture(cli.context, {
+    ...pageInputOf(cli),
+    snapshots: snapshotsOf(cli),
     tag: cli.text('tag'),
-    limits: cli.project.rules.limits,
-  };
-  const snapshot = await capture(requestOf(cli), options);
+  });
   return { json: entryOf(snapshot), text: [`Snapshot saved: ${snapshot.id}`] };
 }
+
+export const captureCommand: Command = {
+  name: 'capture',
+  summary: 'Fetch a page and store it as the reference for later rechecks.',
+  required: ['url'],
+  optional: ['tag', 'dir', ...REQUEST_FLAGS, ...TAB_FLAGS],
+  positional: ['url'],
+  output: SNAPSHOT_JSON,
+  php: true,
+  run,
+};

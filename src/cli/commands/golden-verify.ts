@@ -1,19 +1,20 @@
-import { type Outcome, isFailure, plainOutcome } from '../../check/outcome.js';
-import { type RenderLoopError, isRenderLoopError, messageOf } from '../../base/errors.js';
+import { currentScreen } from '../../api/screen.js';
+import { logLine } from '../../base/safe-text.js';
+import { type Outcome, isFailure } from '../../check/outcome.js';
 import { DEFAULT_MAX_HUNKS, type DiffSummary, summarize } from '../../format/diff-summary.js';
 import { diffLines } from '../../format/diff-text.js';
 import { groupsOf } from '../../format/groups.js';
-import { logLines } from '../../base/safe-text.js';
 import { groupLines } from '../../format/terminal.js';
-import { recordOf, writeRunRecord } from '../../store/runs/run-record.js';
-import { currentScreen } from '../../api/screen.js';
-import { orError } from '../../suite/samples.js';
-import type { Answer, Invocation } from '../invocation/invocation.js';
-import { openSuite } from '../invocation/open-suite.js';
+import { type VerifiedCase, verify } from '../../operations/verify.js';
+import type { Command } from '../invocation/command.js';
+import { REQUEST_FLAGS } from '../invocation/flags.js';
+import { type CommandOutput, Invocation } from '../invocation/invocation.js';
+import { suiteInputOf } from '../invocation/page-flags.js';
 
 const MAX_DIFF_LINES = 60;
 const MAX_INLINE_CHANGES = 5;
 
+/** A case in the keys of RenderLoop (PHP). */
 interface Row {
   id: string;
   status: 'ok' | 'changed' | 'missing' | 'error';
@@ -22,19 +23,19 @@ interface Row {
   error?: string;
 }
 
-function rowOf(
-  id: string,
-  result: Outcome | RenderLoopError,
-  difference: (failed: Outcome) => Pick<Row, 'summary' | 'diff'>,
-): Row {
-  const error = isRenderLoopError(result) ? result.message : result.reason;
-  if (isRenderLoopError(result) || error) return { id, status: 'error', summary: null, diff: null, error };
-  if (result.status !== 'failed')
-    return { id, status: result.status === 'missing' ? 'missing' : 'ok', summary: null, diff: null };
-  return { id, status: 'changed', ...difference(result) };
+interface Totals {
+  changed: number;
+  missing: number;
+  errors: number;
 }
 
-function rowLines({ id, status, summary, diff }: Row, withDiff: boolean, hints: string[]): string[] {
+function rowOf({ id, outcome, difference }: VerifiedCase, maxHunks: number): Row {
+  if (outcome.reason) return { id, status: 'error', summary: null, diff: null, error: outcome.reason };
+  if (outcome.status === 'failed') return { id, status: 'changed', ...summarize(difference, maxHunks) };
+  return { id, status: outcome.status === 'missing' ? 'missing' : 'ok', summary: null, diff: null };
+}
+
+function rowLines({ id, status, summary, diff }: Row, { hints }: Outcome, withDiff: boolean): string[] {
   if (status === 'ok') return [`OK ${id}`];
   if (status === 'missing') return [`? ${id} — golden missing (run golden-record)`];
   if (status === 'error') return [];
@@ -42,62 +43,57 @@ function rowLines({ id, status, summary, diff }: Row, withDiff: boolean, hints: 
   return withDiff ? [head, ...diffLines(diff!, MAX_DIFF_LINES), ...hints.map((hint) => `Hint: ${hint}`)] : [head];
 }
 
-export async function run(cli: Invocation): Promise<Answer> {
-  const suite = openSuite(cli);
-  const { cases } = suite.manifest;
-  const maxHunks = cli.count('max-hunks', DEFAULT_MAX_HUNKS, 1);
-  const samples = await suite.fetch();
-  const results = cases.map((entry) => {
-    const page = samples.get(entry)!;
-    return typeof page === 'string' ? orError(() => suite.check(entry, suite.subject(entry, page), 'none')) : page;
-  });
-  const outcomes = results.filter((result): result is Outcome => !isRenderLoopError(result));
-  const unchecked = results.flatMap((result, index) =>
-    isRenderLoopError(result)
-      ? { ...plainOutcome({ kind: 'html', name: cases[index]!.name, golden: null }, 'failed'), reason: result.message }
-      : [],
-  );
-  try {
-    writeRunRecord(cli.project.root, recordOf([...outcomes, ...unchecked]));
-  } catch (error) {
-    cli.warn(messageOf(error));
-  }
-
-  const rows = cases.map((entry, index) =>
-    rowOf(entry.id, results[index]!, (failed) =>
-      summarize(suite.explain(entry, samples.get(entry) as string, failed), maxHunks),
-    ),
-  );
-  for (const { id, error } of rows) if (error) cli.error(`ERROR ${id} — ${error}`);
-  const [changed, missing, errors] = (['changed', 'missing', 'error'] as const).map(
-    (wanted) => rows.filter(({ status }) => status === wanted).length,
-  ) as [number, number, number];
-  const failures = outcomes.filter(isFailure);
-  // A cause gets its diff once, on the first page that shows it.
-  const examples = new Set<unknown>(
+/** A line for each case, then the causes. A cause gets its diff once, on the first page that shows it. */
+function caseLines(rows: Row[], outcomes: Outcome[]): string[] {
+  const failures = outcomes.filter((outcome) => isFailure(outcome) && outcome.golden !== null);
+  const examples = new Set(
     groupsOf(failures).map((group) => failures.find((outcome) => group.outcomes.includes(outcome))),
   );
-  const lines = rows.flatMap((row, index) =>
-    rowLines(row, examples.has(results[index]), (results[index] as Outcome).hints ?? []),
-  );
-  const failedCases = errors > 0 ? `${errors} case(s) could not be checked.` : '';
-  const verdict =
-    changed + missing > 0
-      ? `Golden regression: ${changed} changed case(s), ${missing} missing golden(s). ${failedCases}`
-      : errors > 0
-        ? `Golden incomplete: ${failedCases}`
-        : 'Golden OK: no render regression.';
-  const groups = failures.length > 0 ? ['', ...groupLines(failures, currentScreen()), ''] : [];
+  const lines = rows
+    .flatMap((row, index) => rowLines(row, outcomes[index]!, examples.has(outcomes[index])))
+    .map(logLine);
+  return failures.length > 0 ? [...lines, '', ...groupLines(failures, currentScreen()), ''] : lines;
+}
+
+function verdictOf({ changed, missing, errors }: Totals): { status: string; line: string } {
+  const unchecked = errors > 0 ? ` ${errors} case(s) could not be checked.` : '';
+  if (changed + missing > 0) {
+    return {
+      status: 'regression',
+      line: `Golden regression: ${changed} changed case(s), ${missing} missing golden(s).${unchecked}`,
+    };
+  }
+  if (errors > 0) return { status: 'error', line: `Golden incomplete:${unchecked}` };
+  return { status: 'ok', line: 'Golden OK: no render regression.' };
+}
+
+async function run(cli: Invocation): Promise<CommandOutput> {
+  const maxHunks = cli.count('max-hunks', DEFAULT_MAX_HUNKS, 1);
+  const cases = await verify(cli.context, suiteInputOf(cli));
+  const rows = cases.map((verified) => rowOf(verified, maxHunks));
+  for (const { id, error } of rows) {
+    if (error) cli.error(`ERROR ${id} — ${error}`);
+  }
+  const countOf = (wanted: Row['status']): number => rows.filter(({ status }) => status === wanted).length;
+  const totals = { changed: countOf('changed'), missing: countOf('missing'), errors: countOf('error') };
+  const { status, line } = verdictOf(totals);
+  const outcomes = cases.map(({ outcome }) => outcome);
   return {
-    json: {
-      status: changed + missing > 0 ? 'regression' : errors > 0 ? 'error' : 'ok',
-      changed,
-      missing,
-      errors,
-      cases: rows,
-    },
-    text: [...(lines.length > 0 ? [logLines(lines)] : []), ...groups, verdict.trimEnd()].join('\n'),
-    failed: changed + missing > 0,
-    broken: errors > 0,
+    json: { status, ...totals, cases: rows },
+    text: [...caseLines(rows, outcomes), line].join('\n'),
+    failed: status === 'regression',
+    broken: totals.errors > 0,
   };
 }
+
+export const goldenVerifyCommand: Command = {
+  name: 'golden-verify',
+  summary: 'Compare every case of a suite with its golden.',
+  required: ['suite'],
+  optional: ['golden-dir', 'max-hunks', 'concurrency', ...REQUEST_FLAGS],
+  positional: ['suite'],
+  output: '{status, changed, missing, errors, cases: [{id, status, summary, diff, error?}]}',
+  fails: 'a case changed, or its golden is missing',
+  php: true,
+  run,
+};

@@ -1,24 +1,28 @@
 import { clip } from '../../base/safe-text.js';
-import type { Answer, Invocation } from '../invocation/invocation.js';
-import { storeOf } from '../invocation/page-source.js';
-import { entryOf } from '../invocation/snapshot-entry.js';
+import type { Command } from '../invocation/command.js';
+import { type CommandOutput, Invocation } from '../invocation/invocation.js';
+import { snapshotsOf } from '../invocation/page-flags.js';
+import { alignColumns } from '../output/columns.js';
+import { SNAPSHOT_JSON, entryOf } from '../output/snapshot-entry.js';
 
 const MAX_URL = 50;
 
-export function run(cli: Invocation): Answer {
-  const entries = storeOf(cli)
-    .list({ url: cli.text('url'), onCorrupt: (message) => cli.warn(message) })
+function run(cli: Invocation): CommandOutput {
+  const entries = snapshotsOf(cli)
+    .list({ url: cli.text('url'), onCorrupt: cli.context.warn })
     .map(entryOf);
-  const rows = [
-    ['Id', 'Date', 'Tag', 'URL'],
-    ...entries.map(({ id, datetime, tag, url }) => [id, datetime, tag ?? '-', clip(url, MAX_URL)]),
-  ];
-  const widths = rows[0]!.map((_, column) => rows.reduce((widest, row) => Math.max(widest, row[column]!.length), 0));
-  const lines = rows.map((row) =>
-    row
-      .map((cell, column) => cell.padEnd(widths[column]!))
-      .join('  ')
-      .trimEnd(),
-  );
-  return { json: entries, text: entries.length > 0 ? lines : ['No snapshot.'] };
+  if (entries.length === 0) return { json: entries, text: ['No snapshot.'] };
+  const rows = entries.map(({ id, datetime, tag, url }) => [id, datetime, tag ?? '-', clip(url, MAX_URL)]);
+  return { json: entries, text: alignColumns([['Id', 'Date', 'Tag', 'URL'], ...rows]) };
 }
+
+export const listCommand: Command = {
+  name: 'list',
+  summary: 'List the snapshots, newest first.',
+  required: [],
+  optional: ['url', 'dir'],
+  positional: ['url'],
+  output: `[${SNAPSHOT_JSON}]`,
+  php: true,
+  run,
+};

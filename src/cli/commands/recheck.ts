@@ -1,53 +1,60 @@
-import { normalize } from '../../api/engine.js';
-import { isRenderLoopError } from '../../base/errors.js';
-import { DEFAULT_INTERVAL_MS, sleep } from '../../base/timers.js';
-import { type CaptureSource, pushedSource } from '../../capture/capture-source.js';
-import { guardUrl } from '../../capture/http/url-guard.js';
-import { capturePageAtHand } from '../../capture/page-at-hand.js';
-import { decodePage } from '../../page/captured-page.js';
-import { RECHECK_TAG } from '../../store/snapshots/snapshot-store.js';
-import { comparedViews, differenceAnswer, expectedScope } from '../invocation/difference.js';
-import { type Answer, type Invocation, usage } from '../invocation/invocation.js';
-import { requestOf, sourceOf, storeOf } from '../invocation/page-source.js';
+import { isRenderLoopError, ownError, usageError } from '../../base/errors.js';
+import { sleep } from '../../base/timers.js';
+import { DEFAULT_INTERVAL_MS } from '../../capture/sampling.js';
+import {
+  type RecheckInput,
+  type RecheckResult,
+  recheck,
+  recheckIfChanged,
+  referenceOf,
+} from '../../operations/recheck.js';
+import type { Command } from '../invocation/command.js';
+import { DIFF_FLAGS, REQUEST_FLAGS, TAB_FLAGS } from '../invocation/flags.js';
+import { type CommandOutput, Invocation } from '../invocation/invocation.js';
+import { expectedScope, pageInputOf, snapshotsOf } from '../invocation/page-flags.js';
+import { DIFFERENCE_FAILS, DIFFERENCE_JSON, differenceOutput } from '../output/difference.js';
 
-/** Runs until the process is stopped or its reader leaves. A server that restarts or shows an error for a while does not end it. */
-async function watch(
-  cli: Invocation,
-  source: CaptureSource,
-  check: (source: CaptureSource) => Promise<Answer>,
-): Promise<Answer> {
+function outputOf(cli: Invocation, result: RecheckResult): CommandOutput {
+  return differenceOutput(cli, result, [result.reference.id, result.snapshot.id]);
+}
+
+/** Runs until the process is stopped or its reader leaves. A server that is down for a while does not end it. */
+async function watch(cli: Invocation, input: RecheckInput): Promise<CommandOutput> {
   const interval = cli.milliseconds('interval', 0.01) ?? DEFAULT_INTERVAL_MS;
-  let heard = true;
-  process.stdout.once('error', () => (heard = false));
-  for (let last = ''; heard; await sleep(interval)) {
-    try {
-      const page = await source.read(requestOf(cli));
-      const state = `${storeOf(cli).reference(requestOf(cli)).id}\n${normalize(page, cli.project.rules)}`;
-      if (state !== last) cli.print(await check(pushedSource(page)), true);
-      last = state;
-    } catch (error) {
-      if (!isRenderLoopError(error)) throw error;
-      if (error.message !== last) cli.error(error.message);
-      last = error.message;
+  referenceOf(cli.context, input);
+  let hasReader = true;
+  process.stdout.once('error', () => {
+    hasReader = false;
+  });
+  for (let state = ''; hasReader; await sleep(interval)) {
+    const round = await recheckIfChanged(cli.context, { ...input, state }).catch(ownError);
+    if (isRenderLoopError(round)) {
+      if (round.message !== state) cli.error(round.message);
+      state = round.message;
+    } else {
+      if (round.result) cli.print(outputOf(cli, round.result), { oneLine: true });
+      state = round.state;
     }
   }
   return { json: null, text: '' };
 }
 
-export async function run(cli: Invocation): Promise<Answer> {
-  if (cli.has('watch') && cli.has('stdin'))
-    throw usage('--watch cannot read standard input again and again. Leave out one of the two.');
-  const [request, store] = [requestOf(cli), storeOf(cli)];
-  // Whatever can be refused is refused before a request goes out or a snapshot is stored.
-  expectedScope(cli);
-  if (!cli.has('stdin')) guardUrl(cli.text('relay') ?? request.url, cli.project.allowHosts);
-  const reference = store.reference(request);
-  const source = await sourceOf(cli);
-  const check = async (from: CaptureSource): Promise<Answer> => {
-    const html = decodePage(capturePageAtHand(await from.read(request)), cli.project.rules.limits).body;
-    const current = cli.has('watch') ? store.reference(request) : reference;
-    const views = comparedViews(cli, current.html, html);
-    return differenceAnswer(cli, views, [current.id, store.save(request, html, RECHECK_TAG).id]);
-  };
-  return cli.has('watch') ? watch(cli, source, check) : check(source);
+async function run(cli: Invocation): Promise<CommandOutput> {
+  if (cli.has('watch') && cli.has('stdin')) {
+    throw usageError('--watch cannot read standard input again and again. Leave out one of the two.');
+  }
+  const input = { ...pageInputOf(cli), snapshots: snapshotsOf(cli), scope: expectedScope(cli) };
+  return cli.has('watch') ? watch(cli, input) : outputOf(cli, await recheck(cli.context, input));
 }
+
+export const recheckCommand: Command = {
+  name: 'recheck',
+  summary: 'Capture a page again and show what changed since its reference.',
+  required: ['url'],
+  optional: [...DIFF_FLAGS, 'stdin', 'watch', 'interval', ...REQUEST_FLAGS, ...TAB_FLAGS],
+  positional: ['url'],
+  output: DIFFERENCE_JSON,
+  fails: DIFFERENCE_FAILS,
+  php: true,
+  run,
+};

@@ -1,16 +1,19 @@
-import { select } from '@clack/prompts';
+import { usageError } from '../../base/errors.js';
+import { count, logLines } from '../../base/safe-text.js';
+import { imageLines } from '../../check/kinds/image-text.js';
 import { diffLines } from '../../format/diff-text.js';
-import { type Group, coveredBy, groupsOf } from '../../format/groups.js';
-import { imageLines } from '../../check/image-text.js';
+import { groupsOf } from '../../format/groups.js';
 import { namesText } from '../../format/report.js';
-import { count, logLine } from '../../base/safe-text.js';
-import { displayPath } from '../../system/files.js';
-import { type Pending, discard } from '../../store/goldens/pending.js';
-import { acceptPending } from './accept.js';
-import { NOTHING_PENDING, pendingIn } from '../invocation/choose-pending.js';
-import { type Answer, type Invocation, usage } from '../invocation/invocation.js';
+import { accept } from '../../operations/accept.js';
+import { listPending, pendingInGroups } from '../../operations/pending.js';
+import { reject } from '../../operations/reject.js';
+import type { Pending } from '../../store/goldens/pending.js';
+import type { Command } from '../invocation/command.js';
+import { type CommandOutput, Invocation } from '../invocation/invocation.js';
+import { NOTHING_PENDING, acceptedOutput } from '../output/accepted.js';
 
 const MAX_DIFF_LINES = 80;
+const MAX_NAMES = 3;
 const CHOICES = [
   { value: 'accept', label: 'Accept' },
   { value: 'reject', label: 'Reject' },
@@ -19,71 +22,77 @@ const CHOICES = [
   { value: 'quit', label: 'Quit' },
 ];
 
-function diffOf({ outcome, path }: Pending): string[] {
+interface Decisions {
+  acceptedGroups: string[];
+  rejected: Set<Pending>;
+}
+
+function detailLines({ context }: Invocation, { outcome, path }: Pending): string[] {
   const { name, reason, image, diff, diffCut, pending } = outcome;
-  const details = image ? imageLines(image) : diffLines(diff, MAX_DIFF_LINES, diffCut);
+  const received = context.files.display(path);
   return [
     name,
     ...(reason ? [reason] : []),
-    ...details,
-    `Received: ${displayPath(path)}`,
-    ...(pending?.diff ? [`Diff: ${displayPath(path)}.diff.png`] : []),
+    ...(image ? imageLines(image) : diffLines(diff, MAX_DIFF_LINES, diffCut)),
+    `Received: ${received}`,
+    ...(pending?.diff ? [`Diff: ${received}.diff.png`] : []),
   ];
 }
 
 /** Asks until the answer is a decision. Each "Show diff" shows the next page of the group. */
-async function decide(
-  cli: Invocation,
-  { place, effect }: Group,
-  members: Pending[],
-  progress: string,
-): Promise<string> {
-  const pages = `${count(members.length, 'page')}: ${namesText(
-    members.map(({ outcome }) => outcome.name),
-    3,
-  )}`;
-  const message = [`${progress} ${place}  ${effect}`, pages].map(logLine).join('\n');
+async function askAbout(cli: Invocation, title: string, members: Pending[]): Promise<string> {
+  const { select } = await import('@clack/prompts');
+  const names = members.map(({ outcome }) => outcome.name);
+  const message = logLines([title, `${count(members.length, 'page')}: ${namesText(names, MAX_NAMES)}`]);
   for (let shown = 0; ; shown++) {
     const choice = await select({ message, options: CHOICES });
     if (choice !== 'diff') return typeof choice === 'string' ? choice : 'cancel';
-    cli.print({ json: null, text: diffOf(members[shown % members.length]!) });
+    cli.print({ json: null, text: detailLines(cli, members[shown % members.length]!) });
   }
 }
 
-export async function run(cli: Invocation): Promise<Answer> {
-  const pending = pendingIn(cli);
-  if (pending.length === 0)
-    return {
-      json: { accepted: [], held: [], refused: [] },
-      text: [NOTHING_PENDING],
-    };
-  if (!process.stdin.isTTY || !process.stdout.isTTY || cli.json)
-    throw usage('review needs a terminal. From a script, use "render-loop report", then accept or reject.');
+/** Undefined when the reviewer cancels. */
+async function askAboutAll(cli: Invocation, pending: Pending[]): Promise<Decisions | undefined> {
   const byOutcome = new Map(pending.map((entry) => [entry.outcome, entry]));
   const groups = groupsOf([...byOutcome.keys()]);
-  const [accepted, rejected] = [new Set<string>(), new Set<Pending>()];
-  const membersOf = ({ outcomes }: Pick<Group, 'outcomes'>): Pending[] =>
-    outcomes.map((outcome) => byOutcome.get(outcome)!).filter((entry) => !rejected.has(entry));
-  for (const [index, group] of groups.entries()) {
-    const members = membersOf(group);
-    const choice = members.length > 0 ? await decide(cli, group, members, `[${index + 1}/${groups.length}]`) : 'skip';
-    if (choice === 'cancel') return { json: null, text: ['Cancelled. Nothing was changed.'] };
+  const decisions: Decisions = { acceptedGroups: [], rejected: new Set() };
+  for (const [index, { id, place, effect, outcomes }] of groups.entries()) {
+    const members = outcomes
+      .map((outcome) => byOutcome.get(outcome)!)
+      .filter((entry) => !decisions.rejected.has(entry));
+    if (members.length === 0) continue;
+    const choice = await askAbout(cli, `[${index + 1}/${groups.length}] ${place}  ${effect}`, members);
+    if (choice === 'cancel') return undefined;
     if (choice === 'quit') break;
-    if (choice === 'accept') accepted.add(group.id);
-    if (choice === 'reject') for (const member of members) rejected.add(member);
+    if (choice === 'accept') decisions.acceptedGroups.push(id);
+    if (choice === 'reject') members.forEach((member) => decisions.rejected.add(member));
   }
-  rejected.forEach(discard);
-  const covered = new Set(membersOf({ outcomes: coveredBy(groups, accepted) }));
-  const held = new Set(
-    groups
-      .filter(({ id }) => accepted.has(id))
-      .flatMap(membersOf)
-      .filter((entry) => !covered.has(entry)),
-  );
-  const answer = acceptPending(cli, [...covered], [...held]);
-  return {
-    ...answer,
-    failed: answer.refused,
-    text: [...answer.text, ...(rejected.size > 0 ? [`Rejected ${count(rejected.size, 'golden')}.`] : [])],
-  };
+  return decisions;
 }
+
+async function run(cli: Invocation): Promise<CommandOutput> {
+  const pending = listPending(cli.context, { folders: cli.list('pending') });
+  if (pending.length === 0) return { json: { accepted: [], held: [], refused: [] }, text: [NOTHING_PENDING] };
+  if (!process.stdin.isTTY || !process.stdout.isTTY || cli.json) {
+    throw usageError('review needs a terminal. From a script, use "render-loop report", then accept or reject.');
+  }
+  const decisions = await askAboutAll(cli, pending);
+  if (!decisions) return { json: null, text: ['Cancelled. Nothing was changed.'] };
+
+  const { covered, held } = pendingInGroups(pending, decisions.acceptedGroups);
+  const isKept = (entry: Pending): boolean => !decisions.rejected.has(entry);
+  const { rejected } = reject(cli.context, { pending: [...decisions.rejected] });
+  const output = acceptedOutput(cli, accept(cli.context, { pending: covered.filter(isKept) }), held.filter(isKept));
+  if (rejected.length > 0) output.text.push(`Rejected ${count(rejected.length, 'golden')}.`);
+  return output;
+}
+
+export const reviewCommand: Command = {
+  name: 'review',
+  summary: 'Walk through the pending changes, cause by cause.',
+  required: [],
+  optional: ['pending', 'golden-dir'],
+  output: 'none: it is interactive',
+  fails: 'a golden could not be accepted',
+  run,
+};

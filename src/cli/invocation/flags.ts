@@ -63,3 +63,34 @@ export function flagUsage(name: FlagName): string {
   const { short, value }: Flag = FLAGS[name];
   return `${short ? `-${short}, ` : ''}--${name}${value ? ` ${value}` : ''}`;
 }
+
+/** Flags that every command takes. */
+export const COMMON_FLAGS: FlagName[] = ['config', 'format', 'quiet'];
+export const REQUEST_FLAGS: FlagName[] = [
+  'allow-host',
+  'cookie-name',
+  'method',
+  'header',
+  'data',
+  'ajax',
+  'status',
+  'timeout',
+];
+export const TAB_FLAGS: FlagName[] = ['relay', 'reload', 'param'];
+export const DIFF_FLAGS: FlagName[] = ['dir', 'max-hunks', 'exit-code', 'expect-selector'];
+export const IMAGE_FLAGS: FlagName[] = ['diff', 'threshold', 'local-threshold'];
+export const PENDING_FLAGS: FlagName[] = ['all', 'group', 'pending', 'golden-dir'];
+/** RenderLoop (PHP) took each of these with any action. */
+export const PHP_FLAGS: FlagName[] = [
+  ...REQUEST_FLAGS,
+  ...DIFF_FLAGS,
+  'url',
+  'tag',
+  'from',
+  'to',
+  'suite',
+  'golden-dir',
+  'samples',
+  'apply',
+  'selector',
+];

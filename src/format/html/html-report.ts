@@ -1,20 +1,15 @@
 import { createHash } from 'node:crypto';
-import { baseName } from '../../check/names.js';
-import type { ImageDifference, Outcome } from '../../check/outcome.js';
-import { imageFormat } from '../../image/image-bytes.js';
-import { changeLines } from '../../diff/describe/change-text.js';
-import { acceptCommand } from '../failure.js';
-import { groupBy } from '../../base/group-by.js';
-import { type Group, groupsOf } from '../groups.js';
-import { imageLines } from '../../check/image-text.js';
-import { type Report, sideLists, statusWord, totalsText, withStatus } from '../report.js';
+import { addTo, groupBy } from '../../base/group-by.js';
 import { count } from '../../base/safe-text.js';
+import { baseName, kindOfOutcome } from '../../check/kinds/all.js';
+import type { ImageDifference, Outcome } from '../../check/outcome.js';
+import type { Size } from '../../image/geometry.js';
+import { acceptCommandLine } from '../failure.js';
+import { type Group, groupsOf } from '../groups.js';
+import { type IllustratedReport, type Pictures, sideLists, statusWord, totalsText, withStatus } from '../report.js';
 import { reportScript } from './script.js';
 import { sideBySide, text } from './side-by-side.js';
 import { STYLE } from './style.js';
-
-/** The images of one outcome. Any may be missing. */
-export type Pictures = Partial<Record<'before' | 'after' | 'changes', Uint8Array | null>>;
 
 const MAX_CHANGES = 50;
 const MAX_GROUPS = 2000;
@@ -39,9 +34,8 @@ function groupRow({ id, place, effect, outcomes }: Group): string {
   );
 }
 
-/** Outlines the changed regions on an image of this size, such as `1280×720`. */
-function outlines({ regions }: ImageDifference, size: string): string {
-  const [across = 1, down = 1] = size.split('×').map(Number);
+/** Outlines the changed regions on an image of this size. */
+function outlines({ regions }: ImageDifference, { width: across, height: down }: Size): string {
   const share = (length: number, whole: number): string => `${((100 * length) / whole).toFixed(3)}%`;
   return regions
     .map(
@@ -54,8 +48,7 @@ function outlines({ regions }: ImageDifference, size: string): string {
 function picturesHtml(pictures: Pictures, image: ImageDifference | undefined): string {
   const figures = Object.entries(CAPTIONS).flatMap(([role, caption], index) => {
     const marks = image?.sizes[index] ? outlines(image, image.sizes[index]) : '';
-    const bytes = pictures[role as keyof Pictures];
-    const source = bytes && `data:image/${imageFormat(bytes)};base64,${Buffer.from(bytes).toString('base64')}`;
+    const source = pictures[role as keyof Pictures];
     return source
       ? `<figure class="${role}"><figcaption>${caption}</figcaption><div><img alt="${caption}" src="${source}">${marks}</div></figure>`
       : [];
@@ -65,8 +58,8 @@ function picturesHtml(pictures: Pictures, image: ImageDifference | undefined): s
     .filter(([mode]) => mode !== 'changes' || pictures.changes)
     .map(([mode, label]) => `<button data-show="${mode}" aria-pressed="${mode === 'side'}">${label}</button>`)
     .join(' ');
-  const [buttons, slider] =
-    figures.length > 1 ? [modes, '<input type="range" aria-label="From before to after" value="50">'] : ['', ''];
+  const buttons = figures.length > 1 ? modes : '';
+  const slider = figures.length > 1 ? '<input type="range" aria-label="From before to after" value="50">' : '';
   return `<div class="pictures" data-mode="side">${buttons}<div class="stage">${slider}${figures.join('')}</div></div>`;
 }
 
@@ -80,8 +73,8 @@ interface Entry {
 }
 
 function goldenHtml(outcome: Outcome, { status, groups, open, pictures, acceptAs }: Entry): string {
-  const { name, golden, reason, image, changes, changeCount, hints, pending } = outcome;
-  const findings = image ? imageLines(image) : changeLines(changes, { total: changeCount, limit: MAX_CHANGES });
+  const { name, golden, reason, image, changeCount, hints, pending } = outcome;
+  const findings = kindOfOutcome(outcome).describe(outcome, MAX_CHANGES);
   const search = [name, status, ...groups.slice(0, MAX_CHANGES).flatMap(({ id, place, effect }) => [id, place, effect])]
     .join(' ')
     .toLowerCase();
@@ -91,7 +84,7 @@ function goldenHtml(outcome: Outcome, { status, groups, open, pictures, acceptAs
     sideBySide(outcome.diff, outcome.diffCut),
     picturesHtml(pictures, image),
     ...hints.map((hint) => `<p class="muted">${text(hint)}</p>`),
-    `<p><code class="muted">${text(golden ?? '')}</code> ${pending ? copyButton(acceptCommand(acceptAs)) : ''}</p>`,
+    `<p><code class="muted">${text(golden ?? '')}</code> ${pending ? copyButton(acceptCommandLine(acceptAs)) : ''}</p>`,
   ];
   return (
     `<details data-search="${text(search)}"${open ? ' open' : ''}><summary><code>${text(name)}</code>` +
@@ -101,15 +94,15 @@ function goldenHtml(outcome: Outcome, { status, groups, open, pictures, acceptAs
 }
 
 /** One file that needs nothing else. Its policy lets only our own script run, and nothing load. */
-export function htmlReport(report: Report, picturesOf: (outcome: Outcome) => Pictures): string {
+export function htmlReport({ report, pictures }: IllustratedReport): string {
+  const picturesOf = new Map(report.outcomes.map((outcome, index) => [outcome, pictures[index]]));
   const groups = groupsOf(withStatus(report, 'failed', 'missing', 'updated'));
   const groupsByOutcome = new Map<Outcome, Group[]>();
   for (const group of groups) {
-    for (const outcome of group.outcomes)
-      if (!groupsByOutcome.get(outcome)?.push(group)) groupsByOutcome.set(outcome, [group]);
+    for (const outcome of group.outcomes) addTo(groupsByOutcome, outcome, group);
   }
   for (const outcome of withStatus(report, 'written'))
-    if (outcome.kind === 'screenshot') groupsByOutcome.set(outcome, []);
+    if (kindOfOutcome(outcome).picture) groupsByOutcome.set(outcome, []);
   // A page and its screenshots may share a name.
   const stemOf = ({ golden }: Outcome): string => baseName(golden ?? '');
   const namesakes = groupBy(report.outcomes, stemOf);
@@ -118,7 +111,7 @@ export function htmlReport(report: Report, picturesOf: (outcome: Outcome) => Pic
       status: statusWord(report, outcome.status),
       groups: own,
       open: index < OPEN_AT_START,
-      pictures: picturesOf(outcome),
+      pictures: picturesOf.get(outcome) ?? {},
       acceptAs: (namesakes.get(stemOf(outcome))!.length > 1 && outcome.golden) || outcome.name,
     }),
   );

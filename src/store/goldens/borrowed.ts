@@ -3,9 +3,10 @@
  * because a later run may leave that file out, and the golden would then look obsolete.
  */
 import { join, resolve } from 'node:path';
-import { ensureLocalFolder, fs, readIfPresent, writeAtomic } from '../../system/files.js';
-import { LOCAL_FOLDER } from '../../config/project.js';
-import { checkStored, having, isText, listOf, parseStored } from './stored-outcome.js';
+import * as v from 'valibot';
+import type { Project } from '../../config/project.js';
+import { type Files, fs } from '../../system/files.js';
+import { parseStored } from '../stored-file.js';
 
 export interface Borrowed {
   golden: string;
@@ -13,25 +14,30 @@ export interface Borrowed {
   by: string;
 }
 
-const FORMAT = { version: 1, test: having({ borrowed: listOf(having({ golden: isText, by: isText })) }) };
-const pathIn = (root: string): string => join(root, LOCAL_FOLDER, 'borrowed.jsonl');
+const FILE = 'borrowed.jsonl';
+const FORMAT = {
+  version: 1,
+  schema: v.object({ borrowed: v.array(v.object({ golden: v.string(), by: v.string() })) }),
+};
 
 /** The notes whose test file is still there. */
-export function readBorrowed(root: string): Borrowed[] {
-  const path = pathIn(root);
-  const text = readIfPresent(path)?.toString();
+export function readBorrowed(files: Files, { root, localDir }: Project): Borrowed[] {
+  const path = join(localDir, FILE);
+  const text = files.read(path)?.toString();
   if (text === undefined) return [];
-  const stored = parseStored(text, path);
-  checkStored(stored, path, FORMAT);
-  return (stored as { borrowed: Borrowed[] }).borrowed.filter(({ by }) => fs.existsSync(resolve(root, by)));
+  return parseStored(files, { path, text }, FORMAT).borrowed.filter(({ by }) => fs.existsSync(resolve(root, by)));
 }
 
 /** Adds what a run saw. The old notes of a test file that ran whole give way. */
-export function noteBorrowed(root: string, seen: Borrowed[], ranWhole: Set<string>): void {
-  const known = readBorrowed(root);
-  const all = [...known.filter(({ by }) => !ranWhole.has(by)), ...seen];
+export function noteBorrowed(
+  files: Files,
+  project: Project,
+  { seen, ranWhole }: { seen: Borrowed[]; ranWhole: string[] },
+): void {
+  const known = readBorrowed(files, project);
+  const all = [...known.filter(({ by }) => !ranWhole.includes(by)), ...seen];
   if (known.length + all.length === 0) return;
   const borrowed = [...new Map(all.map((entry) => [`${entry.by}\n${entry.golden}`, entry])).values()];
-  ensureLocalFolder(join(root, LOCAL_FOLDER));
-  writeAtomic(pathIn(root), `${JSON.stringify({ version: FORMAT.version, borrowed })}\n`);
+  files.makeIgnoredFolder(project.localDir);
+  files.write(join(project.localDir, FILE), `${JSON.stringify({ version: FORMAT.version, borrowed })}\n`);
 }

@@ -1,12 +1,12 @@
-import { basename, dirname, join } from 'node:path';
-import type { GoldenStore } from '../../check/policy.js';
+import { dirname, join } from 'node:path';
 import { RenderLoopError } from '../../base/errors.js';
-import { createAtomic, displayPath, entriesOf, fs, readIfPresent, remove, writeAtomic } from '../../system/files.js';
-import { clearPending, keepPending } from './pending.js';
-import { projectPath } from '../../config/project.js';
+import type { GoldenStore } from '../../check/policy.js';
+import { LOCAL_FOLDER, type Project, projectPath } from '../../config/project.js';
+import { type Files, entriesOf, fs } from '../../system/files.js';
+import { PendingFolder } from './pending.js';
 
 /** Two paths that differ only in case are one file on macOS and Windows. */
-function refuseCaseTwin(folder: string, file: string): void {
+function refuseCaseTwin(files: Files, folder: string, file: string): void {
   let parent = folder;
   for (const segment of file.split('/')) {
     const path = join(parent, segment);
@@ -17,7 +17,7 @@ function refuseCaseTwin(folder: string, file: string): void {
     if (twin) {
       throw new RenderLoopError(
         'NAME_CLASH',
-        `${displayPath(path)} differs only in case from ${displayPath(join(parent, twin))}, and many disks cannot hold ` +
+        `${files.display(path)} differs only in case from ${files.display(join(parent, twin))}, and many disks cannot hold ` +
           'both. Choose another name, or delete the old one if its test was renamed.',
       );
     }
@@ -26,27 +26,21 @@ function refuseCaseTwin(folder: string, file: string): void {
 }
 
 /** The goldens in a folder, with their pending output in the project's local folder. */
-export function goldenStore({ root, goldenDir }: { root: string; goldenDir: string }): GoldenStore {
+export function goldenStore(files: Files, { root, goldenDir }: Pick<Project, 'root' | 'goldenDir'>): GoldenStore {
   const pathOf = (file: string): string => join(goldenDir, file);
   const locate = (file: string): string => projectPath({ root }, pathOf(file));
+  const pending = new PendingFolder(files, join(root, LOCAL_FOLDER));
   return {
     locate,
-    read: (file) => readIfPresent(pathOf(file)),
+    read: (file) => files.read(pathOf(file)),
     create(file, content) {
-      refuseCaseTwin(goldenDir, file);
-      const path = pathOf(file);
-      if (createAtomic(path, content)) return true;
-      if (fs.existsSync(path)) return false;
-      // The name is taken, yet there is nothing to read: the caller would try again without end.
-      throw new RenderLoopError(
-        'FILE_ACCESS',
-        `Cannot write ${displayPath(path)}: it is a link to a file that does not exist. Mend or delete the link.`,
-      );
+      refuseCaseTwin(files, goldenDir, file);
+      return files.create(pathOf(file), content);
     },
-    write: (file, content) => writeAtomic(pathOf(file), content),
-    remove: (file) => remove(pathOf(file)),
-    siblings: (file) => entriesOf(dirname(pathOf(file))).filter((entry) => entry !== basename(file)),
-    keepPending: (file, outcome, received) => keepPending(root, locate(file), outcome, received),
-    clearPending: (file) => clearPending(root, locate(file)),
+    write: (file, content) => files.write(pathOf(file), content),
+    remove: (file) => files.remove(pathOf(file)),
+    filesBeside: (name) => entriesOf(dirname(pathOf(name))),
+    keepPending: (outcome, received) => pending.keep(locate(received.file), outcome, received),
+    clearPending: (file) => pending.clear(locate(file)),
   };
 }

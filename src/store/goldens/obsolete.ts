@@ -1,14 +1,25 @@
 /** Finds goldens that nothing uses. Each needs positive proof: a golden is never obsolete for want of having run. */
 import { dirname, join, resolve } from 'node:path';
 import { digest } from '../../base/digest.js';
-import { TEST_FOLDER, baseName, testFolder } from '../../check/names.js';
+import { baseName, kindOfFile } from '../../check/kinds/all.js';
+import { TEST_FOLDER, testFolder } from '../../check/names.js';
 import type { Outcome } from '../../check/outcome.js';
-import { imageFormat } from '../../image/image-bytes.js';
-import { noteBorrowed, readBorrowed } from './borrowed.js';
-import { fs, listFiles, readIfPresent } from '../../system/files.js';
+import { CONFIG_FILE } from '../../config/config-file.js';
+import type { Context } from '../../config/context.js';
+import { type Project, projectPath } from '../../config/project.js';
+import { type Files, fs } from '../../system/files.js';
 import { git } from '../../system/git.js';
-import { CONFIG_FILE, type Project, projectPath } from '../../config/project.js';
-import type { Unclaimed } from '../runs/run-record.js';
+import { noteBorrowed, readBorrowed } from './borrowed.js';
+
+/** A golden that no test claimed, with the digest of its test file: once that changes, the proof is gone. */
+export interface Unclaimed {
+  golden: string;
+  testFile: string;
+  testDigest: string | null;
+}
+
+/** A project with the means to read its files. */
+type ProjectFiles = Pick<Context, 'files' | 'project'>;
 
 /** A test file in which every test ran and passed. */
 export interface CompleteFile {
@@ -17,34 +28,37 @@ export interface CompleteFile {
   project: string;
 }
 
-/** Whether we wrote a file: an image, or HTML that opens with our format line. */
-function isOurs(path: string): boolean {
-  const bytes = baseName(path) === path ? null : readIfPresent(path);
-  return (
-    bytes !== null &&
-    (path.endsWith('.html') ? bytes.subarray(0, 64).includes('<!-- render-loop golden v') : imageFormat(bytes) !== null)
-  );
+/** Whether a check could have written a file. */
+function isOurs(files: Files, path: string): boolean {
+  const kind = kindOfFile(path);
+  const bytes = kind && files.read(path);
+  return bytes ? kind.isGolden(bytes) : false;
 }
 
-export function testDigest(root: string, testFile: string): string | null {
-  const bytes = readIfPresent(resolve(root, testFile));
+export function testDigest({ files, project }: ProjectFiles, testFile: string): string | null {
+  const bytes = files.read(resolve(project.root, testFile));
   return bytes && digest(bytes);
 }
 
 /** One platform's screenshot claims those of the others, but not the HTML golden of the same name. */
 function claimOf(golden: string): string {
-  return `${baseName(golden).normalize('NFC').toLowerCase()} ${golden.endsWith('.html')}`;
+  return `${baseName(golden).normalize('NFC').toLowerCase()} ${kindOfFile(golden)?.name}`;
+}
+
+/** The absolute folder of the goldens that are named after the tests of a file. */
+export function goldenFolderOf(project: Project, file: CompleteFile): string {
+  return join(project.goldenDir, testFolder(projectPath(project, file.path), file.project));
 }
 
 /** The goldens in the folder of a test file. Those of its projects are in folders of their own. */
-function goldensOf(project: Project, { path, project: name }: CompleteFile): Unclaimed[] {
-  const testFile = projectPath(project, path);
-  const folder = join(project.goldenDir, testFolder(testFile, name));
-  const files = listFiles(folder).filter((file) => !file.includes('/'));
-  const proof = files.length > 0 ? testDigest(project.root, testFile) : null;
+function goldensOf({ files, project }: ProjectFiles, file: CompleteFile): Unclaimed[] {
+  const testFile = projectPath(project, file.path);
+  const folder = goldenFolderOf(project, file);
+  const names = files.list(folder).filter((name) => !name.includes('/'));
+  const proof = names.length > 0 ? testDigest({ files, project }, testFile) : null;
   // Results merged from elsewhere may speak of a file that this checkout lacks.
   if (proof === null) return [];
-  return files.map((file) => ({ golden: projectPath(project, join(folder, file)), testFile, testDigest: proof }));
+  return names.map((name) => ({ golden: projectPath(project, join(folder, name)), testFile, testDigest: proof }));
 }
 
 /** Of the test files that are not below the root, those that are really gone. */
@@ -64,11 +78,11 @@ function reallyGone(root: string, absent: string[]): Set<string> {
 }
 
 /** The goldens whose test file is gone from the disk. */
-export function orphanedGoldens(project: Project): Unclaimed[] {
+export function orphanedGoldens({ files, project }: ProjectFiles): Unclaimed[] {
   const { root, goldenDir } = project;
   // A golden folder outside the project may serve others too, whose test files are not below this root.
   if (!goldenDir.startsWith(join(root, '/'))) return [];
-  const owned = listFiles(goldenDir).flatMap((file) => {
+  const owned = files.list(goldenDir).flatMap((file) => {
     const testFile = TEST_FOLDER.exec(file)?.[0];
     // A name that had to be altered to be portable no longer tells which file it stood for.
     if (!testFile || /~[\da-f]{8}/.test(testFile)) return [];
@@ -82,23 +96,28 @@ export function orphanedGoldens(project: Project): Unclaimed[] {
 }
 
 /** Of the candidates, our own files in the golden folder that neither these outcomes nor a noted borrower claim. */
-export function stillUnclaimed(project: Project, candidates: Unclaimed[], outcomes: Outcome[] = []): Unclaimed[] {
-  const claims = [...outcomes, ...readBorrowed(project.root)];
+export function stillUnclaimed(
+  { files, project }: ProjectFiles,
+  candidates: Unclaimed[],
+  outcomes: Outcome[] = [],
+): Unclaimed[] {
+  const claims = [...outcomes, ...readBorrowed(files, project)];
   const claimed = new Set(claims.flatMap(({ golden }) => (golden === null ? [] : claimOf(golden))));
   return candidates.filter(({ golden }) => {
     const path = resolve(project.root, golden);
-    return !claimed.has(claimOf(golden)) && path.startsWith(join(project.goldenDir, '/')) && isOurs(path);
+    return !claimed.has(claimOf(golden)) && path.startsWith(join(project.goldenDir, '/')) && isOurs(files, path);
   });
 }
 
 /** The goldens that a run shows to be obsolete. `outcomes` are those of every try. */
-export function obsoleteAfterRun(project: Project, complete: CompleteFile[], outcomes: Outcome[]): Unclaimed[] {
-  const borrowed = outcomes.flatMap(({ golden, name, test }) =>
-    golden && test && /\.[cm]?[jt]sx?\//.test(name) && !name.startsWith(`${testFolder(test.file)}/`)
-      ? { golden, by: test.file }
-      : [],
-  );
-  noteBorrowed(project.root, borrowed, new Set(complete.map(({ path }) => projectPath(project, path))));
-  const candidates = [...complete.flatMap((file) => goldensOf(project, file)), ...orphanedGoldens(project)];
-  return stillUnclaimed(project, candidates, outcomes);
+export function obsoleteAfterRun(context: ProjectFiles, complete: CompleteFile[], outcomes: Outcome[]): Unclaimed[] {
+  const { files, project } = context;
+  const seen = outcomes.flatMap(({ golden, name, test }) => {
+    if (!golden || !test) return [];
+    const inOtherFolder = /\.[cm]?[jt]sx?\//.test(name) && !name.startsWith(`${testFolder(test.file)}/`);
+    return inOtherFolder ? { golden, by: test.file } : [];
+  });
+  noteBorrowed(files, project, { seen, ranWhole: complete.map(({ path }) => projectPath(project, path)) });
+  const candidates = [...complete.flatMap((file) => goldensOf(context, file)), ...orphanedGoldens(context)];
+  return stillUnclaimed(context, candidates, outcomes);
 }

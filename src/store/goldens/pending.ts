@@ -1,38 +1,26 @@
-/** What failing checks received, kept under .render-loop/pending until it is accepted, rejected or outdated by a pass. */
-import { join, resolve } from 'node:path';
-import { digest } from '../../base/digest.js';
-import { baseName } from '../../check/names.js';
-import type { Outcome } from '../../check/outcome.js';
-import type { Received } from '../../check/policy.js';
-import { imageFormat } from '../../image/image-bytes.js';
-import {
-  ensureLocalFolder,
-  fs,
-  listFiles,
-  readIfPresent,
-  readRequired,
-  remove,
-  writeAtomic,
-} from '../../system/files.js';
+/**
+ * What failing checks received, kept under .render-loop/pending until it is accepted, rejected or outdated by a pass.
+ * While it waits, the note beside it is the one record of that failure.
+ */
+import { dirname, join } from 'node:path';
+import * as v from 'valibot';
+import { attempt, isRenderLoopError } from '../../base/errors.js';
+import { goldenDigest, kindOfFile, withoutExtension } from '../../check/kinds/all.js';
+import { HTML } from '../../check/kinds/html.js';
+import { type Outcome, refusedOutcome } from '../../check/outcome.js';
+import type { ReceivedOutput } from '../../check/policy.js';
 import { LOCAL_FOLDER } from '../../config/project.js';
-import { checkStored, having, isNumber, isOutcome, isText, orNull, parseStored } from './stored-outcome.js';
+import { imageFormat } from '../../image/image-bytes.js';
+import { type Files, fs, isFolder, modifiedAt } from '../../system/files.js';
+import { type StoredFormat, parseStored } from '../stored-file.js';
+import { OUTCOME, storedOutcome } from '../stored-outcome.js';
 
-const FORMAT = {
-  version: 1,
-  test: having({
-    at: isNumber,
-    target: isText,
-    goldenDigest: orNull(isText),
-    receivedDigest: isText,
-    outcome: isOutcome,
-  }),
-};
 /** Not `.json`: writing one would make Jest's watch mode run again. */
-const NOTE = '.outcome';
+const NOTE_SUFFIX = '.outcome';
+const PREFIX = `${LOCAL_FOLDER}/pending/`;
+const OTHER_SUFFIXES = ['', '.diff.png', '.before.png', '.before.webp', '.before.jpeg'];
 
-/** The note beside a received file. */
-export interface PendingNote {
-  version: number;
+interface Note {
   /** When the check ran, in Unix milliseconds. */
   at: number;
   /** Where the content goes when accepted, from the project root. */
@@ -45,117 +33,134 @@ export interface PendingNote {
   outcome: Outcome;
 }
 
-export interface Pending extends PendingNote {
+export interface Pending extends Note {
   /** The absolute path of the received file. */
   path: string;
   /** The local folder that it waits in. */
   folder: string;
+  /** The note cannot be read. It still stands for a failure, whose reason says why. */
+  unreadable?: boolean;
 }
 
-/** Line endings do not count: a checkout on Windows holds the same golden. */
-export function goldenDigest(target: string, bytes: Uint8Array | null): string | null {
-  if (!bytes) return null;
-  return digest(target.endsWith('.html') ? Buffer.from(bytes).toString('latin1').replaceAll('\r\n', '\n') : bytes);
+const FORMAT: StoredFormat<Note> = {
+  version: 1,
+  schema: v.object({
+    at: v.number(),
+    target: v.string(),
+    goldenDigest: v.nullable(v.string()),
+    receivedDigest: v.string(),
+    blank: v.optional(v.boolean()),
+    outcome: OUTCOME,
+  }),
+};
+
+/** Where the output for a golden waits. Both paths start at the project root. */
+export function receivedPath(target: string): string {
+  return PREFIX + target.replace(/(^|\/)\.\.(?=\/)/g, '$1_up').replace(':', '');
 }
 
-function pendingPath(target: string): string {
-  return `${LOCAL_FOLDER}/pending/${target.replace(/(^|\/)\.\.(?=\/)/g, '$1_up').replace(':', '')}`;
-}
-
-function removeFiles(path: string): void {
-  // The note goes first: a received file is never accepted without one.
-  for (const suffix of [NOTE, '', '.diff.png', '.before.png', '.before.webp', '.before.jpeg']) remove(path + suffix);
-}
-
-export function clearPending(root: string, target: string): void {
-  const path = resolve(root, pendingPath(target));
-  if (fs.existsSync(path + NOTE)) removeFiles(path);
-}
-
-export function discard({ path }: Pending): void {
-  removeFiles(path);
-}
-
-export function keepPending(
-  root: string,
-  target: string,
-  outcome: Outcome,
-  { content, before, diffPicture, blank }: Received,
-): Outcome {
-  const received = pendingPath(target);
-  const pending: NonNullable<Outcome['pending']> = { received };
-  ensureLocalFolder(join(root, LOCAL_FOLDER));
-  clearPending(root, target);
-  writeAtomic(resolve(root, received), content);
-  if (before && diffPicture) {
-    writeAtomic(resolve(root, (pending.before = `${received}.before.${imageFormat(before)}`)), before);
-    writeAtomic(resolve(root, (pending.diff = `${received}.diff.png`)), diffPicture);
-  }
-  const note: PendingNote = {
-    version: FORMAT.version,
-    // The test may have faked the clock, but not the disk's.
-    at: fs.statSync(resolve(root, received)).mtimeMs,
-    target,
-    goldenDigest: goldenDigest(target, before),
-    receivedDigest: goldenDigest(target, Buffer.from(content))!,
-    blank,
-    outcome: { ...outcome, pending },
+/** A failure of which only the path of its received output is known. */
+export function unknownFailure(received: string, reason: string): Outcome & { golden: string } {
+  const golden = received.slice(PREFIX.length).replace(/(^|\/)_up(?=\/)/g, '$1..');
+  return {
+    ...refusedOutcome({ kind: (kindOfFile(golden) ?? HTML).name, name: withoutExtension(golden) }, reason),
+    golden,
   };
-  writeAtomic(resolve(root, received + NOTE), `${JSON.stringify(note)}\n`);
-  return note.outcome;
 }
 
-/** A file that an outcome names, inside a local folder that may have been moved or renamed since. */
-export function pendingFile(folder: string, path: string): string | null {
-  const inside = path.slice(LOCAL_FOLDER.length + 1);
-  return path.startsWith(`${LOCAL_FOLDER}/`) && !inside.split(/[/\\]/).includes('..') ? join(folder, inside) : null;
-}
+/** The pending output in one local folder: the project's own, or one downloaded from CI. */
+export class PendingFolder {
+  private readonly files: Files;
+  private readonly folder: string;
 
-function readNote(path: string): PendingNote {
-  const note = parseStored(readRequired(path).toString(), path);
-  checkStored(note, path, FORMAT);
-  return note as PendingNote;
-}
-
-/** All that waits in a local folder: the project's own, or one downloaded from CI. */
-export function listPending(folder: string): Pending[] {
-  const notes = listFiles(join(folder, 'pending')).filter((file) => file.endsWith(NOTE));
-  return notes.map((file) => {
-    const path = join(folder, 'pending', file);
-    return { ...readNote(path), path: path.slice(0, -NOTE.length), folder };
-  });
-}
-
-/** Whether a note may write there: inside one of the folders, and only what can be a golden. */
-function isGoldenPath(path: string, folders: string[]): boolean {
-  const folder = folders.find((candidate) => path.startsWith(join(candidate, '/')));
-  return (
-    folder !== undefined &&
-    baseName(path) !== path &&
-    !/[/\\](?:\.git|node_modules)[/\\]/i.test(path.slice(folder.length))
-  );
-}
-
-/** Makes the received output the golden. Answers why not, if it must not. */
-export function promote(pending: Pending, project: { root: string; goldenDir: string }): string | undefined {
-  const target = resolve(project.root, pending.target);
-  const golden = resolve(project.root, pending.outcome.golden ?? pending.target);
-  // A download may come from anyone's pull request, so it gets no further than the golden folder.
-  const own = pending.folder === join(project.root, LOCAL_FOLDER);
-  const folders = own ? [project.goldenDir, project.root] : [project.goldenDir];
-  if (baseName(target) !== baseName(golden) || ![target, golden].every((path) => isGoldenPath(path, folders)))
-    return `${pending.target} is not in the golden folder. If goldens are kept there, name it with --golden-dir`;
-  if (pending.blank) return 'the screenshot is blank. If that is meant, set allowBlank: true and run the test again';
-  const content = readIfPresent(pending.path);
-  if (!content || goldenDigest(target, content) !== pending.receivedDigest)
-    return 'the received file is missing, or is not what the check saw. Run it again';
-  const current = goldenDigest(target, readIfPresent(golden));
-  if (current !== pending.goldenDigest && current !== pending.receivedDigest) {
-    return 'the golden has changed since the check ran. Run it again';
+  constructor(files: Files, folder: string) {
+    this.files = files;
+    this.folder = folder;
   }
-  writeAtomic(target, content);
-  if (golden !== target) remove(golden);
-  discard(pending);
-  clearPending(project.root, pending.target);
-  return undefined;
+
+  /** A file that an outcome names, although the folder may have been moved or renamed since. */
+  locate(path: string): string | null {
+    const inside = path.slice(LOCAL_FOLDER.length + 1);
+    const staysInside = path.startsWith(`${LOCAL_FOLDER}/`) && !inside.split(/[/\\]/).includes('..');
+    return staysInside ? join(this.folder, inside) : null;
+  }
+
+  /** Stores what a check received, and answers its outcome with the paths. */
+  keep(target: string, outcome: Outcome, { content, before, diffPicture, blank }: ReceivedOutput): Outcome {
+    const { files } = this;
+    const received = receivedPath(target);
+    const path = this.pathOf(received);
+    const pending: Outcome['pending'] = { received };
+    files.makeIgnoredFolder(this.folder);
+    // An older note stays until the new one replaces it, so that a killed process leaves the failure known.
+    for (const suffix of OTHER_SUFFIXES.slice(1)) files.remove(path + suffix);
+    files.write(path, content);
+    if (before && diffPicture) {
+      pending.before = `${received}.before.${imageFormat(before)}`;
+      pending.diff = `${received}.diff.png`;
+      files.write(this.pathOf(pending.before), before);
+      files.write(this.pathOf(pending.diff), diffPicture);
+    }
+    const kept = { ...outcome, pending };
+    const note = {
+      version: FORMAT.version,
+      // The test may have faked the clock, but not the disk's.
+      at: modifiedAt(path) ?? 0,
+      target,
+      goldenDigest: before && goldenDigest(target, before),
+      receivedDigest: goldenDigest(target, content),
+      blank,
+      outcome: storedOutcome(kept),
+    };
+    files.write(path + NOTE_SUFFIX, `${JSON.stringify(note)}\n`);
+    return kept;
+  }
+
+  /** Deletes what waits for a golden, if anything does. */
+  clear(target: string): void {
+    const path = this.pathOf(receivedPath(target));
+    if (fs.existsSync(path + NOTE_SUFFIX)) discardPending(this.files, { path });
+  }
+
+  /** Whether output that once waited here was cleared by us. That leaves its folder, which a lost download does not. */
+  wasCleared(received: string): boolean {
+    const path = this.locate(received);
+    return path !== null && !fs.existsSync(path) && isFolder(dirname(path));
+  }
+
+  list(): Pending[] {
+    const notes = this.files.list(join(this.folder, 'pending')).filter((file) => file.endsWith(NOTE_SUFFIX));
+    return notes.flatMap((file) => this.read(PREFIX + file.slice(0, -NOTE_SUFFIX.length)) ?? []);
+  }
+
+  private pathOf(received: string): string {
+    return join(this.folder, received.slice(LOCAL_FOLDER.length));
+  }
+
+  private read(received: string): Pending | undefined {
+    const place = { path: this.pathOf(received), folder: this.folder };
+    const path = place.path + NOTE_SUFFIX;
+    const note = attempt(() => {
+      const text = this.files.read(path)?.toString();
+      return text === undefined ? undefined : parseStored(this.files, { path, text }, FORMAT);
+    });
+    // A test that runs meanwhile may have cleared it.
+    if (!isRenderLoopError(note)) return note && { ...note, ...place };
+    const damaged = `The note ${this.files.display(path)} is damaged. Run its check again, or reject it.`;
+    const outcome = unknownFailure(received, note.code === 'BAD_FILE' ? damaged : note.message);
+    return {
+      ...place,
+      at: 0,
+      target: outcome.golden,
+      goldenDigest: null,
+      receivedDigest: '',
+      outcome,
+      unreadable: true,
+    };
+  }
+}
+
+export function discardPending(files: Files, { path }: Pick<Pending, 'path'>): void {
+  // The note goes first: a received file is never accepted without one.
+  for (const suffix of [NOTE_SUFFIX, ...OTHER_SUFFIXES]) files.remove(path + suffix);
 }

@@ -1,10 +1,12 @@
 /** Tests may share a golden's name, but an update must not let the last one win. Workers agree through files. */
 import { uptime } from 'node:os';
 import { join } from 'node:path';
+import * as v from 'valibot';
 import { digest } from '../../base/digest.js';
 import { RenderLoopError } from '../../base/errors.js';
-import { createAtomic, ensureLocalFolder, fs, readIfPresent, remove, writeAtomic } from '../../system/files.js';
-import { LOCAL_FOLDER } from '../../config/project.js';
+import { parseJson } from '../../base/validate.js';
+import type { Context } from '../../config/context.js';
+import { type Files, entriesOf, fs, modifiedAt } from '../../system/files.js';
 
 const STALE_MS = 6 * 60 * 60 * 1000;
 
@@ -22,52 +24,59 @@ export interface Claimant {
   attempt: number;
 }
 
-interface Claim extends Claimant {
-  content: string;
-  madeAt: number;
-}
+const CLAIM = v.object({
+  testFile: v.string(),
+  fileRun: v.string(),
+  test: v.string(),
+  label: v.string(),
+  attempt: v.number(),
+  content: v.optional(v.string()),
+  madeAt: v.number(),
+});
 
-function readClaim(path: string): Claim | null {
-  const text = readIfPresent(path)?.toString();
-  return text ? (JSON.parse(text) as Claim) : null;
+function readClaim(files: Files, path: string): v.InferOutput<typeof CLAIM> | undefined {
+  return parseJson(CLAIM, files.read(path)?.toString() ?? '');
 }
 
 /** A test file that comes a second time means a new run, which voids the claims from before it began. */
-function noteFileRun(folder: string, claimant: Claimant): void {
+function noteFileRun(files: Files, folder: string, claimant: Claimant): void {
   const marker = join(folder, `file-${digest(claimant.testFile)}`);
-  const last = readClaim(marker);
+  const last = readClaim(files, marker);
   if (last?.fileRun === claimant.fileRun) return;
-  for (const entry of last ? fs.readdirSync(folder).filter((name) => !name.startsWith('.')) : []) {
-    const claim = readClaim(join(folder, entry));
-    if (claim && (claim.testFile === claimant.testFile || claim.madeAt < claimant.startedAt))
-      remove(join(folder, entry));
+  const entries = last ? entriesOf(folder).filter((name) => !name.startsWith('.')) : [];
+  for (const path of entries.map((name) => join(folder, name))) {
+    const claim = readClaim(files, path);
+    if (claim && (claim.testFile === claimant.testFile || claim.madeAt < claimant.startedAt)) files.remove(path);
   }
-  writeAtomic(marker, JSON.stringify({ ...claimant, madeAt: uptime() }));
+  files.write(marker, JSON.stringify({ ...claimant, madeAt: uptime() }));
 }
 
-function removeStale(claims: string): void {
-  const now = fs.statSync(claims).mtimeMs;
-  for (const entry of fs.readdirSync(claims)) {
-    if (now - (fs.statSync(join(claims, entry), { throwIfNoEntry: false })?.mtimeMs ?? now) > STALE_MS)
-      remove(join(claims, entry));
+function removeStale(files: Files, claims: string): void {
+  const now = modifiedAt(claims)!;
+  for (const path of entriesOf(claims).map((name) => join(claims, name))) {
+    if (now - (modifiedAt(path) ?? now) > STALE_MS) files.remove(path);
   }
 }
 
 /** Notes what a golden is to hold in this run. Throws if another call wanted something else. */
-export function claimContent(root: string, golden: string, content: string | Uint8Array, claimant: Claimant): void {
-  const claims = join(root, LOCAL_FOLDER, 'claims');
+export function claimContent(
+  { files, project }: Context,
+  { golden, content }: { golden: string; content: string | Uint8Array },
+  claimant: Claimant,
+): void {
+  const claims = join(project.localDir, 'claims');
   const folder = join(claims, claimant.runner);
   const first = !fs.existsSync(folder);
-  ensureLocalFolder(join(root, LOCAL_FOLDER));
-  noteFileRun(folder, claimant);
-  if (first) removeStale(claims);
+  files.makeIgnoredFolder(project.localDir);
+  noteFileRun(files, folder, claimant);
+  if (first) removeStale(files, claims);
 
   const path = join(folder, digest(golden.toLowerCase()));
-  const claim: Claim = { ...claimant, content: digest(content), madeAt: uptime() };
-  const other = createAtomic(path, JSON.stringify(claim)) ? null : readClaim(path);
+  const claim = { ...claimant, content: digest(content), madeAt: uptime() };
+  const other = files.create(path, JSON.stringify(claim)) ? undefined : readClaim(files, path);
   if (!other || other.content === claim.content) return;
-  if (other.fileRun === claim.fileRun && other.test === claim.test && other.attempt !== claim.attempt)
-    return writeAtomic(path, JSON.stringify(claim));
+  const isRetry = other.fileRun === claim.fileRun && other.test === claim.test && other.attempt !== claim.attempt;
+  if (isRetry) return files.write(path, JSON.stringify(claim));
   throw new RenderLoopError(
     'NAME_CLASH',
     `Two checks in this run want different content in ${golden}: "${other.label}" and "${claim.label}". Give each its own name.`,

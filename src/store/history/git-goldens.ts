@@ -1,9 +1,9 @@
 /** The files of the golden folder that differ from a git revision, committed or not. */
 import { resolve } from 'node:path';
 import { RenderLoopError } from '../../base/errors.js';
-import { readIfPresent } from '../../system/files.js';
-import { git } from '../../system/git.js';
+import type { Context } from '../../config/context.js';
 import { projectPath } from '../../config/project.js';
+import { git } from '../../system/git.js';
 
 /** A file's two versions. `path` starts at the project root. */
 export interface Versions {
@@ -41,7 +41,7 @@ function oldContents(root: string, commit: string, paths: string[]): (Buffer | n
   });
 }
 
-export function changedSince(root: string, base: string, places: string[]): Versions[] {
+export function changedSince({ files, project: { root } }: Context, base: string, places: string[]): Versions[] {
   const commit = forkPoint(root, base);
   const names = (args: string[]): string[] => {
     const output = git(root, ['--literal-pathspecs', ...args, '-z', '--', ...places]);
@@ -68,7 +68,7 @@ export function changedSince(root: string, base: string, places: string[]): Vers
     return {
       path,
       before: (pointer && git(root, ['cat-file', '--filters', `${commit}:./${path}`])) || before,
-      after: readIfPresent(resolve(root, path)),
+      after: files.read(resolve(root, path)),
     };
   });
 }

@@ -1,21 +1,19 @@
-import { RenderLoopError, isRenderLoopError } from '../../base/errors.js';
-import { baseName } from '../../check/names.js';
-import { type Outcome, differenceOf, plainOutcome } from '../../check/outcome.js';
-import { imageDifference } from '../../check/screenshot.js';
+import { RenderLoopError, ownError } from '../../base/errors.js';
+import { addTo } from '../../base/group-by.js';
+import type { GoldenFile } from '../../check/golden-kind.js';
+import { kindOfFile, withoutExtension } from '../../check/kinds/all.js';
+import { type Outcome, plainOutcome } from '../../check/outcome.js';
+import type { Context } from '../../config/context.js';
 import { type Project, projectPath } from '../../config/project.js';
-import { explain } from '../../diff/describe/explain.js';
-import type { Pictures } from '../../format/html/html-report.js';
-import { type Report, emptyReport } from '../../format/report.js';
-import { inspectImages } from '../../image/compare-images.js';
-import { goldenViews } from '../../page/read-golden.js';
+import { type IllustratedReport, type Pictures, type Report, emptyReport } from '../../format/report.js';
 import { git } from '../../system/git.js';
 import { type Versions, changedSince } from './git-goldens.js';
 import { addedRules } from './hiding-rules.js';
 import { findRenames } from './renames.js';
 
-/** Both versions as they are stored, so that what a new mask hides shows as a change. */
-function htmlDifference(before: Buffer, after: Buffer, { rules: { limits } }: Project): Partial<Outcome> {
-  return differenceOf(explain(...goldenViews(before, after, limits)));
+interface GitReportOptions {
+  base: string;
+  withPictures: boolean;
 }
 
 /** "No golden changed" must not come from looking in the wrong place. */
@@ -27,61 +25,64 @@ function refuseUnseenFolder({ root, goldenDir }: Project, folder: string): void 
   );
 }
 
-/** What the goldens say changed since a git revision. No server and no test is needed. */
-export async function gitReport(
-  project: Project,
-  base: string,
-  withPictures: boolean,
-): Promise<{ report: Report; pictures: Map<Outcome, Pictures> }> {
-  const folder = projectPath(project, project.goldenDir) || '.';
-  const files = changedSince(project.root, base, [folder, projectPath(project, project.configPath)]);
-  if (!files.some(({ path }) => path.startsWith(`${folder}/`))) refuseUnseenFolder(project, folder);
-  const goldens = files.filter(({ path }) => baseName(path) !== path);
-  const nameOf = ({ path }: Versions): string => path.replace(`${folder}/`, '').replace(/\.\w+$/, '');
-  const removed = goldens.filter(({ before, after }) => before && !after);
-  const renames = findRenames(
-    goldens.filter(({ before, after }) => after && !before),
-    removed,
-  );
-  const renamedAway = new Set(renames.values());
-  const report: Report = {
-    ...emptyReport(),
-    base,
-    removed: removed.filter((file) => !renamedAway.has(file)).map(nameOf),
-    renamed: [...renames].map(([now, old]) => ({ from: nameOf(old), to: nameOf(now) })),
-  };
-  const pictures = new Map<Outcome, Pictures>();
-  const masks = new Map<string, string[]>();
+/** What became of one golden that was added or changed. */
+async function compareVersions(
+  { rules }: Project,
+  { path, name, before, after }: Versions & { name: string; after: Buffer },
+  { base, withPictures }: GitReportOptions,
+): Promise<{ outcome: Outcome; pictures: Pictures }> {
+  const kind = kindOfFile(path)!;
+  const outcome = plainOutcome({ kind: kind.name, name, golden: path }, before ? 'updated' : 'written');
+  const picture = (bytes?: Uint8Array | null): string | undefined =>
+    withPictures && bytes ? kind.picture?.(bytes) : undefined;
+  const pictures = { before: picture(before), after: picture(after) };
+  if (!before) return { outcome, pictures };
+  try {
+    const versions: [GoldenFile, GoldenFile] = [
+      { path: `${path} at ${base}`, bytes: before },
+      { path, bytes: after },
+    ];
+    const { diffPicture, ...findings } = await kind.compareVersions(versions, {
+      limits: rules.limits,
+      withPicture: withPictures,
+    });
+    return { outcome: { ...outcome, ...findings }, pictures: { ...pictures, changes: picture(diffPicture) } };
+  } catch (error) {
+    return { outcome: { ...outcome, reason: `changed, but cannot be compared: ${ownError(error).message}` }, pictures };
+  }
+}
 
-  for (const file of files) {
+/** What the goldens say changed since a git revision. No server and no test is needed. */
+export async function gitReport(context: Context, options: GitReportOptions): Promise<IllustratedReport> {
+  const { project } = context;
+  const folder = projectPath(project, project.goldenDir) || '.';
+  const changed = changedSince(context, options.base, [folder, projectPath(project, project.configPath)]);
+  if (!changed.some(({ path }) => path.startsWith(`${folder}/`))) refuseUnseenFolder(project, folder);
+  const nameOf = ({ path }: Versions): string => withoutExtension(path.replace(`${folder}/`, ''));
+
+  const goldens = changed.filter(({ path }) => kindOfFile(path));
+  const added = goldens.filter(({ before, after }) => after && !before);
+  const removed = goldens.filter(({ before, after }) => before && !after);
+  const renames = findRenames(added, removed);
+  const renamedAway = new Set(renames.values());
+
+  const compared = [];
+  const masks = new Map<string, string[]>();
+  for (const file of changed) {
     const { path, after } = file;
     const before = renames.get(file)?.before ?? file.before;
-    const where = path.endsWith('.json') ? path : nameOf(file);
-    for (const rule of addedRules({ path, before, after }, project.rules))
-      if (!masks.get(rule)?.push(where)) masks.set(rule, [where]);
-    if (!after || baseName(path) === path || before?.equals(after)) continue;
-    const kind = path.endsWith('.html') ? 'html' : 'screenshot';
-    const outcome = plainOutcome({ kind, name: nameOf(file), golden: path }, before ? 'updated' : 'written');
-    const shown: Pictures = { before, after };
-    report.outcomes.push(outcome);
-    try {
-      if (before && kind === 'html') Object.assign(outcome, htmlDifference(before, after, project));
-      if (before && kind === 'screenshot') {
-        // Any difference counts here: the image was replaced, and the reviewer decides.
-        const options = { threshold: 0, localThreshold: 0, maxPixels: project.rules.limits?.maxPixels };
-        const { comparison, diffPicture } = await inspectImages(before, after, options, {
-          before: `${path} at ${base}`,
-          after: path,
-        });
-        if (!comparison.pass) outcome.image = imageDifference(comparison);
-        if (withPictures) shown.changes = await diffPicture();
-      }
-    } catch (error) {
-      if (!isRenderLoopError(error)) throw error;
-      outcome.reason = `changed, but cannot be compared: ${error.message}`;
-    }
-    if (withPictures && kind === 'screenshot') pictures.set(outcome, shown);
+    const name = kindOfFile(path) ? nameOf(file) : path;
+    for (const rule of addedRules(context, { path, before, after })) addTo(masks, rule, name);
+    if (!after || !kindOfFile(path) || before?.equals(after)) continue;
+    compared.push(await compareVersions(project, { path, name, before, after }, options));
   }
-  report.masksAdded = [...masks].map(([mask, places]) => ({ mask, in: places }));
-  return { report, pictures };
+  const report: Report = {
+    ...emptyReport(),
+    base: options.base,
+    outcomes: compared.map(({ outcome }) => outcome),
+    removed: removed.filter((file) => !renamedAway.has(file)).map(nameOf),
+    renamed: [...renames].map(([now, old]) => ({ from: nameOf(old), to: nameOf(now) })),
+    masksAdded: [...masks].map(([mask, places]) => ({ mask, in: places })),
+  };
+  return { report, pictures: compared.map(({ pictures }) => pictures) };
 }

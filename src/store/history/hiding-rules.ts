@@ -1,44 +1,55 @@
 /** The rules that can hide a change, as a golden's first line, a config or a manifest states them. */
-import { goldenText } from '../../page/read-golden.js';
-import { splitGolden } from '../../page/parse/golden-header.js';
-import type { Rules } from '../../page/tree/rules.js';
+import { attempt, isRenderLoopError } from '../../base/errors.js';
+import { kindOfFile } from '../../check/kinds/all.js';
+import type { Context } from '../../config/context.js';
+import type { Files } from '../../system/files.js';
+import { readJsonObject } from '../../system/json-file.js';
 import type { Versions } from './git-goldens.js';
 
 const MASK_KEYS = ['mask', 'noise_selectors'];
 const OTHER_KEYS = ['root', 'root_selector', 'ignore', 'threshold', 'localThreshold', 'keep'];
 
-/** Each rule as text, keyed together with its case: a mask that one case had is still new to another. */
-function rulesIn(settings: unknown): Map<string, string> {
-  const found = new Map<string, string>();
-  JSON.stringify(settings, function (this: { id?: unknown }, key: string, value: unknown): unknown {
-    if (!MASK_KEYS.includes(key) && !OTHER_KEYS.includes(key)) return value;
-    for (const item of [value ?? []].flat()) {
-      const rule = MASK_KEYS.includes(key) && typeof item === 'string' ? item : `${key}: ${JSON.stringify(item)}`;
-      found.set(JSON.stringify([this.id, rule]), rule);
+interface HidingRule {
+  key: string;
+  /** As a report shows it. */
+  text: string;
+}
+
+/** The rules at any depth, each keyed together with its case: a mask that one case had is still new to another. */
+function rulesIn(settings: unknown, found = new Map<string, HidingRule>()): Map<string, HidingRule> {
+  if (typeof settings !== 'object' || settings === null) return found;
+  const { id } = settings as { id?: unknown };
+  for (const [key, value] of Object.entries(settings)) {
+    if (!MASK_KEYS.includes(key) && !OTHER_KEYS.includes(key)) {
+      rulesIn(value, found);
+      continue;
     }
-    return undefined;
-  });
+    for (const item of [value ?? []].flat()) {
+      const text = MASK_KEYS.includes(key) && typeof item === 'string' ? item : `${key}: ${JSON.stringify(item)}`;
+      found.set(JSON.stringify([id, text]), { key, text });
+    }
+  }
   return found;
 }
 
-function settingsIn(path: string, bytes: Buffer): unknown {
-  try {
-    if (path.endsWith('.json')) return JSON.parse(bytes.toString().replace(/^\ufeff/, ''));
-    return path.endsWith('.html') ? splitGolden(goldenText(bytes))?.rules : undefined;
-  } catch {
-    // The tests that use a damaged file say what is wrong with it.
-    return undefined;
-  }
+function settingsIn(files: Files, path: string, bytes: Buffer): unknown {
+  const settings = attempt(() =>
+    path.endsWith('.json') ? readJsonObject(files, path, bytes) : kindOfFile(path)?.recordedRules?.(bytes),
+  );
+  // The tests that use a damaged file say what is wrong with it.
+  return isRenderLoopError(settings) ? undefined : settings;
 }
 
 /** What a file hides now and did not before. A new golden is not blamed for the rules of its project. */
-export function addedRules({ path, before, after }: Versions, projectRules: Rules): string[] {
+export function addedRules({ files, project }: Context, { path, before, after }: Versions): string[] {
   if (!after) return [];
-  const inherited = path.endsWith('.html') ? { ...projectRules, keep: [] } : {};
-  const [old, now] = [rulesIn(before ? settingsIn(path, before) : inherited), rulesIn(settingsIn(path, after))];
+  const inherited = kindOfFile(path) ? { ...project.rules, keep: [] } : {};
+  const old = rulesIn(before ? settingsIn(files, path, before) : inherited);
+  const now = rulesIn(settingsIn(files, path, after));
   // `keep` works the other way round: it hides more when it is taken out.
-  const isKeep = (rule: string): boolean => rule.startsWith('keep: ');
-  const added = [...now].flatMap(([key, rule]) => (old.has(key) || isKeep(rule) ? [] : rule));
-  const dropped = [...old].flatMap(([key, rule]) => (now.has(key) || !isKeep(rule) ? [] : `no longer ${rule}`));
+  const added = [...now].filter(([id, { key }]) => !old.has(id) && key !== 'keep').map(([, { text }]) => text);
+  const dropped = [...old]
+    .filter(([id, { key }]) => !now.has(id) && key === 'keep')
+    .map(([, { text }]) => `no longer ${text}`);
   return [...new Set([...added, ...dropped])];
 }

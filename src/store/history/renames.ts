@@ -1,6 +1,6 @@
 import { groupBy } from '../../base/group-by.js';
+import { goldenDigest, kindOfFile } from '../../check/kinds/all.js';
 import type { Versions } from './git-goldens.js';
-import { goldenDigest } from '../goldens/pending.js';
 
 /** A golden that keeps this share of its lines under a new name was renamed, not replaced. */
 const LIKENESS = 0.8;
@@ -17,20 +17,21 @@ const linesOf = (bytes: Buffer): Set<string> =>
 /** For each added golden that is an old one under a new name, the old one. Git cannot tell for untracked files. */
 export function findRenames(added: Versions[], removed: Versions[]): Map<Versions, Versions> {
   const renames = new Map<Versions, Versions>();
-  const byContent = groupBy(removed, (old) => goldenDigest(old.path, old.before));
+  const byContent = groupBy(removed, (old) => goldenDigest(old.path, old.before!));
   for (const now of added) {
-    const old = byContent.get(goldenDigest(now.path, now.after))?.shift();
+    const old = byContent.get(goldenDigest(now.path, now.after!))?.shift();
     if (old) renames.set(now, old);
   }
-  const isHtml = ({ path }: Versions): boolean => path.endsWith('.html');
+  const isText = ({ path }: Versions): boolean => kindOfFile(path)?.isText === true;
   const olds = new Map(
     [...byContent.values()]
       .flat()
-      .filter(isHtml)
+      .filter(isText)
       .map((old) => [old, linesOf(old.before!)]),
   );
-  const news = added.filter((now) => isHtml(now) && !renames.has(now));
-  for (const now of olds.size * news.length > MAX_CANDIDATES ? [] : news) {
+  const news = added.filter((now) => isText(now) && !renames.has(now));
+  if (olds.size * news.length > MAX_CANDIDATES) return renames;
+  for (const now of news) {
     const lines = [...linesOf(now.after!)];
     let bar = LIKENESS;
     for (const [old, oldLines] of olds) {

@@ -1,7 +1,8 @@
 /** How outcomes travel from the matchers to the reporter. */
+import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
 import type { Outcome } from '../../check/outcome.js';
-import { fs, listFiles } from '../../system/files.js';
+import { entriesOf, fs } from '../../system/files.js';
 
 /** Set by the reporter for its workers: a folder for this run's outcomes, outside the project. */
 export const RUN_FOLDER_VARIABLE = 'RENDERLOOP_RUN_FOLDER';
@@ -23,17 +24,17 @@ export interface PostedInFile extends Posted {
   testName: string | null;
 }
 
-const writer = `${process.pid}-${Math.random()}`;
+/** Each test file loads this module anew, and so appends to a file of its own. */
+const OWN_FILE = randomUUID();
 
-export function postToFile(posted: PostedInFile): void {
-  const folder = process.env[RUN_FOLDER_VARIABLE];
-  if (folder && fs.existsSync(folder)) fs.appendFileSync(join(folder, writer), `${JSON.stringify(posted)}\n`);
+export function postToFile(folder: string, posted: PostedInFile): void {
+  if (fs.existsSync(folder)) fs.appendFileSync(join(folder, OWN_FILE), `${JSON.stringify(posted)}\n`);
 }
 
 export function collectFromFiles(folder: string): PostedInFile[] {
   // The piece after the last newline is empty, or what a killed worker left half written.
-  const lines = listFiles(folder).flatMap((file) =>
-    fs.readFileSync(join(folder, file), 'utf8').split('\n').slice(0, -1),
-  );
+  const lines = entriesOf(folder)
+    .sort()
+    .flatMap((file) => fs.readFileSync(join(folder, file), 'utf8').split('\n').slice(0, -1));
   return lines.map((line) => JSON.parse(line) as PostedInFile);
 }

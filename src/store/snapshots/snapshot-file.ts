@@ -1,11 +1,14 @@
 /** One capture as a JSON file, in the format of RenderLoop (PHP) with a method and a body digest added. */
+import * as v from 'valibot';
 import { digest } from '../../base/digest.js';
 import { RenderLoopError } from '../../base/errors.js';
-import type { PageRequest } from '../../capture/capture-source.js';
-import { displayPath, readRequired } from '../../system/files.js';
+import { parseJson } from '../../base/validate.js';
 import { methodOf } from '../../capture/http/client.js';
-import { checkVersion } from '../goldens/stored-outcome.js';
 import { withoutCredentials } from '../../capture/http/url-guard.js';
+import type { PageRequest } from '../../capture/page-request.js';
+import type { CapturedPage } from '../../page/captured-page.js';
+import type { Files } from '../../system/files.js';
+import { refuseNewerVersion } from '../stored-file.js';
 
 const VERSION = 1;
 export const MAX_FOLDER_LENGTH = 120;
@@ -26,6 +29,8 @@ export interface Snapshot extends Identity {
   gitCommit: string | null;
   /** The page as it came. Masks apply only when it is compared. */
   html: string;
+  /** Present only where the page is not read as HTML. */
+  contentType?: string;
 }
 
 export function identityOf(request: PageRequest): Identity {
@@ -64,7 +69,7 @@ export function folderOf({ url, method, bodyDigest }: Identity): string {
 }
 
 export function snapshotJson(snapshot: Omit<Snapshot, 'id'>, folder: string): string {
-  const { url, method, bodyDigest, tag, capturedAt, gitCommit, html } = snapshot;
+  const { url, method, bodyDigest, tag, capturedAt, gitCommit, html, contentType } = snapshot;
   const time = { captured_at: capturedAt, timestamp: Math.floor(capturedAt) };
   // The page comes last, so that a truncated file still tells what it was.
   return JSON.stringify({
@@ -76,53 +81,59 @@ export function snapshotJson(snapshot: Omit<Snapshot, 'id'>, folder: string): st
     ...time,
     folder,
     git_commit: gitCommit,
+    content_type: contentType,
     html,
   });
 }
 
-function fromJson(json: Record<string, unknown>, id: string): Snapshot {
-  const text = (key: string): string | null => (typeof json[key] === 'string' ? json[key] : null);
-  const time = [json.captured_at, json.timestamp].find((value) => typeof value === 'number' && value > 0);
+/** The PHP tool and its forks leave keys out, or fill them with other types. Only the page is essential. */
+const TEXT_OR_NULL = v.fallback(v.nullable(v.string()), null);
+const TIME = v.fallback(v.nullable(v.pipe(v.number(), v.gtValue(0))), null);
+const FILE = v.object({
+  version: v.nullish(v.number()),
+  url: TEXT_OR_NULL,
+  method: TEXT_OR_NULL,
+  body_digest: TEXT_OR_NULL,
+  tag: TEXT_OR_NULL,
+  captured_at: TIME,
+  timestamp: TIME,
+  git_commit: TEXT_OR_NULL,
+  content_type: TEXT_OR_NULL,
+  html: TEXT_OR_NULL,
+});
+
+function fromJson(json: v.InferOutput<typeof FILE>, id: string): Snapshot {
   return {
     id,
-    url: text('url') ?? '',
-    method: text('method') ?? 'GET',
-    bodyDigest: text('body_digest'),
-    tag: text('tag'),
-    capturedAt: (time as number | undefined) ?? Number(id.slice(id.lastIndexOf('_') + 1)),
-    gitCommit: text('git_commit'),
-    html: text('html') ?? '',
+    url: json.url ?? '',
+    method: json.method ?? 'GET',
+    bodyDigest: json.body_digest,
+    tag: json.tag,
+    capturedAt: json.captured_at ?? json.timestamp ?? Number(id.slice(id.lastIndexOf('_') + 1)),
+    gitCommit: json.git_commit,
+    html: json.html ?? '',
+    ...(json.content_type && { contentType: json.content_type }),
   };
 }
 
 /** What the start of one of our files says, without its page. Null for a PHP file, or when even that is damaged. */
 export function snapshotHead(bytes: Buffer, id: string): Snapshot | null {
-  const end = bytes.indexOf(',"html":');
-  try {
-    const json = JSON.parse(`${bytes.toString('utf8', 0, Math.max(0, end))}}`) as Record<string, unknown>;
-    return 'version' in json && typeof json.url === 'string' ? fromJson(json, id) : null;
-  } catch {
-    return null;
-  }
+  const end = Math.max(0, bytes.indexOf(',"html":'));
+  const json = parseJson(FILE, `${bytes.toString('utf8', 0, end)}}`);
+  return json?.version && json.url !== null ? fromJson(json, id) : null;
 }
 
-export function readSnapshot(path: string, id: string): Snapshot {
-  const text = readRequired(path)
-    .toString()
-    .replace(/^\ufeff/, '');
-  let json: Record<string, unknown> | null = null;
-  try {
-    json = JSON.parse(text) as Record<string, unknown> | null;
-  } catch {
-    // Reported below, like any other file without a page.
-  }
-  const version = json?.version ?? VERSION;
-  if (typeof version === 'number') checkVersion(version, VERSION, path);
-  if (typeof version !== 'number' || typeof json?.html !== 'string' || json.html.trim() === '') {
-    throw new RenderLoopError(
-      'BAD_FILE',
-      `The snapshot ${displayPath(path)} is corrupt. Delete it, or capture the page again.`,
-    );
-  }
-  return fromJson(json, id);
+export function readSnapshot(files: Files, path: string, id: string): Snapshot {
+  const json = parseJson(FILE, new TextDecoder().decode(files.readRequired(path)));
+  refuseNewerVersion(files, path, { found: json?.version ?? VERSION, known: VERSION });
+  if (json?.html?.trim()) return fromJson(json, id);
+  throw new RenderLoopError(
+    'BAD_FILE',
+    `The snapshot ${files.display(path)} is corrupt. Delete it, or capture the page again.`,
+  );
+}
+
+/** The page in a snapshot. */
+export function snapshotPage({ html, contentType, url }: Snapshot): CapturedPage {
+  return { source: 'snapshot', body: html, contentType, url };
 }

@@ -1,0 +1,45 @@
+import { type HttpOptions, fetchPage } from '../capture/http/client.js';
+import { type Page, type PageBody, capturePageAtHand } from '../capture/page-at-hand.js';
+import type { PageRequest } from '../capture/page-request.js';
+import { capturePage, isRemotePage } from '../capture/remote-page.js';
+import { decodePage } from '../page/captured-page.js';
+import { callerContext } from './process-context.js';
+
+/**
+ * Where pages come from. Implement it to capture from anywhere.
+ * @example const source = { read: ({ url }) => render(url) };
+ */
+export interface CaptureSource {
+  read(request: PageRequest): Page | Promise<Page>;
+}
+
+/**
+ * Fetches pages over HTTP, behind the URL guard.
+ * @example httpSource({ allowHosts: ['shop.test'] })
+ */
+export function httpSource(options: HttpOptions = {}): CaptureSource {
+  return {
+    async read(request) {
+      const { source: _source, ...page } = await fetchPage(callerContext(), { ...options, ...request });
+      return page;
+    },
+  };
+}
+
+/**
+ * Hands over a page that was rendered elsewhere.
+ * @example capture('http://localhost/app', { source: pushedSource(await page.content()) })
+ */
+export function pushedSource(page: Page): CaptureSource {
+  return { read: () => page };
+}
+
+/**
+ * A page as it is now, whatever becomes of it later: the `before` for a live page or a DOM node.
+ * @example const before = await freezePage(page);
+ */
+export async function freezePage(page: unknown, options: HttpOptions = {}): Promise<PageBody> {
+  // Bytes at hand are decoded before the first await, so that a change straight after this call is not in the copy.
+  const captured = isRemotePage(page) ? await capturePage(callerContext(), page, options) : capturePageAtHand(page);
+  return decodePage(captured, options);
+}

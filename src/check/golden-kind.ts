@@ -1,0 +1,71 @@
+import type { MaybePromise } from '../base/maybe-promise.js';
+import type { Limits, Rules } from '../page/tree/rules.js';
+import type { Outcome } from './outcome.js';
+import type { Target } from './policy.js';
+
+/** What a comparison found, in the keys of an outcome. */
+export type Findings = Partial<
+  Pick<Outcome, 'reason' | 'changes' | 'changeCount' | 'diff' | 'diffCut' | 'hints' | 'image'>
+>;
+
+export interface Verdict extends Findings {
+  matches: boolean;
+  /** It matches, yet an update should write it again. */
+  outdated?: boolean;
+  /** Why a match proves less than it should. */
+  warning?: string;
+  diffPicture?: Uint8Array;
+  /** What was received is kept to be looked at, and must not become a golden. */
+  blank?: boolean;
+}
+
+/** A golden as it is stored. `path` is what messages call it. */
+export interface GoldenFile {
+  path: string;
+  bytes: Buffer;
+}
+
+/** What a golden would hold, and the end of its file name. */
+export interface Recording {
+  content: string | Uint8Array;
+  extension: string;
+  /** Such as `chromium-linux`, where each platform needs a golden of its own. */
+  platform?: string;
+}
+
+/** A difference that is no list of changes. Outcomes with equal causes are one group. */
+export interface Cause {
+  place: string;
+  effect: string;
+  /** What tells it from other causes that read the same. */
+  details: unknown[];
+}
+
+/** All that is particular to one kind of golden. `Actual` is what a check compares with it. */
+export interface GoldenKind<Actual = never> {
+  name: Outcome['kind'];
+  extensions: string[];
+  /** Text is the same with any line endings, and is known under a new name by its lines. */
+  isText: boolean;
+  /** Whether a check could have written these bytes. No other file is ever deleted. */
+  isGolden(bytes: Buffer): boolean;
+  /** The rules that a golden says it was recorded with. */
+  recordedRules?(bytes: Buffer): Rules | undefined;
+
+  record(actual: Actual): Recording;
+  /** With no golden it only gives hints, or throws for what must not be recorded. */
+  compare(actual: Actual, golden: GoldenFile | null, target: Target): MaybePromise<Verdict>;
+  /** Two versions of one golden. Any difference counts: the file was replaced, and a reviewer decides. */
+  compareVersions(
+    versions: [before: GoldenFile, after: GoldenFile],
+    options: { limits?: Limits; withPicture: boolean },
+  ): MaybePromise<Findings & Pick<Verdict, 'diffPicture'>>;
+
+  /** The first line of a failure. */
+  headline(outcome: Outcome): string;
+  /** What differs, in at most about `limit` lines. */
+  describe(outcome: Outcome, limit: number): string[];
+  cause?(outcome: Outcome): Cause | undefined;
+  /** A data URL, for a kind that reports show as a picture. */
+  picture?(bytes: Uint8Array): string;
+}

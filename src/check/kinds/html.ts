@@ -1,0 +1,46 @@
+import { count } from '../../base/safe-text.js';
+import { changeLines } from '../../diff/describe/change-text.js';
+import { explain } from '../../diff/describe/explain.js';
+import { splitGolden } from '../../page/parse/golden-header.js';
+import { type PreparedPage, goldenContent } from '../../page/prepare.js';
+import { goldenText, goldenViews, readGolden, unusedMaskHints } from '../../page/read-golden.js';
+import type { GoldenFile, GoldenKind, Verdict } from '../golden-kind.js';
+import { differenceOf } from '../outcome.js';
+
+const EXTENSION = 'html';
+
+/** The file of a golden's name. */
+export function htmlFile(name: string): string {
+  return `${name}.${EXTENSION}`;
+}
+
+export function compareHtml(page: PreparedPage, golden: GoldenFile | null): Verdict {
+  const maskHints = unusedMaskHints(page);
+  if (!golden) return { matches: false, hints: maskHints };
+  const stored = readGolden(golden.bytes, page, golden.path);
+  if (stored.state === 'damaged') {
+    return { matches: false, hints: maskHints, reason: `The golden ${golden.path} cannot be used. ${stored.reason}` };
+  }
+  const difference = differenceOf(explain(...stored.views));
+  // A new mask passes at once. An update then writes it into the golden, where a reviewer sees it.
+  if (difference.changeCount === 0)
+    return { matches: true, hints: maskHints, outdated: stored.outdated, warning: stored.warning };
+  return { matches: false, ...difference, hints: [...difference.hints, ...stored.hints, ...maskHints] };
+}
+
+/** The canonical text of a page. */
+export const HTML: GoldenKind<PreparedPage> = {
+  name: 'html',
+  extensions: [EXTENSION],
+  isText: true,
+  isGolden: (bytes) => bytes.subarray(0, 64).includes('<!-- render-loop golden v'),
+  recordedRules: (bytes) => splitGolden(goldenText(bytes))?.rules,
+
+  record: (page) => ({ content: goldenContent(page), extension: EXTENSION }),
+  compare: compareHtml,
+  compareVersions: ([before, after], { limits }) =>
+    differenceOf(explain(...goldenViews(before.bytes, after.bytes, limits))),
+
+  headline: ({ changeCount }) => `The page differs from its golden in ${count(changeCount, 'place')}:`,
+  describe: ({ changes, changeCount }, limit) => changeLines(changes, { total: changeCount, limit }),
+};

@@ -1,0 +1,85 @@
+import { type MaybePromise, andThen } from '../../base/maybe-promise.js';
+import { type Scope, judgeScope } from '../../diff/scope/scope.js';
+import { type PreparedPage, goldenContent } from '../../page/prepare.js';
+import { readGolden, unusedMaskHints } from '../../page/read-golden.js';
+import type { View } from '../../page/view.js';
+import { checkGolden } from '../check-golden.js';
+import { type Outcome, differenceOf, plainOutcome } from '../outcome.js';
+import { type Target, applyUpdatePolicy, rewritesFailures } from '../policy.js';
+import { HTML, htmlFile } from './html.js';
+
+export interface ScopeCheck extends Scope {
+  mustChange?: boolean;
+}
+
+interface ScopeOutcome {
+  outcome: Outcome;
+  /** The only fault is a change outside the scope, which a new golden would cure. */
+  leaked?: boolean;
+}
+
+function passedOutcome(page: PreparedPage, name: string, golden: string | null): Outcome {
+  return { ...plainOutcome({ kind: 'scope', name, golden }, 'passed'), hints: unusedMaskHints(page) };
+}
+
+function judge(views: [View, View], scope: ScopeCheck, passed: Outcome): ScopeOutcome {
+  const { satisfied, changedInside, reason, leak, unmatched } = judgeScope(...views, scope);
+  const where = scope.selectors.join(', ');
+  const failed = (why: string): Outcome => {
+    const difference = differenceOf(leak);
+    return { ...passed, ...difference, status: 'failed', reason: why, hints: [...difference.hints, ...passed.hints] };
+  };
+  const lacksChange = scope.mustChange === true && !changedInside;
+  if (unmatched) {
+    return { outcome: failed(`The scope is wrong: ${reason}. Check the selector, or list it under "allow".`) };
+  }
+  if (!satisfied) return { outcome: failed(`The page changed outside ${where}:`), leaked: !lacksChange };
+  if (lacksChange) return { outcome: failed(`Nothing changed inside ${where}, and mustChange is set.`) };
+  return { outcome: passed };
+}
+
+/** Checks a scope against an earlier page. Nothing is stored. */
+export function checkScopeBetween(
+  [before, after]: [PreparedPage, PreparedPage],
+  scope: ScopeCheck,
+  name: string,
+): Outcome {
+  return judge([before.view, after.view], scope, passedOutcome(after, name, null)).outcome;
+}
+
+/** Checks a scope against a golden. One that the test does not own is only read. */
+export function checkScopeOfGolden(
+  page: PreparedPage,
+  scope: ScopeCheck,
+  target: Target & { owned: boolean },
+): MaybePromise<Outcome> {
+  const { store, name, owned } = target;
+  const file = htmlFile(name);
+  const golden = store.locate(file);
+  const passed = passedOutcome(page, name, golden);
+  const before = store.read(file);
+  const stored = before && readGolden(before, page, golden);
+
+  if (stored?.state === 'read') {
+    const { outcome, leaked } = judge(stored.views, scope, passed);
+    const failed = outcome.status === 'failed';
+    if (failed) outcome.hints.push(...stored.hints);
+    const renews = owned && !failed && stored.warning !== undefined && rewritesFailures(target.update);
+    if (stored.warning && !renews) target.warn?.(`${golden}: ${stored.warning}`);
+    if (!owned || (failed && !leaked)) return outcome;
+    // The golden exists, so there is no race to create it.
+    return applyUpdatePolicy(target, renews ? { ...outcome, status: 'failed' } : outcome, {
+      file,
+      content: goldenContent(page),
+      before,
+    }) as Outcome;
+  }
+  if (!owned) {
+    const fault = stored ? `cannot be used. ${stored.reason}` : 'does not exist. Record it with toMatchGolden first.';
+    return { ...passed, status: 'failed', reason: `The golden ${golden} ${fault}` };
+  }
+  return andThen(checkGolden({ ...HTML, name: 'scope' }, page, target), (recorded) => {
+    const { outcome } = judge([page.view, page.view], scope, passed);
+    return outcome.status === 'failed' ? outcome : recorded;
+  });
+}

@@ -1,0 +1,99 @@
+import { RenderLoopError, ownError } from '../../base/errors.js';
+import { type Box, type ImageComparison, type ImageOptions, inspectImages } from '../../image/compare-images.js';
+import { asBuffer, imageFormat } from '../../image/image-bytes.js';
+import { validateImage } from '../../image/validate-image.js';
+import type { GoldenFile, GoldenKind, Verdict } from '../golden-kind.js';
+import type { ImageDifference } from '../outcome.js';
+import { type Target, rewritesFailures } from '../policy.js';
+import { imageCause, imageLines } from './image-text.js';
+
+/** An image under test. */
+export interface Screenshot {
+  bytes: Uint8Array;
+  options: ImageOptions & { allowBlank?: boolean };
+  /** Such as `chromium-linux`, for a live page: fonts are drawn differently on each. */
+  platform?: string;
+  /** Whether masks may have covered parts of it. */
+  covered?: boolean;
+  elementsAt?: (regions: Box[]) => Promise<(string | null)[]>;
+}
+
+const EXTENSIONS = { png: 'png', webp: 'webp', jpeg: 'jpg' };
+const RECEIVED = 'the received image';
+
+/** The end of a screenshot's file name, with its platform if it has one. */
+export const SCREENSHOT_ENDING: RegExp = /(?:\.((?:chromium|firefox|webkit)-[a-z\d]+))?\.(?:png|webp|jpg)$/;
+
+export function imageDifference(comparison: ImageComparison, elements: (string | null)[] = []): ImageDifference {
+  const { rmse, localRmse, exceeded, regions, beforeSize, afterSize } = comparison;
+  return { rmse, localRmse, exceeded, regions, elements, sizes: [beforeSize, afterSize] };
+}
+
+/** A blank golden would pass every later blank page, and a page that failed to render is blank. */
+async function whyBlank({ bytes, covered, options }: Screenshot): Promise<string | undefined> {
+  const { blank } = await validateImage(bytes, { maxPixels: options.maxPixels, label: RECEIVED, covered });
+  if (!blank || options.allowBlank) return undefined;
+  const what = covered ? 'one flat colour beside its masks' : 'one flat colour';
+  const next = covered ? 'Wait for the page to render, narrow the masks' : 'Wait for the page to render';
+  return `The screenshot is blank (${what}), so it is not recorded. ${next}, or set allowBlank: true.`;
+}
+
+function otherPlatformHints({ store, name }: Target): string[] {
+  const base = name.slice(name.lastIndexOf('/') + 1);
+  const platforms = store
+    .filesBeside(name)
+    .filter((file) => file.replace(SCREENSHOT_ENDING, '') === base)
+    .flatMap((file) => SCREENSHOT_ENDING.exec(file)?.[1] ?? []);
+  if (platforms.length === 0) return [];
+  return [`Goldens exist for other platforms: ${platforms.join(', ')}. Record one on this platform too.`];
+}
+
+async function compareImages(shot: Screenshot, golden: GoldenFile, updating: boolean): Promise<Verdict> {
+  try {
+    const labels = { before: golden.path, after: RECEIVED };
+    const { comparison, diffPicture } = await inspectImages(golden.bytes, shot.bytes, shot.options, labels);
+    if (comparison.pass) return { matches: true };
+    const image = imageDifference(comparison, await shot.elementsAt?.(comparison.regions));
+    return { matches: false, image, diffPicture: updating ? undefined : await diffPicture() };
+  } catch (error) {
+    // An update replaces a damaged golden, once the received image proves sound.
+    if (updating && ownError(error).code === 'BAD_IMAGE') return { matches: false };
+    throw error;
+  }
+}
+
+async function compare(shot: Screenshot, golden: GoldenFile | null, target: Target): Promise<Verdict> {
+  const updating = rewritesFailures(target.update);
+  const verdict = golden
+    ? await compareImages(shot, golden, updating)
+    : { matches: false, hints: otherPlatformHints(target) };
+  const blank = verdict.matches ? undefined : await whyBlank(shot);
+  if (!blank) return verdict;
+  if (!golden || updating) throw new RenderLoopError('EMPTY_PAGE', blank);
+  return { ...verdict, hints: [blank], blank: true };
+}
+
+/** A picture, compared by RMSE. */
+export const SCREENSHOT: GoldenKind<Screenshot> = {
+  name: 'screenshot',
+  extensions: Object.values(EXTENSIONS),
+  isText: false,
+  isGolden: (bytes) => imageFormat(bytes) !== null,
+
+  record: ({ bytes, platform }) => ({ content: bytes, extension: EXTENSIONS[imageFormat(bytes) ?? 'png'], platform }),
+  compare,
+  async compareVersions([before, after], { limits, withPicture }) {
+    const options = { threshold: 0, localThreshold: 0, maxPixels: limits?.maxPixels };
+    const labels = { before: before.path, after: after.path };
+    const { comparison, diffPicture } = await inspectImages(before.bytes, after.bytes, options, labels);
+    return {
+      image: comparison.pass ? undefined : imageDifference(comparison),
+      diffPicture: withPicture ? await diffPicture() : undefined,
+    };
+  },
+
+  headline: () => 'The screenshot differs from its golden:',
+  describe: ({ image }) => (image ? imageLines(image) : []),
+  cause: ({ image }) => image && imageCause(image),
+  picture: (bytes) => `data:image/${imageFormat(bytes)};base64,${asBuffer(bytes).toString('base64')}`,
+};

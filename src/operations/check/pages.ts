@@ -1,0 +1,59 @@
+/** From the values of a request to prepared pages. */
+import type { MaybePromise } from '../../base/maybe-promise.js';
+import type { HttpOptions } from '../../capture/http/client.js';
+import { capturePageAtHand } from '../../capture/page-at-hand.js';
+import { capturePage, isRemotePage } from '../../capture/remote-page.js';
+import type { Context } from '../../config/context.js';
+import { HOSTS, PAIRS, POSITIVE, type Pairs, RULE_KEYS, STATUSES, TEXT } from '../../config/schemas.js';
+import type { CapturedPage } from '../../page/captured-page.js';
+import { type PreparedPage, prepare, preparePair } from '../../page/prepare.js';
+import { type Rules, mergeRules } from '../../page/tree/rules.js';
+import { validateRules } from '../../page/view.js';
+import { suiteRules } from '../../suite/case-rules.js';
+import { type CheckInput, valueOf, whenAwaited } from './plan.js';
+import type { SentValue } from './request.js';
+
+/** The options of both HTML matchers. */
+export const PAGE_KEYS = {
+  ...RULE_KEYS,
+  status: STATUSES,
+  headers: PAIRS,
+  allowHosts: HOSTS,
+  timeout: POSITIVE,
+  cookieName: TEXT,
+};
+
+export interface PageOptions extends Rules, Omit<HttpOptions, 'headers'> {
+  headers?: Pairs;
+}
+
+interface WantedPages {
+  sent: SentValue[];
+  options: PageOptions;
+  /** The explicit name of the golden, whose suite case may have rules. */
+  name?: string;
+}
+
+function prepareOneOrTwo([first, second]: CapturedPage[], rules: Rules): PreparedPage[] {
+  return second ? preparePair([first!, second], rules) : [prepare(first!, rules)];
+}
+
+/** Answers at once if all pages are at hand, and else when they have been read. */
+export function preparePages(
+  context: Context,
+  input: CheckInput,
+  { sent, options, name }: WantedPages,
+): MaybePromise<PreparedPage[]> {
+  const rules = mergeRules(context.project.rules, name === undefined ? undefined : suiteRules(context, name), options);
+  validateRules(rules);
+  const isRemote = (value: SentValue): boolean => isRemotePage(valueOf(input, value));
+  const atHand = (value: SentValue): CapturedPage =>
+    'dom' in value ? { source: 'dom', body: value.dom } : capturePageAtHand(valueOf(input, value));
+  if (!sent.some(isRemote)) return prepareOneOrTwo(sent.map(atHand), rules);
+
+  const headers = Object.fromEntries(Object.entries(options.headers ?? {}).map(([key, value]) => [key, String(value)]));
+  const http = { ...options, headers, maxBytes: rules.limits?.maxBytes };
+  const read = async (value: SentValue): Promise<CapturedPage> =>
+    isRemote(value) ? capturePage(context, valueOf(input, value), http) : atHand(value);
+  return whenAwaited(input, async () => prepareOneOrTwo(await Promise.all(sent.map(read)), rules));
+}

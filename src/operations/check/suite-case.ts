@@ -1,0 +1,21 @@
+import type { Context } from '../../config/context.js';
+import { type CheckInput, type Plan, originOf, whenAwaited } from './plan.js';
+import type { SuiteCaseRequest } from './request.js';
+
+/** One test of `goldenSuite` */
+export function planSuiteCase(context: Context, input: CheckInput, wanted: SuiteCaseRequest): Plan {
+  const { request, fileRun, signal } = input;
+  const suite = fileRun.suite(context, wanted);
+  const entry = suite.manifest.cases.find(({ id }) => id === wanted.id);
+  if (!entry) {
+    const problem = `the case ${JSON.stringify(wanted.id)} went away during the run. Run the tests again.`;
+    throw context.files.contentError(wanted.manifest, problem);
+  }
+  const origin = originOf(context.project.root, request);
+  const run: Plan['run'] = () =>
+    whenAwaited(input, async () => {
+      const { outcome, masks } = await suite.check(entry, { update: request.update, origin, signal });
+      return { outcome, masksAdded: masks };
+    });
+  return { name: entry.name, suite: suite.path, run };
+}

@@ -1,0 +1,49 @@
+import { dirname, resolve } from 'node:path';
+import { type Context, orWarn } from '../config/context.js';
+import { loadProject } from '../config/project.js';
+import { type Unclaimed, orphanedGoldens, stillUnclaimed, testDigest } from '../store/goldens/obsolete.js';
+import { PendingFolder } from '../store/goldens/pending.js';
+import { recordPruned } from '../store/runs/last-run.js';
+import { type RunRecord, readRunRecord } from '../store/runs/run-record.js';
+import { entriesOf, modifiedAt } from '../system/files.js';
+
+export interface PruneResult {
+  obsolete: string[];
+  deleted: string[];
+  /** Without a run, the goldens of renamed tests are not known. */
+  knowsRun: boolean;
+}
+
+/** A run's proof holds only while the test file, and the golden, are as they were. */
+function stillProven(context: Context, { unclaimed, endedAt }: RunRecord): Unclaimed[] {
+  return unclaimed.filter((entry) => {
+    const changedAt = modifiedAt(resolve(context.project.root, entry.golden)) ?? Infinity;
+    return testDigest(context, entry.testFile) === entry.testDigest && changedAt <= endedAt;
+  });
+}
+
+function deleteGolden({ files, project }: Context, golden: string): void {
+  const path = resolve(project.root, golden);
+  files.remove(path);
+  let folder = dirname(path);
+  while (folder !== project.goldenDir && entriesOf(folder).length === 0) {
+    files.remove(folder);
+    folder = dirname(folder);
+  }
+  new PendingFolder(files, project.localDir).clear(golden);
+}
+
+/** Finds the goldens that no test uses, and deletes them if asked to. */
+export function prune(context: Context, input: { delete: boolean }): PruneResult {
+  const { files, project } = context;
+  const run = readRunRecord(files, project.localDir);
+  // The tests write to the configured folder. Any other belongs to tests that are not below this root.
+  const isConfigured = project.goldenDir === loadProject(files).goldenDir;
+  const candidates = [...(run ? stillProven(context, run) : []), ...(isConfigured ? orphanedGoldens(context) : [])];
+  const obsolete = [...new Set(stillUnclaimed(context, candidates).map(({ golden }) => golden))].sort();
+
+  const deleted = input.delete ? obsolete : [];
+  for (const golden of deleted) deleteGolden(context, golden);
+  orWarn(context, () => recordPruned(context, project.localDir, deleted));
+  return { obsolete, deleted, knowsRun: run !== null };
+}

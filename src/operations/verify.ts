@@ -1,0 +1,47 @@
+import { isRenderLoopError, ownError } from '../base/errors.js';
+import { htmlFile } from '../check/kinds/html.js';
+import type { Outcome } from '../check/outcome.js';
+import { type Context, orWarn } from '../config/context.js';
+import { type Explanation, explain } from '../diff/describe/explain.js';
+import { readGolden } from '../page/read-golden.js';
+import { recordRun } from '../store/runs/last-run.js';
+import type { Case } from '../suite/manifest.js';
+import { type CheckedCase, SuiteRun } from '../suite/suite-run.js';
+import { type SuiteInput, openSuite } from './open-suite.js';
+
+export interface VerifiedCase {
+  id: string;
+  /** It has a `reason` if the case could not be compared. */
+  outcome: Outcome;
+  /** All that changed. The outcome holds only the start of a huge difference. */
+  difference: Pick<Explanation, 'changes' | 'diff'>;
+}
+
+function wholeDifference(suite: SuiteRun, { outcome, page }: CheckedCase): VerifiedCase['difference'] {
+  const isWhole = outcome.diffCut === 0 && outcome.changes.length === outcome.changeCount;
+  const bytes = isWhole ? null : suite.store.read(htmlFile(outcome.name));
+  const stored = bytes && readGolden(bytes, page, outcome.golden!);
+  const { changes, diff } = stored?.state === 'read' ? explain(...stored.views) : outcome;
+  return { changes, diff };
+}
+
+async function verifyCase(suite: SuiteRun, entry: Case): Promise<VerifiedCase> {
+  const checked = await suite.check(entry, { update: 'none' }).catch(ownError);
+  if (isRenderLoopError(checked)) {
+    return { id: entry.id, outcome: suite.refused(entry, checked), difference: { changes: [], diff: '' } };
+  }
+  return { id: entry.id, outcome: checked.outcome, difference: wholeDifference(suite, checked) };
+}
+
+/** Compares every case of a suite with its golden, and records the run. No golden is written. */
+export async function verify(context: Context, input: SuiteInput): Promise<VerifiedCase[]> {
+  const suite = openSuite(context, input);
+  const cases: VerifiedCase[] = [];
+  for (const entry of suite.manifest.cases) cases.push(await verifyCase(suite, entry));
+
+  const run = { outcomes: cases.map(({ outcome }) => outcome), unclaimed: [], ranWhole: [suite.path] };
+  orWarn(context, () => recordRun(context, context.project.root, run));
+  // A failed login is one error, though the record has it for every case.
+  await suite.fetchAll('none');
+  return cases;
+}

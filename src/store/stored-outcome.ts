@@ -1,0 +1,61 @@
+/** An outcome as pending notes and run records hold it. Keys that a later release adds are let through. */
+import * as v from 'valibot';
+import type { Schema } from '../base/validate.js';
+import { imageJson } from '../check/kinds/image-text.js';
+import { OUTCOME_KINDS, type Outcome } from '../check/outcome.js';
+import type { Size } from '../image/geometry.js';
+
+const TEXT_OR_NULL = v.nullable(v.string());
+
+const CHANGE = v.looseObject({
+  kind: v.picklist(['text', 'attribute', 'added', 'removed', 'moved']),
+  selector: v.string(),
+  place: v.string(),
+  context: TEXT_OR_NULL,
+  attribute: v.optional(v.string()),
+  before: TEXT_OR_NULL,
+  after: TEXT_OR_NULL,
+  shape: v.optional(v.string()),
+  marked: v.optional(v.tuple([v.string(), v.string()])),
+});
+
+/** Version 1 spells a size as `1280×720`. */
+const SIZE = v.pipe(
+  v.string(),
+  v.regex(/^\d+×\d+$/),
+  v.transform((text): Size => {
+    const [width, height] = text.split('×');
+    return { width: Number(width), height: Number(height) };
+  }),
+);
+
+const IMAGE = v.looseObject({
+  rmse: v.number(),
+  localRmse: v.number(),
+  exceeded: v.array(v.looseObject({ limit: v.string(), score: v.number(), allowed: v.number() })),
+  regions: v.array(v.looseObject({ x: v.number(), y: v.number(), width: v.number(), height: v.number() })),
+  elements: v.array(TEXT_OR_NULL),
+  sizes: v.tuple([SIZE, SIZE]),
+});
+
+export const OUTCOME: Schema<Outcome> = v.looseObject({
+  kind: v.picklist(OUTCOME_KINDS),
+  status: v.picklist(['passed', 'written', 'updated', 'failed', 'missing']),
+  name: v.string(),
+  golden: TEXT_OR_NULL,
+  reason: v.optional(v.string()),
+  changes: v.array(CHANGE),
+  changeCount: v.number(),
+  diff: v.string(),
+  diffCut: v.number(),
+  hints: v.array(v.string()),
+  image: v.optional(IMAGE),
+  pending: v.optional(v.object({ received: v.string(), before: v.optional(v.string()), diff: v.optional(v.string()) })),
+  test: v.optional(v.looseObject({ file: v.string(), name: v.string(), line: v.optional(v.number()) })),
+  suite: v.optional(v.string()),
+  rejected: v.optional(v.boolean()),
+} satisfies Record<keyof Outcome, unknown>);
+
+export function storedOutcome(outcome: Outcome): object {
+  return { ...outcome, image: outcome.image && imageJson(outcome.image) };
+}

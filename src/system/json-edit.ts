@@ -1,0 +1,63 @@
+/** jsonc-parser's own `modify` reformats the lines that it touches, and moves a line's comment to the new item. */
+import {
+  type Edit,
+  type JSONPath,
+  type Node,
+  applyEdits,
+  createScanner,
+  findNodeAtLocation,
+  parseTree,
+} from 'jsonc-parser';
+
+/** The spaces and comments that fill the rest of a line. */
+const REST_OF_LINE = /^(?:[ \t]|\/\*(?:[^*]|\*(?!\/))*\*\/)*(?:\/\/.*)?(?=[\r\n])/;
+
+const endOf = ({ offset, length }: Node): number => offset + length;
+const insertion = (offset: number, content: string): Edit => ({ offset, length: 0, content });
+
+/** The line break and indentation before a node, if it starts its line. */
+function lineLeadOf(text: string, { offset }: Node): string | undefined {
+  const start = Math.max(text.lastIndexOf('\n', offset), text.lastIndexOf('\r', offset));
+  if (start < 0 || text.slice(start, offset).trim() !== '') return undefined;
+  return text.slice(text[start - 1] === '\r' ? start - 1 : start, offset);
+}
+
+/** Where the comma after a node ends, if one follows it. */
+function endOfCommaAfter(text: string, node: Node): number | undefined {
+  const scanner = createScanner(text, true);
+  scanner.setPosition(endOf(node));
+  scanner.scan();
+  return text[scanner.getTokenOffset()] === ',' ? scanner.getPosition() : undefined;
+}
+
+/** Adds members to an array or object, laid out as its last one is. */
+function appendMembers(text: string, container: Node, members: string[]): Edit[] {
+  const last = container.children!.at(-1);
+  if (!last) {
+    const inside = members.join(', ');
+    return [insertion(container.offset + 1, container.type === 'object' ? ` ${inside} ` : inside)];
+  }
+  const lead = lineLeadOf(text, last);
+  if (lead === undefined) return [insertion(endOf(last), `, ${members.join(', ')}`)];
+
+  const commaEnd = endOfCommaAfter(text, last);
+  const afterComma = commaEnd ?? endOf(last);
+  const lineEnd = afterComma + (REST_OF_LINE.exec(text.slice(afterComma, endOf(container)))?.[0].length ?? 0);
+  const lines = members.map((member) => lead + member).join(',');
+  if (commaEnd !== undefined) return [insertion(lineEnd, `${lines},`)];
+  return [{ offset: afterComma, length: lineEnd - afterComma, content: `,${text.slice(afterComma, lineEnd)}${lines}` }];
+}
+
+/** A JSON text with strings added to the list at `path`. A missing key or null becomes a list, and so does a string. */
+export function appendToList(text: string, path: JSONPath, items: string[]): string {
+  const root = parseTree(text, [], { allowTrailingComma: true })!;
+  const quoted = items.map((item) => JSON.stringify(item));
+  const node = findNodeAtLocation(root, path);
+  if (node?.type === 'array') return applyEdits(text, appendMembers(text, node, quoted));
+
+  const present = node?.type === 'string' ? [text.slice(node.offset, endOf(node))] : [];
+  const list = `[${[...present, ...quoted].join(', ')}]`;
+  if (node) return applyEdits(text, [{ offset: node.offset, length: node.length, content: list }]);
+  const owner = findNodeAtLocation(root, path.slice(0, -1))!;
+  return applyEdits(text, appendMembers(text, owner, [`${JSON.stringify(path.at(-1))}: ${list}`]));
+}

@@ -1,10 +1,11 @@
 // A temporary project that has this package and Vitest installed.
 import { spawn } from 'node:child_process';
-import { cpSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 
 const repository = resolve(import.meta.dirname, '..');
+const { dependencies } = JSON.parse(readFileSync(join(repository, 'package.json'), 'utf8'));
 
 export function makeProject(files) {
   const folder = mkdtempSync(join(tmpdir(), 'render-loop-bench-'));
@@ -13,7 +14,7 @@ export function makeProject(files) {
   // Copied, not linked: Vitest would run a linked package through its own transforms.
   for (const part of ['package.json', 'dist'])
     cpSync(join(repository, part), join(folder, 'node_modules/render-loop', part), { recursive: true });
-  for (const name of ['vitest', '@jest'])
+  for (const name of ['vitest', '@jest', ...Object.keys(dependencies)])
     symlinkSync(join(repository, 'node_modules', name), join(folder, 'node_modules', name));
   for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
   /** Runs Node there, and answers what it printed. */

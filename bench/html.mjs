@@ -16,7 +16,7 @@ export function pagesOf(size, folder, length = PAGES_IN_TURN) {
   return Array.from({ length }, (_, number) => {
     const page = stored(pageOf(size, folder, number));
     const text = stored(normalize(page));
-    const golden = stored(`<!-- render-loop golden v1 -->\n${text}`);
+    const golden = stored(`<!-- render-loop golden v2 -->\n${text}`);
     return { page, text, golden, edited: stored(withOneWordChanged(page)), theirText: stored(diffableHtml(page)) };
   });
 }

@@ -2,7 +2,7 @@ import { type HttpOptions, fetchPage } from '../capture/http/client.js';
 import { type Page, type PageBody, capturePageAtHand } from '../capture/page-at-hand.js';
 import type { PageRequest } from '../capture/page-request.js';
 import { capturePage, isRemotePage } from '../capture/remote-page.js';
-import { decodePage } from '../page/captured-page.js';
+import { decodePage } from '../page/view/captured-page.js';
 import { callerContext } from './process-context.js';
 
 /**

@@ -1,6 +1,6 @@
 /** The pages that can be read at once. Nothing here needs Node, so a matcher can use it in a browser. */
 import { RenderLoopError } from '../base/errors.js';
-import type { CapturedPage } from '../page/captured-page.js';
+import type { CapturedPage } from '../page/view/captured-page.js';
 import { domMarkup } from './in-page/dom-markup.js';
 
 /** A body with what is known about it. The content type may name the charset. */

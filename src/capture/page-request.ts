@@ -1,4 +1,4 @@
-import type { CapturedPage } from '../page/captured-page.js';
+import type { CapturedPage } from '../page/view/captured-page.js';
 
 /** What makes a page this page and no other. */
 export interface PageRequest {

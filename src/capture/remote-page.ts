@@ -2,8 +2,8 @@
 import { RenderLoopError } from '../base/errors.js';
 import { isRecord } from '../base/validate.js';
 import type { Context } from '../config/context.js';
-import type { CapturedPage } from '../page/captured-page.js';
 import { DEFAULT_MAX_BYTES, tooLarge } from '../page/tree/rules.js';
+import type { CapturedPage } from '../page/view/captured-page.js';
 import { browserMarkup, isBrowserTarget } from './browser/target.js';
 import { type HttpOptions, fetchPage } from './http/client.js';
 import { checkStatus, checkedPage } from './http/status.js';

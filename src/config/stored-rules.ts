@@ -1,6 +1,6 @@
 import { attempt, isRenderLoopError } from '../base/errors.js';
 import { type Rules, mergeRules } from '../page/tree/rules.js';
-import { validateRules } from '../page/view.js';
+import { validateRules } from '../page/view/view.js';
 
 /** RenderLoop (PHP) calibrated such masks, and its own selector engine never matched them. */
 const DEAD_IN_PHP = /^html:nth-of-type\(1\)/;

@@ -1,6 +1,6 @@
 import { addConfigMasks } from '../config/config-file.js';
 import type { Context } from '../config/context.js';
-import { validateRules } from '../page/view.js';
+import { validateRules } from '../page/view/view.js';
 
 export interface AddedMasks {
   /** The config file. */

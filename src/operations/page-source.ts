@@ -2,8 +2,8 @@ import { type HttpOptions, fetchPage } from '../capture/http/client.js';
 import { guardUrl } from '../capture/http/url-guard.js';
 import type { PageReader, PageRequest } from '../capture/page-request.js';
 import type { Context } from '../config/context.js';
-import type { CapturedPage } from '../page/captured-page.js';
 import type { Rules } from '../page/tree/rules.js';
+import type { CapturedPage } from '../page/view/captured-page.js';
 import { type TabRequest, tabPage } from '../relay/request.js';
 
 /** Where an operation gets its page: from the server, from the open browser tab, or from the caller. */

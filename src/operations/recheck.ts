@@ -2,7 +2,7 @@ import { digest } from '../base/digest.js';
 import type { Context } from '../config/context.js';
 import type { Scope } from '../diff/scope/scope.js';
 import { type PreparedPage, preparePair } from '../page/prepare.js';
-import { validateRules } from '../page/view.js';
+import { validateRules } from '../page/view/view.js';
 import { type Snapshot, snapshotPage } from '../store/snapshots/snapshot-file.js';
 import { RECHECK_TAG, SnapshotFolder } from '../store/snapshots/snapshot-folder.js';
 import { type PageDifference, pageDifference } from './compare.js';

@@ -1,13 +1,13 @@
 /** The one way from a captured page to something that can be compared. Every guard against a false pass is here. */
 import { RenderLoopError } from '../base/errors.js';
-import { type CapturedPage, type DecodedPage, decodePage } from './captured-page.js';
-import { sharedLegacyView } from './legacy-golden.js';
+import { v1Views } from './legacy/old-goldens.js';
 import { XML_TYPE, isXmlType } from './parse/content-type.js';
 import { goldenHeader, splitGolden } from './parse/golden-header.js';
 import { parsePage } from './parse/parse.js';
 import { type Limits, type Rules, mergeRules } from './tree/rules.js';
 import { type Element, childElements, walk } from './tree/tree.js';
-import { type View, viewOfParsed } from './view.js';
+import { type CapturedPage, type DecodedPage, decodePage } from './view/captured-page.js';
+import { type View, viewOfParsed } from './view/view.js';
 
 /** A page that has passed the guards, ready to be compared or recorded. */
 export interface PreparedPage {
@@ -109,6 +109,14 @@ function readPair(before: CapturedPage, after: CapturedPage, rules: Rules): [Pre
   return [old, newText === oldText ? { ...old, captured: after } : read(after, newText, rules)];
 }
 
+function againstV1Golden(golden: PreparedPage, page: PreparedPage): [golden: PreparedPage, page: PreparedPage] {
+  const { views } = v1Views({ markup: golden.decoded.body, parsed: golden.view.page }, page, page.rules);
+  return [
+    { ...golden, view: views[0] },
+    { ...page, view: views[1] },
+  ];
+}
+
 /** Decodes, parses and masks a page. Throws for what is no page, and for a page that leaves nothing to examine. */
 export function prepare(captured: CapturedPage, rules: Rules): PreparedPage {
   const page = read(captured, decodePage(captured, rules.limits), rules);
@@ -132,12 +140,10 @@ export function preparePair(
   if (newError && (oldError || mayBeEmpty !== 'either')) throw newError;
   if (oldError && mayBeEmpty === 'neither') throw oldError;
   if (old.view.text === now.view.text || oldError || newError) return [old, now];
-  const view = sharedLegacyView({ markup: old.decoded.body, view: old.view }, now, rules);
-  if (!view) return [old, now];
-  return [
-    { ...old, view },
-    { ...now, view },
-  ];
+  if (old.view.page.version === 1) return againstV1Golden(old, now);
+  if (now.view.page.version !== 1) return [old, now];
+  const [golden, page] = againstV1Golden(now, old);
+  return [page, golden];
 }
 
 /** What the golden of a page holds. */

@@ -1,12 +1,13 @@
 import { RenderLoopError, isRenderLoopError } from '../base/errors.js';
-import { sharedLegacyView } from './legacy-golden.js';
+import { type OldGoldenViews, v1Views } from './legacy/old-goldens.js';
+import { phpViews } from './legacy/php-golden.js';
+import { v1View } from './legacy/v1-view.js';
 import { decodeBytes } from './parse/decode.js';
 import { type GoldenParts, goldenHeader, mentionsHeader, splitGolden } from './parse/golden-header.js';
 import { parsePage } from './parse/parse.js';
-import { phpViews } from './php-golden.js';
 import type { PreparedPage } from './prepare.js';
 import { type Limits, type Rules, mergeRules } from './tree/rules.js';
-import { type View, viewOfParsed } from './view.js';
+import { type View, viewOfParsed } from './view/view.js';
 
 /** A golden's file, read as far as needed. */
 export type StoredGolden =
@@ -17,9 +18,6 @@ const PHP_HINT =
   'This golden has no format line, so it was read as one from RenderLoop (PHP). Some quirks of that format cannot be ' +
   'told from a change: if these are no real changes, one re-record converts it.';
 const XML_MET_HTML = 'was recorded from XML, and this page was read as HTML. Check its content type.';
-const LEGACY_WARNING =
-  'This golden was recorded from an incomplete reading of the page (XML as HTML, or the wrong characters), so some ' +
-  'changes cannot be seen. Record it again.';
 
 /** The text of a golden file. Ours are UTF-8 whatever their page's meta tag says; those of the PHP tool follow it. */
 export function goldenText(bytes: Buffer): string {
@@ -61,6 +59,12 @@ function damageOf(text: string, golden: GoldenParts | null): string | undefined 
   return undefined;
 }
 
+function viewsAgainstGolden(markup: string, page: PreparedPage, rules: Rules): OldGoldenViews {
+  const parsed = parsePage(markup, rules.limits);
+  if (parsed.version === 1) return v1Views({ markup, parsed }, page, rules);
+  return { views: [viewOfParsed(parsed, rules), page.view], outdated: false };
+}
+
 function read(bytes: Buffer, page: PreparedPage): StoredGolden {
   const { view } = page;
   const rules = mergeRules({ builtInMasks: true }, page.rules);
@@ -74,18 +78,17 @@ function read(bytes: Buffer, page: PreparedPage): StoredGolden {
   if (!golden) {
     return { state: 'read', views: phpViews(text, page.decoded.body, rules), hints: [PHP_HINT], outdated: false };
   }
-  const before = viewOfParsed(parsePage(text, rules.limits), rules);
+  const { views, outdated, warning } = viewsAgainstGolden(text, page, rules);
   // Equal texts prove nothing here: reading as HTML may have lost the change.
-  if (golden.syntax && !view.page.syntax && before.text === view.text) {
+  if (golden.syntax && !view.page.syntax && views[0].text === views[1].text) {
     return { state: 'damaged', reason: `It ${XML_MET_HTML}` };
   }
-  const legacy = before.text !== view.text && sharedLegacyView({ markup: text, view: before }, page, rules);
-  if (legacy) return { state: 'read', views: [legacy, legacy], hints: [], outdated: true, warning: LEGACY_WARNING };
   return {
     state: 'read',
-    views: [before, view],
+    views,
+    warning,
     hints: [...syntaxHints(golden, view), ...ruleHints(golden.rules, rules)],
-    outdated: goldenHeader(golden.rules, golden.syntax) !== goldenHeader(rules, view.page.syntax),
+    outdated: outdated || goldenHeader(golden.rules, golden.syntax) !== goldenHeader(rules, view.page.syntax),
   };
 }
 
@@ -112,5 +115,8 @@ export function goldenViews(before: Buffer, after: Buffer, limits?: Limits): [be
   const [old, now] = [goldenText(before), goldenText(after)];
   const recorded = splitGolden(now);
   if (!splitGolden(old) || !recorded) return phpViews(old, recorded?.text ?? now, { limits });
-  return [viewOfParsed(parsePage(old, limits), { limits }), viewOfParsed(parsePage(now, limits), { limits })];
+  const pages = [old, now].map((text) => parsePage(text, limits));
+  // What a newer format shows of an unchanged page is no change.
+  const viewOf = pages.some(({ version }) => version === 1) ? v1View : viewOfParsed;
+  return [viewOf(pages[0]!, { limits }), viewOf(pages[1]!, { limits })];
 }

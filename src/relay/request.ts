@@ -6,7 +6,7 @@ import { type Schema, parseJson } from '../base/validate.js';
 import { send } from '../capture/http/client.js';
 import { guardUrl } from '../capture/http/url-guard.js';
 import type { Context } from '../config/context.js';
-import type { CapturedPage } from '../page/captured-page.js';
+import type { CapturedPage } from '../page/view/captured-page.js';
 import { MAX_TIMEOUT_MS, QUERY, RELAY_ROUTE, isReservedName } from './protocol.js';
 
 /** Longer than any relay waits for its tab, so that the relay's own explanation comes first. */

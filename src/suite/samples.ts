@@ -2,7 +2,7 @@
 import { RenderLoopError, codeOf, ownError } from '../base/errors.js';
 import { Session } from '../capture/http/session.js';
 import type { Context } from '../config/context.js';
-import type { CapturedPage } from '../page/captured-page.js';
+import type { CapturedPage } from '../page/view/captured-page.js';
 import type { Case, Manifest } from './manifest.js';
 import { type SharedRequest, caseRequest, loginRequest } from './requests.js';
 import { Templates } from './templates.js';

@@ -1,10 +1,10 @@
 /** Finds the noise in the cases of a suite. */
 import { RenderLoopError, attempt, isRenderLoopError } from '../base/errors.js';
 import { findNoise } from '../diff/calibrate/calibrate.js';
-import type { CapturedPage } from '../page/captured-page.js';
 import { parseMasks } from '../page/masks/masks.js';
 import { prepare } from '../page/prepare.js';
 import { type Rules, mergeRules } from '../page/tree/rules.js';
+import type { CapturedPage } from '../page/view/captured-page.js';
 import type { Case } from './manifest.js';
 
 export interface CaseSamples {

@@ -103,6 +103,6 @@ test('the manifest and goldens of the PHP tool verify as they are, and one recor
 
   price = '3,20';
   await folder.cli(['golden-record', 'approved/shop.json', '--interval=0']);
-  for (const name of names) expect(folder.read(`approved/store/${name}.html`)).toMatch(/^<!-- render-loop golden v1/);
+  for (const name of names) expect(folder.read(`approved/store/${name}.html`)).toMatch(/^<!-- render-loop golden v2/);
   expect(await check()).toMatch(/Golden OK: no render regression\.\n$/);
 });

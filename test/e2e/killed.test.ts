@@ -13,7 +13,7 @@ const FILES = {
   // Node ignores this signal. Removing its last listener brings back the default, which ends the process at once.
   'die-at-limit.cjs': "process.on('SIGXFSZ', () => {}).removeAllListeners('SIGXFSZ');",
 };
-const goldenOf = (title) => `<!-- render-loop golden v1 -->\n<h1>${title}</h1>\n${'<p>Filler</p>\n'.repeat(ROWS)}`;
+const goldenOf = (title) => `<!-- render-loop golden v2 -->\n<h1>${title}</h1>\n${'<p>Filler</p>\n'.repeat(ROWS)}`;
 
 /** Which version the golden holds, so that a failure does not print it. */
 function versionIn(app) {

@@ -3,7 +3,7 @@ import { Consumer } from '../support/consumer.ts';
 import { Folder } from '../support/folder.ts';
 import { commitAll, image, ourLines } from '../support/review-project.ts';
 
-const GOLDEN = '<!-- render-loop golden v1 -->\n<p>Hi</p>\n';
+const GOLDEN = '<!-- render-loop golden v2 -->\n<p>Hi</p>\n';
 const REPORTERS = { reporters: ['default', 'render-loop/reporter'] };
 const CHECK = "() => expect('<p>Hi</p>').toMatchGolden()";
 const goldens = (...names) => Object.fromEntries(names.map((name) => [`golden/${name}.html`, GOLDEN]));

@@ -102,7 +102,7 @@ describe.for([...VITESTS, ...JESTS])('%s', (name) => {
       (title) => `shop.test.js/${title}.html`,
     );
     expect(app.list('golden')).toEqual(['retry.test.js/flaky.html', ...own, 'shop/gone.html', 'shop/home.html']);
-    expect(app.read('golden/shop.test.js/slow.html')).toBe('<!-- render-loop golden v1 -->\n<p>slow</p>\n');
+    expect(app.read('golden/shop.test.js/slow.html')).toBe('<!-- render-loop golden v2 -->\n<p>slow</p>\n');
 
     // In CI, with one price changed, one golden gone and one checked out on Windows.
     app.remove('golden/shop/gone.html');
@@ -217,7 +217,7 @@ describe.for([
       ? "for (const name of ['fs', 'http', 'path', 'crypto']) jest.mock(name); jest.useFakeTimers();"
       : 'vi.useFakeTimers();';
     const app = new Consumer(name, {
-      'golden/cafe.html': '<!-- render-loop golden v1 -->\n<p>é €</p>\n',
+      'golden/cafe.html': '<!-- render-loop golden v2 -->\n<p>é €</p>\n',
       'dom.test.js': `/** @${name.split('-')[0]}-environment ${environment} */\n${mock}
 test('node', () => {
   document.body.innerHTML = '<p>é €</p>';
@@ -244,8 +244,8 @@ test.for(['vitest-4', 'jest-30'])(
   '%s: a loop that tries again meets the same golden, and a hook must await too',
   async (name) => {
     const app = new Consumer(name, {
-      'golden/a.test.js/changed.html': '<!-- render-loop golden v1 -->\n<p>old</p>\n',
-      'golden/a.test.js/late.html': '<!-- render-loop golden v1 -->\n<p>old</p>\n',
+      'golden/a.test.js/changed.html': '<!-- render-loop golden v2 -->\n<p>old</p>\n',
+      'golden/a.test.js/late.html': '<!-- render-loop golden v2 -->\n<p>old</p>\n',
       'a.test.js': `const waitFor = ([first, last]) => { try { expect(first).toMatchGolden(); } catch { expect(last).toMatchGolden(); } };
 test('changed', () => waitFor(['<p>new</p>', '<p>new</p>']));
 test('late', () => waitFor(['<p>Loading</p>', '<p>old</p>']));`,

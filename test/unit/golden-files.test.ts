@@ -31,7 +31,7 @@ test('a failure offers the mask for a clock. Pasted, it passes at once, and an u
   const rules = { mask: ['p.clock::time'] };
   expect(check(page(5, '08:54'), 'none', rules).status).toBe('passed');
   expect(check(page(5, '08:54'), 'all', rules).status).toBe('updated');
-  expect(golden()).toMatch(/^<!-- render-loop golden v1 \{"mask":\["p.clock::time"\]\} -->\n[^]*At \[time\]/);
+  expect(golden()).toMatch(/^<!-- render-loop golden v2 \{"mask":\["p.clock::time"\]\} -->\n[^]*At \[time\]/);
   expect(check(page(5), 'none').hints).toContain(
     'The golden was recorded with the mask "p.clock::time", which is no longer set.',
   );
@@ -72,9 +72,9 @@ test.for([
 });
 
 test('a golden from a newer release is never overwritten', () => {
-  const content = '<!-- render-loop golden v2 -->\n<p>5</p>\n';
+  const content = '<!-- render-loop golden v3 -->\n<p>5</p>\n';
   const { check, golden } = project({ 'golden/page.html': content });
-  expect(() => check('<p>5</p>', 'all')).toThrow(/golden\/page\.html\. It has format version 2.*Upgrade render-loop/);
+  expect(() => check('<p>5</p>', 'all')).toThrow(/golden\/page\.html\. It has format version 3.*Upgrade render-loop/);
   expect(golden()).toBe(content);
 });
 

@@ -12,7 +12,7 @@ test('the golden format is stable', () => {
     <nav><a href="/">Home</a> | <a href="/cart" aria-current=page>Cart</a></nav>
     <p>${'The quick brown fox jumps over the lazy dog. '.repeat(3)}<br>5&nbsp;kg</p><p class="clock">At 08:53</p>
     <pre>a \n  b</pre><form><input type=hidden name=_token value=abc><select name=s><option selected>1<option>2</select></form>`;
-  expect(goldenOf(page, { mask: ['.clock::time'] })).toBe(`<!-- render-loop golden v1 {"mask":[".clock::time"]} -->
+  expect(goldenOf(page, { mask: ['.clock::time'] })).toBe(`<!-- render-loop golden v2 {"mask":[".clock::time"]} -->
 <!doctype html>
 <html lang="en">
   <head>

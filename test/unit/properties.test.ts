@@ -142,7 +142,7 @@ test('a page reads the same whatever was read before it', () => {
   ];
   const markup = fc.array(fc.constantFrom(...tags), { maxLength: 8, size: 'max' }).map((parts) => parts.join(''));
   const reading = fc.tuple(
-    fc.constantFrom('<h1>Shop</h1>', '<!-- render-loop golden v1 -->\n<h1>Shop</h1>'),
+    fc.constantFrom('<h1>Shop</h1>', '<!-- render-loop golden v2 -->\n<h1>Shop</h1>'),
     markup,
     fc.constantFrom({}, { builtInMasks: false }, { mask: ['p::attr(class)'] }),
   );

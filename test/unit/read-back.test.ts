@@ -126,7 +126,7 @@ test.for(['# licence\n', '<!-- never closed\n'])('a golden with %j above its for
 test.for(['{"mask":"a"}', '{"keep":[1]}', '{"builtInMasks":"no"}', '{"syntax":"yaml"}', '[]', '{'])(
   'a format line with %s is damaged',
   (json) => {
-    expect(stored(`<!-- render-loop golden v1 ${json} -->\n${LINK}\n`, LINK)).toEqual({
+    expect(stored(`<!-- render-loop golden v2 ${json} -->\n${LINK}\n`, LINK)).toEqual({
       state: 'damaged',
       reason: 'Its first line is damaged. Restore the file, or record it again.',
     });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { checkScope, compare, normalize } from '../../src/index.ts';
-import { decodePage } from '../../src/page/captured-page.ts';
+import { decodePage } from '../../src/page/view/captured-page.ts';
 import { readGolden } from '../../src/page/read-golden.ts';
 import { goldenOf, prepared } from '../support/prepared.ts';
 
@@ -27,7 +27,7 @@ test('a price that changes after a self-closed script is a difference in XHTML',
 });
 
 test('the golden of a feed names its syntax, and no name in it means what it means in HTML', () => {
-  expect(goldenOf(xml(feed(40)))).toBe(`<!-- render-loop golden v1 {"syntax":"xml"} -->
+  expect(goldenOf(xml(feed(40)))).toBe(`<!-- render-loop golden v2 {"syntax":"xml"} -->
 <rss version="2.0">
   <channel>
     <link>https://shop.test/</link>

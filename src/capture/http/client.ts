@@ -2,8 +2,8 @@ import { RenderLoopError, codeOf, isRenderLoopError, messageOf } from '../../bas
 import { readCapped } from '../../base/read-capped.js';
 import { after } from '../../base/timers.js';
 import type { Context } from '../../config/context.js';
-import type { CapturedPage } from '../../page/captured-page.js';
 import { DEFAULT_MAX_BYTES, tooLarge } from '../../page/tree/rules.js';
+import type { CapturedPage } from '../../page/view/captured-page.js';
 import { ACCEPTED_ENCODINGS, decompress } from './decompress.js';
 import { checkedPage } from './status.js';
 import { guardUrl, withoutCredentials } from './url-guard.js';

@@ -1,6 +1,6 @@
 import type { CookieJar } from 'tough-cookie';
 import type { Context } from '../../config/context.js';
-import type { CapturedPage } from '../../page/captured-page.js';
+import type { CapturedPage } from '../../page/view/captured-page.js';
 import { type HttpOptions, type HttpRequest, type HttpResponse, labelOf, send } from './client.js';
 import { type LoginCheck, type LoginRequest, type Visitor, logIn } from './login.js';
 import { checkedPage } from './status.js';

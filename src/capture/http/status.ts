@@ -1,6 +1,6 @@
 import { RenderLoopError } from '../../base/errors.js';
-import type { CapturedPage } from '../../page/captured-page.js';
 import { attributeMarkup } from '../../page/print/tags.js';
+import type { CapturedPage } from '../../page/view/captured-page.js';
 import { withoutCredentials } from './url-guard.js';
 
 export type ExpectedStatus = number | number[] | undefined;

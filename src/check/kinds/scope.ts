@@ -2,7 +2,7 @@ import { type MaybePromise, andThen } from '../../base/maybe-promise.js';
 import { type Scope, judgeScope } from '../../diff/scope/scope.js';
 import { type PreparedPage, goldenContent } from '../../page/prepare.js';
 import { readGolden, unusedMaskHints } from '../../page/read-golden.js';
-import type { View } from '../../page/view.js';
+import type { View } from '../../page/view/view.js';
 import { checkGolden } from '../check-golden.js';
 import { type Outcome, differenceOf, plainOutcome } from '../outcome.js';
 import { type Target, applyUpdatePolicy, rewritesFailures } from '../policy.js';

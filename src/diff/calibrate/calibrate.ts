@@ -2,7 +2,7 @@ import type { PreparedPage } from '../../page/prepare.js';
 import { mergeRules } from '../../page/tree/rules.js';
 import { select } from '../../page/tree/select.js';
 import { type Element, closest, sourceOf } from '../../page/tree/tree.js';
-import { type View, viewOfParsed } from '../../page/view.js';
+import { type View, viewOfParsed } from '../../page/view/view.js';
 import { narrowestSuffixes } from '../describe/noise.js';
 import type { Edit } from '../match/change.js';
 import { matchTrees } from '../match/match-trees.js';

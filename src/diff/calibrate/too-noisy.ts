@@ -1,8 +1,8 @@
 // Calibration refuses masks that would leave too little to compare.
 import { RenderLoopError } from '../../base/errors.js';
-import { MASKED } from '../../page/masks/masks.js';
+import { MASKED } from '../../page/masks/hide-values.js';
 import { rawText, walk } from '../../page/tree/tree.js';
-import type { View } from '../../page/view.js';
+import type { View } from '../../page/view/view.js';
 
 /** A page that needs more is not noisy but changing, and nobody could review the list. */
 export const MAX_MASKS = 50;

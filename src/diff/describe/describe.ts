@@ -1,12 +1,12 @@
 import { startTag } from '../../page/print/tags.js';
 import { visibleText } from '../../page/tree/text.js';
 import { DOCUMENT, type Element, sourceOf } from '../../page/tree/tree.js';
-import type { View } from '../../page/view.js';
+import type { View } from '../../page/view/view.js';
 import type { Edit, PlacedChange } from '../match/change.js';
 import { Contexts } from './context.js';
+import { groupingDetails } from './grouping-details.js';
 import { isStable, namingSteps } from './selector-steps.js';
 import { Selectors } from './selectors.js';
-import { groupingDetails } from './grouping-details.js';
 
 const MAX_PLACE_CLIMB = 8;
 

@@ -1,4 +1,4 @@
-import type { View } from '../../page/view.js';
+import type { View } from '../../page/view/view.js';
 import type { Edit, PlacedChange } from '../match/change.js';
 import { matchTrees } from '../match/match-trees.js';
 import { unifiedDiff } from '../match/unified-diff.js';

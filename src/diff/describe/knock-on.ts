@@ -1,4 +1,4 @@
-import { holdsIdPlaceholder } from '../../page/masks/generated-ids.js';
+import { holdsIdPlaceholder } from '../../page/built-in/generated-ids.js';
 import type { PlacedChange } from '../match/change.js';
 import { POSITIONAL_CLASS } from './selector-steps.js';
 

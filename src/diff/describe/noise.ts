@@ -1,7 +1,7 @@
-import { decodeName, hideParameter } from '../../page/masks/masks.js';
+import { decodeName, hideParameter } from '../../page/masks/hide-values.js';
 import { hideTimes } from '../../page/masks/times.js';
 import { sourceOf } from '../../page/tree/tree.js';
-import type { View } from '../../page/view.js';
+import type { View } from '../../page/view/view.js';
 import type { Edit } from '../match/change.js';
 import { Selectors } from './selectors.js';
 

@@ -1,5 +1,5 @@
-import { hideClassHash } from '../../page/masks/hashes.js';
-import { isGeneratedId } from '../../page/masks/generated-ids.js';
+import { hideClassHash } from '../../page/built-in/hashes.js';
+import { isGeneratedId } from '../../page/built-in/generated-ids.js';
 import { type Element, attributeOf, classesOf } from '../../page/tree/tree.js';
 
 /** Classes that tell a row's position, which changes whenever a row is inserted. */

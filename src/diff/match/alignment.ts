@@ -1,4 +1,4 @@
-import { holdsIdPlaceholder } from '../../page/masks/generated-ids.js';
+import { holdsIdPlaceholder } from '../../page/built-in/generated-ids.js';
 import { type Element, attributeOf } from '../../page/tree/tree.js';
 import { longestIncreasingSubsequence, uniquePairs } from './anchors.js';
 import { pairGap } from './pair-gap.js';

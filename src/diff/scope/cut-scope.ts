@@ -1,5 +1,5 @@
 import { flowOf } from '../../page/tree/elements.js';
-import { renumberTree } from '../../page/masks/generated-ids.js';
+import { renumberTree } from '../../page/built-in/generated-ids.js';
 import { rawText, type Element, copyElement, walk } from '../../page/tree/tree.js';
 import { CollapsingBuilder } from '../../page/tree/whitespace.js';
 

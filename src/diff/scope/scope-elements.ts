@@ -1,6 +1,6 @@
 import { matcherFor } from '../../page/tree/select.js';
-import { type Element, closest, findAll } from '../../page/tree/tree.js';
-import type { View } from '../../page/view.js';
+import { type Attribute, type Element, attributeOf, closest, findAll, sameAttributes } from '../../page/tree/tree.js';
+import type { View } from '../../page/view/view.js';
 import { type TreeMatch, matchTrees } from '../match/match-trees.js';
 
 /** What one selector matches on the two sides. */
@@ -24,6 +24,22 @@ function matchesSameInGolden({ document }: View, selector: string, served: Eleme
   return inGolden.length === served.length && inGolden.every((element, index) => element === served[index]);
 }
 
+/**
+ * Whether a selector still matches an element when it has the attributes of its old self again. If not, it came into
+ * the scope by a change, and its old self was outside.
+ */
+function wouldHaveMatched(old: Element, element: Element, selector: string): boolean {
+  if (sameAttributes(old.attributes, element.attributes)) return true;
+  const source = element.origin!;
+  const { attributes } = source;
+  const changed = ({ name }: Attribute): boolean => attributeOf(old, name) !== attributeOf(element, name);
+  // The selector may count siblings, so the element is tried in its own place.
+  source.attributes = [...attributes.filter((attribute) => !changed(attribute)), ...old.attributes.filter(changed)];
+  const matched = closest(source, matcherFor(selector)) !== null;
+  source.attributes = attributes;
+  return matched;
+}
+
 /** For each selector, what it matches on the old side and on the new. */
 export function scopeElements(before: View, after: View, selectors: string[]): Matched[] {
   let match: TreeMatch | undefined;
@@ -35,6 +51,10 @@ export function scopeElements(before: View, after: View, selectors: string[]): M
     // The selector leans on what a golden leaves out (a script before it, an ancestor of the root, a generated id),
     // so on the golden it would match something else. The old selves of its matches stand in.
     match ??= matchTrees(before.document, after.document);
-    return { before: matches.flatMap((element) => match!.counterpart(element) ?? []), after: matches };
+    const oldSelves = matches.flatMap((element) => {
+      const old = match!.counterpart(element);
+      return old && wouldHaveMatched(old, element, selector) ? old : [];
+    });
+    return { before: oldSelves, after: matches };
   });
 }

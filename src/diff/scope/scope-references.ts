@@ -1,4 +1,4 @@
-import { ID_PLACEHOLDERS } from '../../page/masks/generated-ids.js';
+import { ID_PLACEHOLDERS } from '../../page/built-in/generated-ids.js';
 import { type Element, attributeOf, findAll } from '../../page/tree/tree.js';
 import type { Edit } from '../match/change.js';
 import { matchTrees } from '../match/match-trees.js';

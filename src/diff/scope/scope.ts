@@ -1,10 +1,10 @@
 import { usageError } from '../../base/errors.js';
 import { groupBy } from '../../base/group-by.js';
-import { ID_PLACEHOLDERS } from '../../page/masks/generated-ids.js';
+import { ID_PLACEHOLDERS } from '../../page/built-in/generated-ids.js';
 import { serialize } from '../../page/print/serialize.js';
 import { matcherFor } from '../../page/tree/select.js';
 import { type Element, copyElement, walk } from '../../page/tree/tree.js';
-import type { View } from '../../page/view.js';
+import type { View } from '../../page/view/view.js';
 import { type Explanation, explainEdits } from '../describe/explain.js';
 import type { Edit } from '../match/change.js';
 import { matchTrees } from '../match/match-trees.js';

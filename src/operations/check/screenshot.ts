@@ -25,8 +25,9 @@ function coversFor(masks: string[]): { mask: string[]; maskText: string[] } {
   const whole: string[] = [];
   const text: string[] = [];
   for (const { hides, name, selector } of parseMasks(masks)) {
-    if (hides === 'text' || hides === 'time') text.push(selector);
-    if (hides === 'element' || (hides === 'attr' && SHOWN_ATTRIBUTE.test(name))) whole.push(selector);
+    if (hides === 'text' || hides === 'time' || hides === 'text pattern') text.push(selector);
+    if (hides === 'element' || ((hides === 'attr' || hides === 'attr pattern') && SHOWN_ATTRIBUTE.test(name)))
+      whole.push(selector);
   }
   return { mask: whole, maskText: text };
 }

@@ -1,19 +1,17 @@
-import { canonicalAttributes } from './attributes.js';
-import { hideBuiltIn, hideLoopbackPort, isDebugBar } from './built-in-masks.js';
-import { holdsGeneratedId, renumberIds } from './generated-ids.js';
-import { MASKED, type Mask, hideInAttribute } from './masks.js';
-import { hideTimes } from './times.js';
-import { hideTokenCopies } from './token-copies.js';
-import { TOKEN } from './tokens.js';
 import { type Attribute, Cursor, type Element, type Leaf, type Node, closest, copyElement } from '../tree/tree.js';
 import { CollapsingBuilder } from '../tree/whitespace.js';
 import { markAsText } from '../tree/xml.js';
+import { needsArranging } from './arrange.js';
+import type { BuiltInMasks, CanonicalForm } from './canonical-form.js';
+import { MASKED, hideInAttribute, hideInLeaf, hidePatternsInAttribute } from './hide-values.js';
+import type { Mask } from './masks.js';
 
 export interface MaskSet {
   masks: Mask[];
   /** What selects the scripts, styles and comments that stay. */
   keep: Mask[] | 'all';
   builtIn: boolean;
+  form: CanonicalForm;
 }
 
 const NO_MASKS: Mask[] = [];
@@ -33,22 +31,26 @@ class Masker {
   readonly used: Set<string> = new Set();
   private readonly set: MaskSet;
   private readonly builder: CollapsingBuilder;
-  private readonly tokens = new Set<string>();
-  private readonly withGeneratedIds: Element[] = [];
+  private readonly builtIn: BuiltInMasks | undefined;
+  /** The tree is a masked copy itself. Selectors and the new copies then go by its origins. */
+  private readonly isCopy: boolean;
   private readonly hiddenText = new Set<Element | null>();
-  private readonly hiddenTimes: Element[] = [];
+  /** The copies whose text has values to hide. They wait until their spaces are collapsed. */
+  private readonly withValueMasks = new Map<Element, Mask[]>();
+  private readonly toArrange: Element[] = [];
 
-  constructor(source: Element, set: MaskSet) {
+  constructor(source: Element, set: MaskSet, isCopy: boolean) {
     this.set = set;
-    this.builder = new CollapsingBuilder(copyElement(source));
+    this.isCopy = isCopy;
+    this.builtIn = set.builtIn ? set.form.builtInMasks(source) : undefined;
+    this.builder = new CollapsingBuilder(this.copyOf(source, source.attributes), set.form.layout);
   }
 
   leaf(node: Leaf): void {
-    const hide = this.set.builtIn ? hideLoopbackPort : undefined;
     if (node.kind === 'text') {
-      if (this.hiddenText.size === 0 || !this.hiddenText.has(node.parent)) this.builder.text(node.value, hide);
+      if (this.hiddenText.size === 0 || !this.hiddenText.has(node.parent)) this.builder.text(node, this.builtIn);
     } else if (node.kind === 'doctype' || isKept(node, this.set.keep)) {
-      this.builder.leaf(node.kind, hide?.(node.value) ?? node.value);
+      this.builder.leaf(node.kind, this.builtIn?.text(node.value, node.parent!) ?? node.value);
     }
   }
 
@@ -58,56 +60,73 @@ class Masker {
 
   finish(): Element {
     const document = this.builder.finish();
-    hideTokenCopies(document, this.tokens);
-    if (this.withGeneratedIds.length > 0) renumberIds(this.withGeneratedIds);
-    for (const element of this.hiddenTimes) {
-      for (const node of element.children) if (node.kind === 'text') node.value = hideTimes(node.value);
+    for (const [element, masks] of this.withValueMasks) {
+      for (const node of element.children) if (node.kind !== 'element') node.value = hideInLeaf(node, masks);
     }
+    this.builtIn?.finish(document);
+    for (const element of this.toArrange) this.set.form.arrange?.(element);
     return document;
   }
 
   /** Opens the copy of an element. False when the element is left out, with all that is in it. */
   open(element: Element): boolean {
-    const { masks, keep, builtIn } = this.set;
-    if (element.traits.code && !isKept(element, keep)) return false;
-    const own = masks.length > 0 ? masks.filter((mask) => mask.matches(element)) : NO_MASKS;
+    if (element.traits.code && !isKept(element, this.set.keep)) return false;
+    const own = this.masksOf(element);
     for (const mask of own) this.used.add(mask.source);
-    if (anyHides(own, 'element') || (builtIn && isDebugBar(element))) return false;
+    if (anyHides(own, 'element') || this.builtIn?.omits(element)) return false;
 
-    const copy = copyElement(element, this.maskedAttributes(element, own));
-    if (builtIn && copy.attributes.some(holdsGeneratedId)) this.withGeneratedIds.push(copy);
+    const copy = this.copyOf(element, this.maskedAttributes(element, own));
     if (anyHides(own, 'text')) markAsText(copy);
     this.builder.open(copy);
-    if (anyHides(own, 'time')) this.hiddenTimes.push(copy);
+    if (needsArranging(copy)) this.toArrange.push(copy);
     if (anyHides(own, 'text')) {
       // One placeholder stands for all of an element's own text, so neither its length nor its place counts.
       this.hiddenText.add(element);
       if (element.traits.endTag !== '' && !element.traits.structural) this.builder.leaf('text', MASKED);
-    }
+    } else if (anyHides(own, 'time') || anyHides(own, 'text pattern')) this.withValueMasks.set(copy, own);
     return true;
+  }
+
+  private masksOf(element: Element): Mask[] {
+    const { masks } = this.set;
+    const source = this.isCopy ? element.origin : element;
+    return masks.length > 0 && source ? masks.filter((mask) => mask.matches(source)) : NO_MASKS;
+  }
+
+  private copyOf(element: Element, attributes: Attribute[]): Element {
+    const copy = copyElement(element, attributes);
+    if (this.isCopy) copy.origin = element.origin;
+    return copy;
   }
 
   private maskedAttributes(element: Element, masks: Mask[]): Attribute[] {
     if (element.attributes.length === 0) return element.attributes;
-    const hidden = element.attributes.map((source) => {
-      const attribute = this.set.builtIn ? hideBuiltIn(source, element, this.hideToken) : source;
-      return masks.reduce(hideInAttribute, attribute);
-    });
-    return canonicalAttributes(hidden, element);
+    const { form } = this.set;
+    const shown = this.builtIn?.attributes(element) ?? element.attributes.slice();
+    if (masks.length === 0) return form.attributes(shown, element);
+    const canonical = form.attributes(
+      shown.map((attribute) => masks.reduce(hideInAttribute, attribute)),
+      element,
+    );
+    if (!anyHides(masks, 'attr pattern')) return canonical;
+    // A pattern is written for the value as a golden shows it. A class that it changes may then sort elsewhere.
+    return form.attributes(
+      canonical.map((attribute) => hidePatternsInAttribute(attribute, masks)),
+      element,
+    );
   }
-
-  private readonly hideToken = (token: string): string => {
-    this.tokens.add(token);
-    return TOKEN;
-  };
 }
 
 /**
  * Copies a tree without its noise, in one walk. Selectors are tested on the source, which never changes, so a
- * positional mask cannot slide onto a second element.
+ * positional mask cannot slide onto a second element. `isCopy` says that the tree has been through this before.
  */
-export function applyMasks(source: Element, set: MaskSet): { document: Element; used: Set<string> } {
-  const masker = new Masker(source, set);
+export function applyMasks(
+  source: Element,
+  set: MaskSet,
+  { isCopy = false } = {},
+): { document: Element; used: Set<string> } {
+  const masker = new Masker(source, set, isCopy);
   const cursor = new Cursor(source);
   while (true) {
     const node = cursor.next();

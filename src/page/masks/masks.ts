@@ -1,60 +1,95 @@
-import { type Selector, SelectorType, stringify } from 'css-what';
-import { type Matcher, compileParts, readSelector } from '../tree/select.js';
-import { type Attribute, withValue } from '../tree/tree.js';
+import { type Selector, SelectorType, parse, stringify } from 'css-what';
+import { type Matcher, compileParts, readingSelector } from '../tree/select.js';
+import { type Pattern, parsePattern } from './pattern.js';
+
+/** What the ending of a mask says. */
+export interface Ending {
+  hides: 'element' | 'text' | 'time' | 'attr' | 'param' | 'comment' | 'text pattern' | 'attr pattern';
+  /** The attribute or parameter. */
+  name: string;
+  pattern?: Pattern;
+}
 
 /** One part of a user's mask. `.a::text, .b` has two. */
-export interface Mask {
+export interface Mask extends Ending {
   /** The whole mask, as the user wrote it. */
   source: string;
   /** The selector without its pseudo-element. */
   selector: string;
   matches: Matcher;
-  hides: 'element' | 'text' | 'time' | 'attr' | 'param' | 'comment';
-  /** The attribute or parameter, for `attr` and `param`. */
-  name: string;
 }
 
-export const MASKED = '[masked]';
+type Option = 'mask' | 'keep';
 
-/** The pseudo-elements that each option knows, and whether they take a name. */
-const PSEUDO_ELEMENTS: Record<'mask' | 'keep', Record<string, 'bare' | 'named'>> = {
-  mask: { text: 'bare', time: 'bare', attr: 'named', param: 'named' },
-  keep: { comment: 'bare' },
+const ENDINGS_HELP = {
+  mask: '::text, ::time, ::attr(name), ::param(name), ::text("a {number}") or ::attr(name, "a {number}")',
+  keep: '::comment',
 };
-const PSEUDO_ELEMENT_HELP = { mask: '::text, ::time, ::attr(name) or ::param(name)', keep: '::comment' };
-const URL_ATTRIBUTE =
-  /^(?:href|src|action|formaction|srcset|imagesrcset|poster|cite|ping|data|content|xlink:href|value|style|on\w+|(?:data|hx)-.+)$/;
+const STRING = String.raw`"(?:[^"\\]|\\[^])*"|'(?:[^'\\]|\\[^])*'`;
+/** An ending with a pattern, or else a string, which is passed over. css-what does not read strings in an ending. */
+const PATTERN_ENDING = new RegExp(
+  String.raw`::(text\(|attr\(\s*([^\s,()]+)\s*,)\s*(${STRING})\s*\)|${STRING}|\\[^]`,
+  'gi',
+);
 const MAX_CACHED_MASKS = 1000;
 const cache = new Map<string, Mask[]>();
 
-function readPart(steps: Selector[], source: string, option: 'mask' | 'keep'): Mask {
-  const last = steps.at(-1);
-  let hides: Mask['hides'] = 'element';
-  let name = '';
-  if (last?.type === SelectorType.PseudoElement) {
-    steps.pop();
-    name = (last.data ?? '').trim().replace(/^(["'])(.*)\1$/, '$2');
-    const form = name === '' ? 'bare' : 'named';
-    if (PSEUDO_ELEMENTS[option][last.name] !== form) {
-      throw new Error(`it may end only in ${PSEUDO_ELEMENT_HELP[option]}`);
-    }
-    hides = last.name as Mask['hides'];
-    if (steps.length === 0 && hides === 'comment') return { source, selector: '*', matches: () => true, hides, name };
-    if (steps.length === 0) throw new Error(`a selector must come before ::${hides}`);
-  }
-  return { source, selector: stringify([steps]), matches: compileParts([steps]), hides, name };
+const unquoted = (text: string): string => text.replace(/^(["'])(.*)\1$/s, '$2');
+
+/** A pattern's ending as a mask spells it. */
+export function patternEnding(pattern: string, attribute?: string): string {
+  const quoted = `"${pattern.replace(/["\\]/g, '\\$&')}"`;
+  return attribute === undefined ? `::text(${quoted})` : `::attr(${attribute}, ${quoted})`;
 }
 
-function readMask(source: string, option: 'mask' | 'keep'): Mask[] {
-  return readSelector(source, (list) => {
+/** Takes the patterns out of a mask, and leaves `::pattern(INDEX)` for each. */
+function liftPatterns(source: string): { rest: string; endings: Ending[] } {
+  const endings: Ending[] = [];
+  const rest = source.replace(PATTERN_ENDING, (whole, kind?: string, name?: string, quoted?: string) => {
+    if (!kind) return whole;
+    const pattern = parsePattern(unquoted(quoted!).replace(/\\(["'\\])/g, '$1'));
+    endings.push({ hides: name ? 'attr pattern' : 'text pattern', name: unquoted(name ?? ''), pattern });
+    return `::pattern(${endings.length - 1})`;
+  });
+  return { rest, endings };
+}
+
+function readEnding(kind: string, data: string, option: Option, patterns: Ending[]): Ending {
+  const name = unquoted(data.trim());
+  if (option === 'keep' && kind === 'comment' && name === '') return { hides: kind, name };
+  if (option === 'mask') {
+    if ((kind === 'text' || kind === 'time') && name === '') return { hides: kind, name };
+    if (kind === 'param' && name !== '') return { hides: kind, name };
+    if (kind === 'attr' && name !== '' && !/,.*\{/.test(name)) return { hides: kind, name };
+    if (kind === 'pattern' && patterns[Number(name)]) return patterns[Number(name)]!;
+  }
+  throw new Error(`it may end only in ${ENDINGS_HELP[option]}`);
+}
+
+function readPart(steps: Selector[], option: Option, patterns: Ending[]): Omit<Mask, 'source'> {
+  const last = steps.at(-1);
+  let ending: Ending = { hides: 'element', name: '' };
+  if (last?.type === SelectorType.PseudoElement) {
+    steps.pop();
+    ending = readEnding(last.name, last.data ?? '', option, patterns);
+    if (steps.length === 0 && ending.hides === 'comment') return { ...ending, selector: '*', matches: () => true };
+    if (steps.length === 0) throw new Error(`a selector must come before ::${ending.hides.split(' ')[0]}`);
+  }
+  return { ...ending, selector: stringify([steps]), matches: compileParts([steps]) };
+}
+
+function readMask(source: string, option: Option): Mask[] {
+  return readingSelector(source, () => {
+    const { rest, endings } = liftPatterns(source);
+    const list = parse(rest);
     // An empty mask is read as one empty part, which is refused.
     const parts = list.length > 0 ? list : [[]];
-    return parts.map((steps) => readPart(steps, source, option));
+    return parts.map((steps) => ({ ...readPart(steps, option, endings), source }));
   });
 }
 
 /** Reads the entries of `mask` or `keep`. Throws for the first that is invalid. */
-export function parseMasks(sources: string[], option: 'mask' | 'keep' = 'mask'): Mask[] {
+export function parseMasks(sources: string[], option: Option = 'mask'): Mask[] {
   return sources.flatMap((source) => {
     const key = `${option} ${source}`;
     const masks = cache.get(key) ?? readMask(source, option);
@@ -62,31 +97,4 @@ export function parseMasks(sources: string[], option: 'mask' | 'keep' = 'mask'):
     cache.set(key, masks);
     return masks;
   });
-}
-
-/** A parameter's name as the server reads it. */
-export function decodeName(name: string): string {
-  try {
-    return decodeURIComponent(name.replaceAll('+', ' '));
-  } catch {
-    return name;
-  }
-}
-
-/** The value with one query parameter hidden, if the attribute can hold a URL. */
-export function hideParameter({ name, value }: Attribute, key: string): string {
-  if (!URL_ATTRIBUTE.test(name) || !value.includes('?')) return value;
-  // One URL may hold spaces and quotes in a value; among several, or inside code, they end it.
-  const isOneUrl = /^(?:href|src|action|formaction)$/.test(name) && !/^javascript:/i.test(value);
-  const pattern = isOneUrl ? /([?&;])([^?&;=#]+)=(?:[^&#;]|;(?![\w-]+=))*/g : /([?&])([^?&=#\s]+)=[^&#\s"')]*/g;
-  return value.replace(pattern, (whole, lead: string, found: string) =>
-    found === key || decodeName(found) === key ? `${lead}${found}=${MASKED}` : whole,
-  );
-}
-
-/** An attribute of an element that the mask matches, after that mask. */
-export function hideInAttribute(attribute: Attribute, { hides, name }: Mask): Attribute {
-  if (hides === 'param') return withValue(attribute, hideParameter(attribute, name));
-  const named = hides === 'attr' && attribute.name.toLowerCase() === name.toLowerCase();
-  return named ? withValue(attribute, MASKED) : attribute;
 }

@@ -4,7 +4,7 @@ import { parseJson, settings } from '../../base/validate.js';
 import type { Rules } from '../tree/rules.js';
 import { XML_SYNTAXES, type XmlSyntax } from '../tree/xml.js';
 
-const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
 const HEADER = /<!--\s*render-loop golden v(\d+)([^]*?)-->\n?/y;
 /** What an editor, a formatter or a licence tool puts above a first line. `\s` takes a byte order mark too. */
 const SPACE_OR_COMMENT = /\s+|<!--(?!\s*render-loop (?:golden|dom))[^]*?-->/y;
@@ -18,6 +18,7 @@ const HEADER_JSON = settings({
 });
 
 export interface GoldenParts {
+  version: number;
   /** The rules that its text has been through. */
   rules: Rules;
   /** Absent for HTML. */
@@ -67,5 +68,10 @@ export function splitGolden(markup: string): GoldenParts | null {
     throw new RenderLoopError('BAD_FILE', 'Its first line is damaged. Restore the file, or record it again.');
   }
   const { syntax, root, mask = [], keep = [], builtInMasks } = recorded;
-  return { rules: { root, mask, keep, builtInMasks }, syntax, text: markup.slice(header.index + line.length) };
+  return {
+    version: Number(version),
+    rules: { root, mask, keep, builtInMasks },
+    syntax,
+    text: markup.slice(header.index + line.length),
+  };
 }

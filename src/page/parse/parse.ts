@@ -9,6 +9,7 @@ import { parseLoose } from './parse-loose.js';
 import { parseServed } from './parse-served.js';
 import { parseWritten } from './parse-written.js';
 import { parseXml } from './parse-xml.js';
+import { mayBeStreamed, placeStreamedSegments } from './streamed.js';
 
 /** A page as parsed, before any mask. For a golden, `recorded` holds the rules that it has been through. */
 export interface ParsedPage {
@@ -16,6 +17,10 @@ export interface ParsedPage {
   recorded: Rules | null;
   /** Absent for HTML. */
   syntax?: XmlSyntax;
+  /** The format version of a golden. */
+  version?: number;
+  /** Segments that came later were moved into their places. */
+  isStreamed?: boolean;
 }
 
 const fallbacksIn = (root: Element): Element[] => findAll(root, ({ traits }) => traits.holdsFallback);
@@ -37,15 +42,20 @@ function documentOf({ children }: Element, syntax?: XmlSyntax): Element {
 }
 
 /** Reads goldens and serialized DOM as written, and anything else as a browser would under that content type. */
-export function parsePage(
+export function parseAsSent(
   markup: string,
   { maxDepth = DEFAULT_MAX_DEPTH }: Limits = {},
   contentType?: string,
 ): ParsedPage {
   const golden = splitGolden(markup);
   if (golden) {
-    const { text, rules, syntax } = golden;
-    return { document: documentOf(parseWritten(text, maxDepth, syntax ?? 'html'), syntax), recorded: rules, syntax };
+    const { text, rules, syntax, version } = golden;
+    return {
+      document: documentOf(parseWritten(text, maxDepth, syntax ?? 'html'), syntax),
+      recorded: rules,
+      syntax,
+      version,
+    };
   }
   if (markup.startsWith(DOM_MARK)) {
     return { document: documentOf(parseWritten(markup.slice(DOM_MARK.length), maxDepth, 'dom')), recorded: null };
@@ -60,4 +70,11 @@ export function parsePage(
   const document = bareRows ? asDocument(parseLoose(markup, maxDepth).children) : served.document;
   parseFallbacks(bareRows ? fallbacksIn(document) : served.fallbacks, maxDepth);
   return { document, recorded: null };
+}
+
+/** A page as a browser has it once all of it has arrived. */
+export function parsePage(markup: string, limits?: Limits, contentType?: string): ParsedPage {
+  const page = parseAsSent(markup, limits, contentType);
+  const isStreamed = !page.recorded && mayBeStreamed(markup) && placeStreamedSegments(page.document);
+  return isStreamed ? { ...page, isStreamed } : page;
 }

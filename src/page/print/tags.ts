@@ -1,4 +1,4 @@
-import { BOOLEAN_ATTRIBUTES } from '../masks/attributes.js';
+import { BOOLEAN_ATTRIBUTES } from '../masks/attribute-values.js';
 import type { Attribute, Element } from '../tree/tree.js';
 import { isIndentation } from '../tree/xml.js';
 

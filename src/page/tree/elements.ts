@@ -1,9 +1,17 @@
 /** How one element is laid out, given its tag and its own attributes. */
 import type { Flow } from './tag-traits.js';
-import { type Element, attributeOf } from './tree.js';
+import { type Element, attributeOf, closest } from './tree.js';
 
 export type WhiteSpace = 'collapse' | 'preserve' | 'lines';
 
+/** The two questions that collapsing spaces asks of an element. */
+export interface Layout {
+  flowOf(element: Element): Flow;
+  ownWhiteSpace(element: Element): WhiteSpace | null;
+}
+
+const OUT_OF_FLOW_STYLE =
+  /(?:^|;)\s*(?:display\s*:\s*none|position\s*:\s*(?:absolute|fixed)|float\s*:\s*(?:left|right|inline-))/i;
 const WHITE_SPACE_STYLE = /(?:^|;)\s*white-space(?:-collapse)?\s*:\s*([a-z-]+)/gi;
 
 function whiteSpaceNamed(value: string): WhiteSpace | undefined {
@@ -25,7 +33,8 @@ export function isHiddenInput(element: Element): boolean {
   return element.name === 'input' && attributeOf(element, 'type')?.toLowerCase() === 'hidden';
 }
 
-export function flowOf(element: Element): Flow {
+/** By its tag, `hidden`, and an inline `display: inline`. */
+export function flowByDefault(element: Element): Flow {
   const { flow } = element.traits;
   if (element.namespace === 'xml') return flow;
   const closed = element.name === 'dialog' && attributeOf(element, 'open') === undefined;
@@ -39,8 +48,19 @@ export function flowOf(element: Element): Flow {
   return inline[1] ? 'atom' : 'inline';
 }
 
-/** The mode that an element sets, or null when it inherits its parent's. */
-export function ownWhiteSpace(element: Element): WhiteSpace | null {
+export function flowOf(element: Element): Flow {
+  const flow = flowByDefault(element);
+  if (flow !== 'block' || element.attributes.length === 0 || element.namespace !== 'html') return flow;
+  // A block that takes no room in the flow ends no line, so the text on its two sides meets.
+  if (element.name === 'dialog' || attributeOf(element, 'popover') !== undefined) return 'hidden';
+  const style = attributeOf(element, 'style');
+  if (style === undefined) return flow;
+  if (OUT_OF_FLOW_STYLE.test(style)) return 'hidden';
+  return /(?:^|;)\s*display\s*:\s*contents/i.test(style) ? 'inline' : flow;
+}
+
+/** The mode that an element's own tag and attributes set, or null when they set none. */
+export function declaredWhiteSpace(element: Element): WhiteSpace | null {
   const isXml = element.namespace === 'xml';
   const obeysXmlSpace = isXml || element.name === 'text';
   const preserves =
@@ -52,6 +72,17 @@ export function ownWhiteSpace(element: Element): WhiteSpace | null {
   return mode;
 }
 
-export function whiteSpaceOf(element: Element, inherited: WhiteSpace): WhiteSpace {
-  return ownWhiteSpace(element) ?? inherited;
+/** The mode that an element sets, or null when it inherits its parent's. */
+export function ownWhiteSpace(element: Element): WhiteSpace | null {
+  const declared = declaredWhiteSpace(element);
+  if (declared || element.name !== 'text' || element.namespace !== 'svg') return declared;
+  // `xml:space` on a drawing is for its texts. Between its shapes, spaces never show.
+  const setter = closest(element, (above) => attributeOf(above, 'xml:space') !== undefined);
+  return setter && attributeOf(setter, 'xml:space') === 'preserve' ? 'preserve' : null;
+}
+
+export const LAYOUT: Layout = { flowOf, ownWhiteSpace };
+
+export function whiteSpaceOf(element: Element, inherited: WhiteSpace, layout: Layout = LAYOUT): WhiteSpace {
+  return layout.ownWhiteSpace(element) ?? inherited;
 }

@@ -94,10 +94,10 @@ function checkAndRewrite(list: Selector[][], pseudos: Pseudos, relative = false)
   }
 }
 
-/** Runs `read` on the parts of a selector, and turns any complaint into an error that quotes it. */
-export function readSelector<T>(selector: string, read: (list: Selector[][]) => T): T {
+/** Runs work that reads a selector, and turns any complaint into an error that quotes it. */
+export function readingSelector<T>(selector: string, read: () => T): T {
   try {
-    return read(parse(selector));
+    return read();
   } catch (error) {
     const cause = messageOf(error).trim().replace(/\.$/, '');
     throw new RenderLoopError('BAD_SELECTOR', `Invalid CSS selector ${JSON.stringify(selector)}: ${cause}.`);
@@ -112,7 +112,7 @@ export function compileParts(list: Selector[][]): Matcher {
 }
 
 export function matcherFor(selector: string): Matcher {
-  return readSelector(selector, compileParts);
+  return readingSelector(selector, () => compileParts(parse(selector)));
 }
 
 /** Every element below `root` that the selector matches. Template content is searched too. */

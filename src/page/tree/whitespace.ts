@@ -1,4 +1,4 @@
-import { type WhiteSpace, flowOf, isQuotation, ownWhiteSpace } from './elements.js';
+import { LAYOUT, type Layout, type WhiteSpace, isQuotation } from './elements.js';
 import { closableRawText } from './raw-text.js';
 import type { Flow } from './tag-traits.js';
 import { type Element, type Leaf, append, appendLeaf, copyElement, walk } from './tree.js';
@@ -43,6 +43,7 @@ function trimmedLines(code: string): string {
  */
 export class CollapsingBuilder {
   current: Element;
+  private readonly layout: Layout;
   private readonly levels: Level[] = [];
   private mode: WhiteSpace = 'collapse';
   /** At the start of a line, or after a space. */
@@ -53,15 +54,17 @@ export class CollapsingBuilder {
   private buffer = '';
   private bufferIsBlank = true;
 
-  constructor(document: Element) {
+  constructor(document: Element, layout: Layout = LAYOUT) {
     this.current = document;
+    this.layout = layout;
   }
 
   open(element: Element): void {
     if (this.buffer !== '') this.flushText();
-    const flow = flowOf(element);
+    element.parent = this.current;
+    const flow = this.layout.flowOf(element);
     this.levels.push({ flow, mode: this.mode, dropsSpace: this.dropsSpace, trailing: this.trailing });
-    this.mode = ownWhiteSpace(element) ?? this.mode;
+    this.mode = this.layout.ownWhiteSpace(element) ?? this.mode;
     if (flow !== 'block' && (flow !== 'inline' || isQuotation(element))) this.noteContent();
     if (flow !== 'inline') this.endLine();
     this.current = append(this.current, element);
@@ -81,16 +84,17 @@ export class CollapsingBuilder {
   }
 
   leaf(kind: Leaf['kind'], value: string): void {
-    if (kind === 'text') return this.text(value);
+    if (kind === 'text') return this.text({ value, parent: this.current });
     if (this.buffer !== '') this.flushText();
     appendLeaf(this.current, kind, kind === 'comment' ? ` ${value.replace(SPACES, ' ').trim()} ` : value);
   }
 
-  /** `hide` gets the text unless it is blank, as most are. */
-  text(value: string, hide?: (text: string) => string): void {
+  /** `masks` get the text unless it is blank, as most are. */
+  text(source: Pick<Leaf, 'value' | 'parent'>, masks?: { text(value: string, parent: Element): string }): void {
+    let { value } = source;
     if (VISIBLE.test(value)) {
       this.bufferIsBlank = false;
-      value = hide ? hide(value) : value;
+      value = masks?.text(value, source.parent!) ?? value;
     }
     this.buffer = this.buffer === '' ? value : this.buffer + value;
   }
@@ -142,9 +146,9 @@ export class CollapsingBuilder {
 }
 
 /** The same tree with its spaces collapsed afresh, after parts of it were taken away. Each element keeps its origin. */
-export function recollapse(document: Element): Element {
+export function recollapse(document: Element, layout: Layout = LAYOUT): Element {
   const copy = (element: Element): Element => ({ ...copyElement(element), origin: element.origin });
-  const builder = new CollapsingBuilder(copy(document));
+  const builder = new CollapsingBuilder(copy(document), layout);
   walk(
     document,
     (node) => (node.kind === 'element' ? builder.open(copy(node)) : builder.leaf(node.kind, node.value)),

@@ -6,7 +6,7 @@ import { parseJson } from '../../base/validate.js';
 import { methodOf } from '../../capture/http/client.js';
 import { withoutCredentials } from '../../capture/http/url-guard.js';
 import type { PageRequest } from '../../capture/page-request.js';
-import type { CapturedPage } from '../../page/captured-page.js';
+import type { CapturedPage } from '../../page/view/captured-page.js';
 import type { Files } from '../../system/files.js';
 import { refuseNewerVersion } from '../stored-file.js';
 

@@ -1,9 +1,9 @@
 /** Reads a golden of RenderLoop (PHP), and a page, in a way that evens out what that tool's serializer does. */
-import { asDocument } from './tree/fragment.js';
-import { parseLoose } from './parse/parse-loose.js';
-import { DEFAULT_MAX_DEPTH, type Rules, mergeRules } from './tree/rules.js';
-import { type Attribute, type Element, childElements, findAll } from './tree/tree.js';
-import { type View, viewOfParsed } from './view.js';
+import { parseLoose } from '../parse/parse-loose.js';
+import { asDocument } from '../tree/fragment.js';
+import { DEFAULT_MAX_DEPTH, type Rules, mergeRules } from '../tree/rules.js';
+import { type Attribute, type Element, childElements, findAll } from '../tree/tree.js';
+import { type View, viewOfParsed } from '../view/view.js';
 
 /** The fields that the PHP tool deletes whole by default. */
 const DELETED =

@@ -1,7 +1,7 @@
-import { isXmlType } from './parse/content-type.js';
-import { decodeBytes, isPlainText, refuseOtherContent } from './parse/decode.js';
-import { escapeText } from './print/tags.js';
-import { DEFAULT_MAX_BYTES, type Limits, tooLarge } from './tree/rules.js';
+import { isXmlType } from '../parse/content-type.js';
+import { decodeBytes, isPlainText, refuseOtherContent } from '../parse/decode.js';
+import { escapeText } from '../print/tags.js';
+import { DEFAULT_MAX_BYTES, type Limits, tooLarge } from '../tree/rules.js';
 
 /** Where a page came from. `value` is a string, bytes or `{ body }` that a program handed over. */
 export type PageSource = 'value' | 'dom' | 'http' | 'browser' | 'relay' | 'stdin' | 'snapshot';

@@ -1,10 +1,10 @@
-/** The masks that need no configuration. Each hides a value and keeps its element, and hiding twice changes nothing. */
-import { hideAssetHashes } from './assets.js';
-import { HASH, hideClassHash } from './hashes.js';
+/** The built-in masks of format version 1. Each hides a value and keeps its element, and hiding twice changes nothing. */
+import { hideAssetHashes } from './v1-assets.js';
+import { HASH, hideClassHash } from './v1-hashes.js';
 import { isHiddenInput } from '../tree/elements.js';
 import { words } from '../tree/tag-traits.js';
-import { TIME } from './times.js';
-import { TOKEN, hideEmbeddedTokens, isFormStart, isToken } from './tokens.js';
+import { TIME } from '../masks/times.js';
+import { TOKEN, hideEmbeddedTokens, isFormStart, isToken } from './v1-tokens.js';
 import { type Attribute, type Element, attributeOf } from '../tree/tree.js';
 
 interface MaskContext {

@@ -6,16 +6,17 @@
 import { isUtf8 } from 'node:buffer';
 import { TextDecoder } from 'node:util';
 import { legacyHookDecode } from '@exodus/bytes/encoding.js';
+import { attempt } from '../../base/errors.js';
+import { charsetLabel } from '../parse/content-type.js';
+import { splitGolden } from '../parse/golden-header.js';
+import { parseWritten } from '../parse/parse-written.js';
+import { parseAsSent } from '../parse/parse.js';
+import { asDocument } from '../tree/fragment.js';
+import { DEFAULT_MAX_DEPTH, type Rules } from '../tree/rules.js';
+import { type CapturedPage, type DecodedPage, decodePage } from '../view/captured-page.js';
+import type { View } from '../view/view.js';
+import { v1View } from './v1-view.js';
 import sniffEncoding from 'html-encoding-sniffer';
-import { attempt } from '../base/errors.js';
-import { type CapturedPage, decodePage } from './captured-page.js';
-import { charsetLabel } from './parse/content-type.js';
-import { splitGolden } from './parse/golden-header.js';
-import { parseWritten } from './parse/parse-written.js';
-import { parsePage } from './parse/parse.js';
-import { asDocument } from './tree/fragment.js';
-import { DEFAULT_MAX_DEPTH, type Rules } from './tree/rules.js';
-import { type View, viewOfParsed } from './view.js';
 
 const MULTI_BYTE = /^(?:gb|big5|euc-|iso-2022|shift_jis)/;
 const LATE_META_BYTES = 65_536;
@@ -44,9 +45,9 @@ function legacyText({ body, contentType }: CapturedPage): string | undefined {
   }
 }
 
-interface ReadPage {
+export interface ReadPage {
   captured: CapturedPage;
-  decoded: { body: string };
+  decoded: DecodedPage;
   view: View;
 }
 
@@ -55,26 +56,22 @@ function legacyPageView({ captured, decoded, view }: ReadPage, rules: Rules): Vi
   if (text === undefined) return view;
   const { body } = decodePage({ ...captured, body: text }, { maxBytes: Infinity });
   if (body === decoded.body && !view.page.syntax) return view;
-  return viewOfParsed(parsePage(body, rules.limits), rules);
+  return v1View(parseAsSent(body, rules.limits), rules);
 }
 
 /** That release wrote a DOM's script with `<!--` and `<script>` in it as it stood, and ended it at the next end tag. */
 function legacyGoldenView(text: string, golden: View, rules: Rules): View {
   if (!text.includes('<!--') || !text.includes('<script')) return golden;
   const { children } = parseWritten(text, rules.limits?.maxDepth ?? DEFAULT_MAX_DEPTH, 'dom');
-  return viewOfParsed({ ...golden.page, document: asDocument(children) }, rules);
+  return v1View({ ...golden.page, document: asDocument(children) }, rules);
 }
 
 /** The view that a golden and a page share when they are read as that release read them, if they do. */
-export function sharedLegacyView(
-  golden: { markup: string; view: View },
-  page: ReadPage,
-  rules: Rules,
-): View | undefined {
+export function misreadView(golden: { markup: string; view: View }, page: ReadPage, rules: Rules): View | undefined {
   const parts = splitGolden(golden.markup);
   if (!parts || parts.syntax || page.view.page.recorded) return undefined;
   const view = attempt(() => legacyPageView(page, rules));
   if (view instanceof Error) return undefined;
-  if (view.text === parts.text || view.text === golden.view.text) return view;
+  if (view.text === golden.view.text) return view;
   return view.text === legacyGoldenView(parts.text, golden.view, rules).text ? view : undefined;
 }

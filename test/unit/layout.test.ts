@@ -6,7 +6,8 @@ import { SOURCES, circlesIn, readSource } from '../support/source-graph.ts';
 /** A folder imports only from those before it. */
 const FOLDERS = `
   src/base
-  src/page/tree src/page/parse src/page/masks src/page/built-in src/page/print src/page/view src/page/legacy src/page
+  src/page/tree src/page/parse src/page/masks src/page/built-in/rules src/page/built-in
+  src/page/print src/page/view src/page/legacy src/page
   src/diff/match src/diff/describe src/diff/scope src/diff/calibrate
   src/image
   src/check src/check/kinds

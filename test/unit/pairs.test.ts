@@ -3,7 +3,8 @@ import { expect, test } from 'vitest';
 import { checkScope, compare } from '../../src/index.ts';
 import { goldenOf } from '../support/prepared.ts';
 
-const pairs = JSON.parse(readFileSync(new URL('../../fixtures/cases/pairs.json', import.meta.url), 'utf8'));
+const casesIn = (file) => JSON.parse(readFileSync(new URL(`../../fixtures/cases/${file}`, import.meta.url), 'utf8'));
+const pairs = ['pairs.json', 'masks.json'].flatMap(casesIn);
 const page = (side) =>
   typeof side === 'string' ? side : { body: Buffer.from(side.base64, 'base64'), contentType: side.contentType };
 

@@ -1,4 +1,4 @@
-import { hideClassHash } from '../../page/built-in/hashes.js';
+import { hideClassHash } from '../../page/built-in/classes.js';
 import { isGeneratedId } from '../../page/built-in/generated-ids.js';
 import { type Element, attributeOf, classesOf } from '../../page/tree/tree.js';
 

@@ -1,193 +1,139 @@
-/** The masks that need no configuration. Each hides a value and keeps its element, and hiding twice changes nothing. */
+/** The masks that need no configuration, at work on one page. `rules/table.ts` says what they hide. */
 import type { BuiltInMasks } from '../masks/canonical-form.js';
-import { TIME } from '../masks/times.js';
-import { isHiddenInput } from '../tree/elements.js';
-import { words } from '../tree/tag-traits.js';
-import { type Attribute, type Element, attributeOf, findAll } from '../tree/tree.js';
-import { hideAssetHashes } from './assets.js';
-import { holdsGeneratedId, renumberIds } from './generated-ids.js';
-import { HASH, hideClassHash } from './hashes.js';
+import type { Attribute, Element } from '../tree/tree.js';
+import { hideAssetHashes, hideAssetsInCode, hideIntegrity } from './assets.js';
+import { byName } from './by-name.js';
+import { classMasker } from './classes.js';
+import { isGeneratedId, namesElement, numberLibraryIds, numberRandomIds } from './generated-ids.js';
+import { hideLoopbackPort } from './ports.js';
+import { holdsRandomPart } from './random-ids.js';
+import type { AttributeRule } from './rules/attribute-rules.js';
+import { type Evidence, evidenceIn } from './rules/evidence.js';
+import { TOKEN } from './rules/forms.js';
+import { MAY_BE_UNMISTAKABLE } from './rules/id-rules.js';
+import { RULES } from './rules/table.js';
 import { hideTokenCopies } from './token-copies.js';
-import { TOKEN, hideEmbeddedTokens, isFormStart, isToken } from './tokens.js';
+import { Tokens, isTokenName } from './tokens.js';
+import { isAddedByTool } from './tools.js';
 
-interface MaskContext {
-  element: Element;
-  attribute: string;
-  /** Notes a token, so that its copies elsewhere are hidden too, and gives its placeholder. */
-  token: (value: string) => string;
+/** What can apply to an attribute, as far as its name tells. */
+interface Plan {
+  /** Its name in a golden. Null when it is left out. */
+  name: string | null;
+  rules: AttributeRule[];
+  /** The name under which its whole value may be a token. */
+  tokenName: string | undefined;
+  holds: 'field value' | 'asset' | 'integrity' | 'prose' | 'anything';
+  namesElement: boolean;
 }
 
-interface BuiltInMask {
-  what: string;
-  attributes: RegExp;
-  /** Set for a mask that applies to nearly every attribute, but only to values with punctuation. */
-  needsPunctuation?: true;
-  hide: (value: string, context: MaskContext) => string;
-}
+const ASSET_ATTRIBUTE =
+  /^(?:(?:data-)?src(?:set)?|imagesrcset|href|poster|(?:component|renderer|before-hydration)-url)$/;
+const PROSE_ATTRIBUTE = /^(?:id|title|alt|placeholder|aria-label|d)$/;
+/** Lists and grids keep the ids of their records in these. */
+const RECORD_ATTRIBUTE = /^data-(?:key|sid|session)/;
+/** Every URL with a parameter or a port has one of these, and so has JSON and code. */
+const PUNCTUATION = /[=:%(]/;
 
-const nameOf = (element: Element): string =>
-  attributeOf(element, 'name') ?? attributeOf(element, 'property') ?? attributeOf(element, 'id') ?? '';
-
-const isHiddenField = (element: Element): boolean =>
-  isHiddenInput(element) || (element.name === 'input' && attributeOf(element, 'hidden') !== undefined);
-
-const BUILT_IN_MASKS: BuiltInMask[] = [
-  {
-    what: 'a token or the form-start time in a hidden field',
-    attributes: /^value$/,
-    hide(value, { element, token }) {
-      if (!isHiddenField(element)) return value;
-      const name = nameOf(element);
-      if (isToken(name, value)) return token(value);
-      return isFormStart(name, value) ? TIME : value;
-    },
-  },
-  {
-    what: "Joomla's token, which is the name of a hidden field",
-    attributes: /^name$/,
-    hide: (value, { element, token }) =>
-      /^[\da-f]{32}$/.test(value) && isHiddenInput(element) && attributeOf(element, 'value') === '1'
-        ? token(value)
-        : value,
-  },
-  {
-    what: "Drupal's copy of its form's build id, in lower case",
-    attributes: /^data-drupal-selector$/,
-    hide: (value, { element, token }) => (nameOf(element) === 'form_build_id' ? token(value) : value),
-  },
-  {
-    what: 'a password',
-    attributes: /^value$/,
-    hide: (value, { element }) =>
-      element.name === 'input' && attributeOf(element, 'type')?.toLowerCase() === 'password' ? '[password]' : value,
-  },
-  {
-    what: 'a token or a policy nonce in a meta tag',
-    attributes: /^content$/,
-    hide: (value, { element, token }) =>
-      isToken(nameOf(element), value) ? token(value) : value.replace(/'nonce-[\w+/=-]+'/g, `'nonce-${TOKEN}'`),
-  },
-  {
-    what: 'a nonce, or a token in an attribute named after it',
-    attributes: /nonce|token|[cx]srf|sesskey|sectok/,
-    hide: (value, { attribute, token }) => (isToken(attribute.replace(/^data-/, ''), value) ? token(value) : value),
-  },
-  {
-    what: 'a token or session id in a URL, in JSON or in a handler',
-    attributes: /^(?!(?:class|id|title|alt|placeholder|aria-label|d)$)/,
-    needsPunctuation: true,
-    hide: (value, { token }) => hideEmbeddedTokens(value, token),
-  },
-  {
-    what: 'a cache buster or content hash in the URL of an asset',
-    attributes: /^(?:(?:data-)?src(?:set)?|imagesrcset|(?:xlink:)?href|poster|style|content)$/,
-    hide: (value, { attribute, element }) => hideAssetHashes(value, attribute, element),
-  },
-  {
-    what: 'the checksum of an asset whose hash is hidden',
-    attributes: /^integrity$/,
-    hide(value, { element }) {
-      const url = attributeOf(element, 'href') ?? attributeOf(element, 'src') ?? '';
-      return hideAssetHashes(url, element.name === 'link' ? 'href' : 'src', element).includes(HASH) ? HASH : value;
-    },
-  },
-  {
-    what: 'the id of a Livewire component, and the signed session of a Phoenix LiveView',
-    attributes: /^(?:wire:id|data-phx-(?:session|static))$/,
-    hide: (value, { token }) => token(value),
-  },
-  {
-    what: "the checksum of a Livewire component's state, which covers its id",
-    attributes: /^wire:snapshot$/,
-    hide: (value) => value.replace(/("checksum":")[\da-f]{64}(?="\}$)/, `$1${HASH}`),
-  },
-  {
-    what: 'the hash of a CSS module or of a scoping class',
-    attributes: /^class$/,
-    hide: (value) =>
-      /_|--|svelte-|astro-|jsx-|ng-tns|-dom-id/.test(value) ? value.replace(/\S+/g, hideClassHash) : value,
-  },
-  { what: 'the port of a loopback origin', attributes: /^(?!class$)/, needsPunctuation: true, hide: hideLoopbackPort },
-];
-
-/** Vue, Angular, Astro and Blazor put the hash in the attribute's name. */
-const SCOPING_ATTRIBUTE =
-  /^(?:(data-v)-[\da-f]{6,8}(?:-s)?|(_ng(?:content|host))-.+|(data-astro-cid)-\w+|(b)-(?=[a-z]*\d)[a-z\d]{10})$/;
-
-const DEBUG_BARS = {
-  ids: words(`phpdebugbar djDebug djDebugRoot flDebug pDebug debug-bar debug-icon yii-debug-toolbar tracy-debug tracy-debug-bar debugbar_loader
-    query-monitor query-monitor-main query-monitor-container mw-debug-toolbar __debug_kit_toolbar __next-build-watcher
-    nuxt-devtools-container __vue-devtools-container__`),
-  classes:
-    /(?:^|\s)(?:phpdebugbar(?:-openhandler(?:-overlay)?)?|sf-toolbar|sf-minitoolbar|mp-results|tsqd-parent-container)(?:\s|$)/,
-  tags: words('astro-dev-toolbar'),
-  stylesheets: /\/(?:_debugbar|debug_toolbar|_debug_toolbar|_wdt|mini-profiler-resources|query-monitor)\//,
-};
-
-const SHORTEST_ORIGIN = '[::1]:80'.length;
-const LOOPBACK = /localhost[:%]|127\.0\.0\.1[:%]|::1\]/;
-const LOOPBACK_PORT =
-  /(\b[a-z]{1,12}:\/\/)?((?:(?<![\w-])|(?<=%(?:25)?2F))(?:localhost|127\.0\.0\.1|\[::1\])(?::|%(?:25)?3A))(\d{2,5})(?!\d)/gi;
-/** With no scheme before it, one of these is the address of a database or another service, not of the site. */
-const SERVICE_PORTS = words('21 22 25 389 465 587 1433 1521 3306 5432 5672 6379 9092 9200 11211 27017');
-const MAX_CACHED_NAMES = 5000;
-const masksByAttribute = new Map<string, { name: string; masks: BuiltInMask[] }>();
-
-/** The one built-in mask that also applies to text. */
-export function hideLoopbackPort(value: string): string {
-  const mayHoldPort = value.length >= SHORTEST_ORIGIN && (value.includes(':') || value.includes('%'));
-  if (!mayHoldPort || !LOOPBACK.test(value)) return value;
-  return value.replace(LOOPBACK_PORT, (whole, scheme: string | undefined, host: string, port: string) => {
-    const origin = scheme === undefined ? !SERVICE_PORTS.has(port) : /^(?:https?|wss?):/i.test(scheme);
-    return origin ? `${scheme ?? ''}${host}[port]` : whole;
-  });
-}
-
-export function isDebugBar(element: Element): boolean {
-  for (const { name, value } of element.attributes) {
-    if (name === 'id' && DEBUG_BARS.ids.has(value)) return true;
-    if (name === 'class' && DEBUG_BARS.classes.test(value)) return true;
-    if (name === 'href' && element.name === 'link' && DEBUG_BARS.stylesheets.test(value)) return true;
+function shownName(attribute: string): string | null {
+  for (const { name, confirm } of RULES.markers) {
+    const found = name.exec(attribute);
+    if (found && (!confirm || confirm(attribute))) return found[1] ?? null;
   }
-  return DEBUG_BARS.tags.has(element.name);
+  return attribute;
 }
 
-function masksFor(attribute: string): { name: string; masks: BuiltInMask[] } {
-  const known = masksByAttribute.get(attribute);
-  if (known) return known;
-  const name = SCOPING_ATTRIBUTE.exec(attribute)?.slice(1).find(Boolean) ?? attribute;
-  const entry = { name, masks: BUILT_IN_MASKS.filter((mask) => mask.attributes.test(attribute)) };
-  if (masksByAttribute.size < MAX_CACHED_NAMES) masksByAttribute.set(attribute, entry);
-  return entry;
+function contentOf(attribute: string): Plan['holds'] {
+  if (attribute === 'value' || attribute === 'content') return 'field value';
+  if (attribute === 'integrity') return 'integrity';
+  if (ASSET_ATTRIBUTE.test(attribute)) return 'asset';
+  return PROSE_ATTRIBUTE.test(attribute) ? 'prose' : 'anything';
 }
 
-/** One attribute after the table's masks. */
-export function hideBuiltIn(source: Attribute, element: Element, token: MaskContext['token']): Attribute {
-  const { name, masks } = masksFor(source.name);
-  let { value } = source;
-  if (value !== '') {
-    const context: MaskContext = { element, attribute: name, token };
-    const punctuated = name !== 'class' && /[=:%({]/.test(value);
-    for (const mask of masks) {
-      if (punctuated || !mask.needsPunctuation) value = mask.hide(value, context);
-    }
-  }
-  return name === source.name && value === source.value ? source : { name, value };
-}
-
-export function builtInMasksFor(): BuiltInMasks {
-  const tokens = new Set<string>();
-  const noteToken = (token: string): string => {
-    tokens.add(token);
-    return TOKEN;
-  };
+const planFor = byName((attribute): Plan => {
+  const bareName = attribute.replace(/^data-/, '');
+  const mayBeToken = attribute !== 'key' && !RECORD_ATTRIBUTE.test(attribute) && isTokenName(bareName);
   return {
-    omits: isDebugBar,
-    attributes: (element) => element.attributes.map((attribute) => hideBuiltIn(attribute, element, noteToken)),
-    text: hideLoopbackPort,
-    finish(document) {
-      hideTokenCopies(document, tokens);
-      renumberIds(findAll(document, ({ attributes }) => attributes.some(holdsGeneratedId)));
-    },
+    name: shownName(attribute),
+    rules: RULES.attributes.filter((rule) => rule.attribute.test(attribute)),
+    tokenName: mayBeToken ? bareName : undefined,
+    holds: contentOf(attribute),
+    namesElement: namesElement(attribute),
   };
+});
+
+class PageMasks implements BuiltInMasks {
+  private readonly shows: Evidence;
+  private readonly hideClasses: (classes: string) => string;
+  private readonly tokens = new Tokens();
+  /** Most pages have neither, and are spared the walks that number them. */
+  private hasLibraryIds = false;
+  private hasRandomIds = false;
+
+  constructor(source: Element) {
+    this.shows = evidenceIn(source);
+    this.hideClasses = classMasker(this.shows);
+  }
+
+  omits(element: Element): boolean {
+    return isAddedByTool(element, this.shows);
+  }
+
+  attributes(element: Element): Attribute[] {
+    const shown = element.attributes.map((attribute) => this.hide(attribute, element));
+    return shown.every((attribute) => attribute !== null) ? shown : shown.filter((attribute) => attribute !== null);
+  }
+
+  text(value: string, parent: Element): string {
+    if (!parent.traits.code) return hideLoopbackPort(value);
+    const code = hideAssetsInCode(value, { element: parent, shows: this.shows });
+    return hideLoopbackPort(this.tokens.hideEmbedded(code));
+  }
+
+  finish(document: Element): void {
+    hideTokenCopies(document, this.tokens.found);
+    if (this.hasLibraryIds) numberLibraryIds(document);
+    if (this.hasRandomIds) numberRandomIds(document);
+  }
+
+  private hide(source: Attribute, element: Element): Attribute | null {
+    const plan = planFor(source.name);
+    const { name } = plan;
+    if (name === null) return null;
+    let { value } = source;
+    if (value !== '') {
+      value = name === 'class' ? this.hideClasses(value) : this.hideInValue(value, plan, element);
+      this.noteIds(value, plan);
+    }
+    return name === source.name && value === source.value ? source : { name, value };
+  }
+
+  private hideInValue(given: string, plan: Plan, element: Element): string {
+    const { shows, tokens } = this;
+    let value = given;
+    for (const rule of plan.rules) value = this.applyRule(value, rule, element);
+    if (plan.tokenName) value = tokens.hideNamed(plan.tokenName, value);
+    if (plan.holds === 'field value') value = tokens.hideInField(value, element);
+    else if (plan.holds === 'asset') value = hideAssetHashes(value, { element, shows });
+    else if (plan.holds === 'integrity') value = hideIntegrity(value, { element, shows });
+    if (!PUNCTUATION.test(value)) return value;
+    return hideLoopbackPort(plan.holds === 'prose' ? value : tokens.hideEmbedded(value));
+  }
+
+  private applyRule(value: string, { on, varies, form, placeholder }: AttributeRule, element: Element): string {
+    if (on ? !on(element, this.shows) : value.search(varies) < 0) return value;
+    return value.replace(varies, (part) => {
+      if (form && !form.test(part)) return part;
+      return placeholder === TOKEN ? this.tokens.take(part) : placeholder;
+    });
+  }
+
+  private noteIds(value: string, plan: Plan): void {
+    this.hasLibraryIds ||= plan.namesElement ? isGeneratedId(value) : MAY_BE_UNMISTAKABLE.test(value);
+    if (plan.name === 'id') this.hasRandomIds ||= holdsRandomPart(value);
+  }
+}
+
+export function builtInMasksFor(source: Element): BuiltInMasks {
+  return new PageMasks(source);
 }

@@ -1,87 +1,97 @@
+/** Numbers generated ids alike in every attribute, so that a label which points at another field still differs. */
 import { type Attribute, type Element, findAll, withValue } from '../tree/tree.js';
+import { ID_REFERENCE, referredRandomParts, replaceCandidates, replaceIds } from './random-ids.js';
+import { type IdRule, MAY_BE_UNMISTAKABLE } from './rules/id-rules.js';
+import { RULES } from './rules/table.js';
 
-/** React counts in base 32 between two marks. With a digit, or one letter, it is no word such as `:rose:`. */
-const COUNT = String.raw`(?:[a-v]|(?=[a-vH]{0,11}\d)[\da-vH]{1,12})`;
-/** These, and our own placeholder, count wherever they stand. */
-const UNMISTAKABLE = String.raw`:[rR]${COUNT}:|«[rR][\da-vH]{1,12}»|(?<![A-Za-z\d])_[rR]_[\da-vH]{0,12}_|\[generated-\d+\]`;
-const MATERIAL =
-  'input|select|option|checkbox|radio|tab|hint|error|form|dialog|menu|autocomplete|expansion|slide|button|chip|date|optgroup|step|overlay|describedby|accordion|drop|badge|tooltip|snack|paginator|list';
-
-/** The fixed start of an id, and the part that a library counts or draws at random. */
-const LIBRARY_IDS: [start: string, rest: string][] = [
-  ['(?:[a-z]{1,20}-){0,4}', ':[rR][a-vH]{2,3}:'], // React, when its count happens to have no digit
-  ['(?:mui|radix|downshift|react-select|react-tabs|ui-id|ooui|ooui-php|tippy|rc-tabs|ngb-[a-z]+)-', '\\d+'],
-  ['(?:headlessui|reka|radix-vue)-(?:[a-z]+-){1,6}?', '(?:v-|P)?\\d+(?:-\\d+)*'],
-  [`(?:mat|cdk)-(?:mdc-)?(?=${MATERIAL})(?:[a-z]+-){1,6}`, '(?:[a-z]{1,3})?\\d+(?:-\\d+)*'],
-  ['react-aria', '\\d*-\\d+|\\d+'],
-  ['el-id-', '\\d+-\\d+(?:-\\d+)*'],
-  ['(?:rc_select|p[nrv]_id)_|__BVID__|ember|ext-gen|j_idt', '\\d+'],
-  ['yui_', '\\d[\\d_]+'],
-  ['mantine-', '(?=[a-z]*\\d)[a-z\\d]{9}'],
-  ['phx-', '[FG][\\w-]{15}'],
-  ['edit-[a-z\\d-]{1,100}?--', '(?=[\\w-]{0,10}[A-Z])[\\w-]{11}'], // Drupal, after an AJAX request
-];
-
-const LIBRARY = LIBRARY_IDS.map(([start, rest]) => `(${start})(?:${rest})`).join('|');
-const GENERATED = new RegExp(`(${UNMISTAKABLE})|(?<![\\w/.=-])(?:${LIBRARY})(?![A-Za-z\\d])`, 'g');
-/** Cheap tests that spare most values the search. */
-const MARKED = /[:«_][rR]\w{0,13}[:»_]|\[generated-/;
-const PREFIXES = new RegExp(
-  `${MARKED.source}|mui-|radix-|downshift-|react-|ui-|tippy-|rc[-_]|ngb-|reka-|mat-|cdk-|el-id-|_id[_t]|__BVID|ember\\d|ext-gen|yui_|mantine-|phx-|--`,
-);
-const ID_ATTRIBUTE =
-  /^(?:id|for|name|form|list|headers|popovertarget|commandfor|aria-(?:activedescendant|controls|describedby|details|errormessage|flowto|labelledby|owns))$/;
-
-/** Finds what `renumberIds` has left in a value. */
+/** Finds what numbering has left in a value. */
 export const ID_PLACEHOLDERS: RegExp = /\[generated-\d+\]/g;
+
+function sourceOf({ start, rest, unmistakable }: IdRule): string {
+  if (start === '') return `()(?:${rest})`;
+  // A start inside a longer name or a path belongs to something else.
+  const before = unmistakable ? String.raw`(?<![A-Za-z\d])` : String.raw`(?<![\w/.=-])`;
+  return String.raw`${before}(${start})(?:${rest})(?![A-Za-z\d])`;
+}
+
+/** Group N holds the fixed start of rule N. */
+const LIBRARY_ID = new RegExp(RULES.ids.map(sourceOf).join('|'), 'g');
+const ANY_ID = new RegExp(`${LIBRARY_ID.source}|${ID_PLACEHOLDERS.source}`, 'g');
+
+interface FoundId {
+  id: string;
+  start: string;
+  unmistakable: boolean;
+}
+
+/** `groups` are those of a match of `ANY_ID`. */
+function foundId(id: string, groups: unknown[]): FoundId {
+  const index = RULES.ids.findIndex((_rule, at) => groups[at] !== undefined);
+  if (index < 0) return { id, start: '', unmistakable: true };
+  return { id, start: groups[index] as string, unmistakable: RULES.ids[index]!.unmistakable === true };
+}
 
 export function holdsIdPlaceholder(value: string): boolean {
   return value.includes('[generated-');
 }
 
-export function holdsGeneratedId({ name, value }: Attribute): boolean {
-  return (name === 'class' ? MARKED : PREFIXES).test(value) && isGeneratedId(value);
+export function isGeneratedId(value: string): boolean {
+  return value.search(ANY_ID) >= 0;
 }
 
-export function isGeneratedId(value: string): boolean {
-  return value.search(GENERATED) >= 0;
+/** Whether an attribute of this name gives an element its id, or refers to one. */
+export function namesElement(attribute: string): boolean {
+  return attribute === 'id' || attribute === 'name' || ID_REFERENCE.test(attribute);
+}
+
+function rewrite(elements: Element[], valueOf: (attribute: Attribute) => string): void {
+  for (const element of elements) element.attributes = element.attributes.map((old) => withValue(old, valueOf(old)));
 }
 
 /**
- * Numbers generated ids in the order that they are defined, the same in every attribute, so that a label which points
- * at another field still differs. `mui-5` counts only if it names an element: elsewhere it may be a word.
+ * Numbers ids in the order that they are defined: `for=":r8:" id=":r8:"` becomes `[generated-1]` twice.
+ * `mui-5` counts only if it names an element, since elsewhere it may be a word.
  */
-export function renumberIds(elements: Element[], counts: (attribute: Attribute) => boolean = holdsGeneratedId): void {
-  const attributes = new Set(elements.flatMap((element) => element.attributes.filter(counts)));
+function renumber(elements: Element[], holdsId: (attribute: Attribute) => boolean): void {
+  const holders = elements.filter(({ attributes }) => attributes.some(holdsId));
+  const attributes = new Set(holders.flatMap((element) => element.attributes.filter(holdsId)));
   const numbers = new Map<string, number>();
-  const assignNumbers = (inAttribute: (name: string) => boolean, ids: 'all' | 'unmistakable'): void => {
+  const assign = (counts: (attribute: string, found: FoundId) => boolean): void => {
     for (const { name, value } of attributes) {
-      if (!inAttribute(name)) continue;
-      for (const [id, unmistakable] of value.matchAll(GENERATED)) {
-        if ((ids === 'all' || unmistakable) && !numbers.has(id)) numbers.set(id, numbers.size + 1);
+      for (const [id, ...groups] of value.matchAll(ANY_ID)) {
+        if (!numbers.has(id) && counts(name, foundId(id, groups))) numbers.set(id, numbers.size + 1);
       }
     }
   };
-  assignNumbers((name) => name === 'id', 'all');
-  assignNumbers((name) => ID_ATTRIBUTE.test(name), 'all');
-  assignNumbers(() => true, 'unmistakable');
-  if (numbers.size === 0) return;
-  const numbered = (id: string, _unmistakable: unknown, ...groups: unknown[]): string => {
-    const start = (groups.slice(0, LIBRARY_IDS.length).find(Boolean) as string | undefined) ?? '';
-    return numbers.has(id) ? `${start}[generated-${numbers.get(id)}]` : id;
-  };
-  for (const element of elements) {
-    element.attributes = element.attributes.map((old) =>
-      attributes.has(old) ? withValue(old, old.value.replace(GENERATED, numbered)) : old,
-    );
-  }
+  assign((name) => name === 'id');
+  assign(namesElement);
+  assign((_name, { unmistakable }) => unmistakable);
+  const numbered = (id: string, ...groups: unknown[]): string =>
+    numbers.has(id) ? `${foundId(id, groups).start}[generated-${numbers.get(id)}]` : id;
+  rewrite(holders, (old) => (attributes.has(old) ? old.value.replace(ANY_ID, numbered) : old.value));
 }
 
 /** Numbers the ids of a masked tree afresh, after parts of it were cut away. */
 export function renumberTree(document: Element): void {
-  const numbered = ({ value }: Attribute): boolean => holdsIdPlaceholder(value);
-  renumberIds(
-    findAll(document, ({ attributes }) => attributes.some(numbered)),
-    numbered,
+  renumber(findAll(document), ({ value }) => holdsIdPlaceholder(value));
+}
+
+/** Numbers the ids that the rules know. */
+export function numberLibraryIds(document: Element): void {
+  renumber(
+    findAll(document),
+    ({ name, value }) => (name !== 'class' || MAY_BE_UNMISTAKABLE.test(value)) && isGeneratedId(value),
   );
+}
+
+/** Numbers the random ids that the page refers to. */
+export function numberRandomIds(document: Element): void {
+  const elements = findAll(document, ({ attributes }) => attributes.length > 0);
+  const parts = referredRandomParts(elements);
+  if (parts.size === 0) return;
+  // A leading zero sets these apart from the numbers in use, until all are numbered afresh.
+  const placeholders = new Map([...parts].map((part, index) => [part, `[generated-0${index}]`]));
+  const hide = (ids: string): string => replaceCandidates(ids, (part) => placeholders.get(part) ?? part);
+  rewrite(elements, (attribute) => replaceIds(attribute, hide));
+  renumberTree(document);
 }

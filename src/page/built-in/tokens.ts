@@ -1,107 +1,115 @@
-/** Tells tokens, nonces and session ids from values that mean something. */
+/** Finds the named values of the token rules: in fields, in URLs, in JSON and in code. */
+import { TIME } from '../masks/times.js';
+import { isHiddenInput } from '../tree/elements.js';
+import { type Element, attributeOf, childElements } from '../tree/tree.js';
+import { byName } from './by-name.js';
+import { TOKEN, UNIX_TIME } from './rules/forms.js';
+import { RULES } from './rules/table.js';
 
-export const TOKEN = '[token]';
-
-/** Names that frameworks give to a token and to nothing else: any value under one is hidden. */
-const TOKEN_NAME = new RegExp(
-  [
-    '[cx]srf[-_]?(?:middleware|protection)?[-_]?(?:token|key|value|hash|test_name|magic)?$', // Django, Spring, Yii
-    '^_csrf-(?:front|back)end$', // Yii
-    '(?:^|\\[)_token\\]?$|_token\\]\\[(?:key|fields)\\]$|^_token\\[(?:key|fields|debug)\\]$', // Laravel, Symfony, CakePHP
-    '(?:authenticity|form|security|antiforgery|requestverification)[-_]?token$', // Rails, Drupal, ASP.NET
-    '^__(?:viewstate\\d*|viewstategenerator|eventvalidation|previouspage|requestdigest)$|faces\\.viewstate$', // Web Forms, JSF
-    '(?<!(?:^|[^a-z])an|d[eé]|pro|re)nonce(?:[-_]field)?$|^_wpnonce|^_wp_unfiltered_html', // WordPress; "annonce" is none
-    '^(?:form_build_id|honeypot_time|itok)$', // Drupal
-    '^(?:sectok|sesskey|wp\\w*token|atl_token|_authenticator|ufprt|p_auth)$', // wikis and other CMSs
-    '^(?:phpsessid|jsessionid|aspsessionid\\w*|asp\\.net_sessionid|cfid|cftoken|moodlesession|oscsid|zenid)$', // sessions
-    '^(?:x-(?:amz|goog)-(?:signature|date|credential|security-token)|sentry-trace|traceparent)$', // signed URLs, tracing
-  ].join('|'),
-  'i',
+const MAX_NAME = 100;
+const rulesNamed = byName((name) =>
+  name.length > MAX_NAME ? [] : RULES.tokens.filter((rule) => rule.name.test(name)),
 );
 
-/** Names that people use for other things too: the value must also look random. */
-const POSSIBLE_TOKEN_NAME =
-  /token\]?$|[cx]srf(?![-_]?(?:param|header|field|cookie))|(?:^|[^a-z])nonce|^(?:_?signature|sig|_?hmac|formhash|form_?(?:key|sig\w*)|_?crumb|security_hash)$/i;
+/** Stripe and Mapbox say in a prefix whether a key is public or secret, and live or for tests. That is content. */
+const KIND_OF_KEY = /^[prs]k(?:_(?:live|test)_|\.(?=eyJ))/;
 
-/** Names that as often hold a record's id: only a long random value is a session. */
-const SESSION_NAME = /^(?:_?sid|sess(?:ion)?[-_]?(?:id|key)?|set_session|securityid|execution)$/i;
+const PARAMETER = /(^|[?&;#:]|\\u0026)([\w.%[\]-]{1,80})=((?:[^&#;?\s"'<>()\\]|\\\/)+)/g;
+const ENCODED_PARAMETER = /(%3F|%26)([\w.-]{1,80})%3D((?:[\w.~-]|%25[\dA-F]{2})+)/gi;
+/** `"nonce":"…"`, `nonce: '…'` and `var nonce = "…"`, also with the backslashes of JSON inside a string. */
+const QUOTED_PAIR = /(?<![\w.-])([\w.-]{1,80})(\\?["']?\s*[:=]\s*)(\\?["'])((?:[^"'\s\\]|\\[\\/])+)(?=\3)/g;
+const JOOMLA_PARAMETER = /(?<=[?&;])[\da-f]{32}(?==1(?![\w.]))/g;
+const EXPIRY = new RegExp(String.raw`(?<=[?&;]expires=)${UNIX_TIME}(?!\w)`, 'gi');
+const SIGNED = /[?&;]signature=\[token\]/i;
+const COOKIELESS_SESSION = /(?<=\/\(S\()[a-z0-5]{24}(?=\)\))/g;
+/** WordPress lists nonces under the names of their actions, and passes some as bare arguments. */
+const WORDPRESS_NONCES =
+  /"nonces?":\{[^{}]*\}|\b(?:createNonceMiddleware|WPRemoveThumbnail|WPSetAsThumbnail)\([^()]*\)/g;
 
-/** A switch, or what a template prints when the token is missing (a name, code, a warning), which is a fault to report. */
-const NO_TOKEN =
-  /^(?:undefined|null|none|nil|nan|false|true|on|off|[01]|notprovided|array|\$\w+|\+\\|%2B%5C|\s*)$|^(?:\{[{%]|\$\{)|[<(]|\S \S/i;
-
-const UUID = /^[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$/i;
-/** Words, with a number at most at the end ("blue-500", "primaryButton2"), were written by someone. */
-const WRITTEN_WORDS =
-  /^_?(?:[a-z]+|[A-Z]+|[A-Z][a-z]{2,})(?:[A-Z][a-z]{2,}|[-_.][A-Za-z][a-z]*|[-_.][A-Z]{2,})*[-_.]?\d{0,4}$/;
-
-function looksRandom(value: string): boolean {
-  if (value.length < 6 || /\s|^\d{1,7}$/.test(value)) return false;
-  if (/^[\da-f:]+$/i.test(value) || UUID.test(value)) return true;
-  return !WRITTEN_WORDS.test(value);
+export function isTokenName(name: string): boolean {
+  return rulesNamed(name).length > 0;
 }
 
-/** A slug, a database's object id or a UUID under such a name is more often a record. */
-function isSession(name: string, value: string): boolean {
-  if (UUID.test(value)) return /^sessionid$/i.test(name);
-  return value.length >= 20 && !/^[\da-f]{24}$|^[a-z\d]+(?:-[a-z\d]+){2,}$/.test(value) && looksRandom(value);
+/** Escapes other than those of a token's own characters stay, and so make it no token. */
+function decoded(text: string): string {
+  if (!text.includes('%') && !text.includes('\\/')) return text;
+  return text
+    .replaceAll('\\/', '/')
+    .replace(/%(?:25)?(2[BCF]|3[AD]|5[BCD]|7[CE])/gi, (_escape, hex: string) => String.fromCharCode(parseInt(hex, 16)));
 }
 
-/** Whether a field, meta tag, attribute or parameter of this name and value carries a token. */
-export function isToken(name: string, value: string): boolean {
-  if (TOKEN_NAME.test(name)) return !NO_TOKEN.test(value);
-  if (name === 'baggage') return value.includes('sentry-trace_id=');
-  if (POSSIBLE_TOKEN_NAME.test(name)) return looksRandom(value) && !NO_TOKEN.test(value);
-  return SESSION_NAME.test(name) && isSession(name, value);
-}
+/** Hides the tokens of one page, and remembers them. */
+export class Tokens {
+  /** Those whose copies are to be hidden too. */
+  readonly found: Set<string> = new Set();
+  private readonly fieldNames = new Map<Element, Set<string | undefined>>();
 
-const STARTED = '(?:start(?:ed)?|load(?:ed)?|render(?:ed)?|open(?:ed)?|generated|issued|creation)';
-const CLOCK = '(?:time|timestamp|ts|at)';
-const FORM_START_NAME = new RegExp(
-  `(?:^|\\[)_*(?:(?:form|honeypot|hp|antispam)[-_]?(?:${STARTED}[-_]?${CLOCK}?|${CLOCK})` +
-    `|(?:load(?:ed)?|render(?:ed)?|generated|creation)[-_]?${CLOCK})\\]?$`,
-  'i',
-);
-/** These may also name a time that someone chose, which is seldom written as a bare number. */
-const BARE_START_NAME = /^_*(?:(?:wp)?starttime|started_?at|timestamp|ts|_t)$/i;
-const TIMESTAMP = /^(?:1\d{9}(?:\d{3}|\.\d+)?|20\d{12})(?:\|[\w-]+)?$/;
-const DATE_AND_TIME = /^20\d\d-\d\d-\d\d[T ]\d\d:\d\d:\d\d\S*$/;
-
-/** Whether a hidden field records when the form was served. A booking's `start_time` does not. */
-export function isFormStart(name: string, value: string): boolean {
-  if (TIMESTAMP.test(value)) return FORM_START_NAME.test(name) || BARE_START_NAME.test(name);
-  return DATE_AND_TIME.test(value) && FORM_START_NAME.test(name);
-}
-
-/** Hides tokens in the parameters of any URL inside a value, and in the pairs of JSON or script inside it. */
-export function hideEmbeddedTokens(value: string, found: (token: string) => string): string {
-  let hidden = value;
-  if (value.includes('=')) {
-    const signed = /[?&]signature=/i.test(value);
-    hidden = hidden.replace(
-      /([?&;#:])([\w.%[\]-]{1,60})=([^&#;?\s"'<>()]+)/g,
-      (whole, lead: string, name: string, token: string) => {
-        if (token === '1' && /^[\da-f]{32}$/.test(name)) return `${lead}${found(name)}=1`; // Joomla
-        const expiry = signed && /^expires$/i.test(name) && TIMESTAMP.test(token);
-        return expiry || isToken(name.replace(/%5B/gi, '[').replace(/%5D/gi, ']'), token)
-          ? `${lead}${name}=${found(token)}`
-          : whole;
-      },
-    );
+  /** Notes a token, and gives its placeholder. */
+  take(token: string): string {
+    this.found.add(token);
+    return TOKEN;
   }
-  if (value.includes('%3D')) {
-    hidden = hidden.replace(
-      /(%3F|%26)([\w.-]{1,60})%3D([\w.~-]+)/g,
-      (whole, lead: string, name: string, token: string) =>
-        isToken(name, token) ? `${lead}${name}%3D${found(token)}` : whole,
-    );
+
+  /** The value, or its placeholder if it is a token under this name. */
+  hideNamed(name: string, value: string): string {
+    const rules = rulesNamed(name);
+    if (rules.length === 0) return value;
+    const token = decoded(value);
+    const rule = rules.find(({ form }) => form.test(token));
+    if (!rule) return value;
+    return (KIND_OF_KEY.exec(token)?.[0] ?? '') + (rule.generic ? TOKEN : this.take(token));
   }
-  if (value.includes('{')) {
-    hidden = hidden.replace(
-      /([{,]\s*["']?([\w-]{1,60})["']?\s*:\s*["'])([^"'\s]+)/g,
-      (whole, lead: string, name: string, token: string) => (isToken(name, token) ? lead + found(token) : whole),
-    );
+
+  /** The value of a hidden field, or the content of a meta tag. */
+  hideInField(value: string, element: Element): string {
+    const isField =
+      isHiddenInput(element) || (element.name === 'input' && attributeOf(element, 'hidden') !== undefined);
+    if (!isField && element.name !== 'meta') return value;
+    const name = attributeOf(element, 'name') ?? attributeOf(element, 'property') ?? attributeOf(element, 'id') ?? '';
+    const time = RULES.formTimes.find((rule) => rule.name.test(name) && rule.form.test(value));
+    if (time && isField && (!time.beside || this.namesBeside(element).has(time.beside))) return TIME;
+    return this.hideNamed(name, value);
   }
-  // ASP.NET without cookies puts the session in the path.
-  return value.includes('(S(') ? hidden.replace(/\(S\(\w{20,}\)\)/g, `(S(${TOKEN}))`) : hidden;
+
+  /** The tokens in any URL, JSON or code inside a text. */
+  hideEmbedded(text: string): string {
+    let hidden = text;
+    if (text.includes('=')) hidden = this.hideInParameters(hidden);
+    if (text.includes('%3')) {
+      hidden = hidden.replace(
+        ENCODED_PARAMETER,
+        (whole, lead: string, name: string, value: string) =>
+          whole.slice(0, lead.length + name.length + '%3D'.length) + this.hideNamed(name, value),
+      );
+    }
+    if (text.includes('"') || text.includes("'")) hidden = this.hideInCode(hidden);
+    return text.includes('(S(') ? hidden.replace(COOKIELESS_SESSION, (token) => this.take(token)) : hidden;
+  }
+
+  private hideInParameters(text: string): string {
+    let hidden = text.replace(
+      PARAMETER,
+      (_whole, lead: string, name: string, value: string) => `${lead}${name}=${this.hideNamed(decoded(name), value)}`,
+    );
+    if (hidden.includes('=1')) hidden = hidden.replace(JOOMLA_PARAMETER, (token) => this.take(token));
+    return hidden.includes(TOKEN) && SIGNED.test(hidden) ? hidden.replace(EXPIRY, TOKEN) : hidden;
+  }
+
+  private hideInCode(code: string): string {
+    return code
+      .replace(QUOTED_PAIR, (_whole, path: string, operator: string, quote: string, value: string) => {
+        const name = isTokenName(path) ? path : path.slice(path.lastIndexOf('.') + 1);
+        return path + operator + quote + this.hideNamed(name, value);
+      })
+      .replace(WORDPRESS_NONCES, (list) =>
+        list.replace(/(?<=["'])[\da-f]{10}(?=["'](?!:))/g, (nonce) => this.take(nonce)),
+      );
+  }
+
+  private namesBeside({ parent }: Element): Set<string | undefined> {
+    const names =
+      this.fieldNames.get(parent!) ?? new Set(childElements(parent!).map((field) => attributeOf(field, 'name')));
+    this.fieldNames.set(parent!, names);
+    return names;
+  }
 }

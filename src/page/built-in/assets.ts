@@ -8,7 +8,8 @@ import { RULES } from './rules/table.js';
 const MAX_URL = 2000;
 const CODE_FILE = /\.(?:css|[cm]?js|wasm|woff2?|ttf|otf|eot|webmanifest)(?:[?#]|$)/;
 const QUOTED_CODE_FILE = /(?<=["'(])[\w./@~-]{1,300}\.(?:css|m?js|woff2?)(?:\?[\w=.-]{1,100})?(?=\\?["')])/g;
-const ANY_FILE_RULES = RULES.assets.filter(({ anyFile }) => anyFile);
+const CODE_RULES = RULES.assets.map((rule) => ({ ...rule, hash: new RegExp(rule.hash, 'g') }));
+const ANY_FILE_RULES = CODE_RULES.filter(({ anyFile }) => anyFile);
 /** A cheap test that a picture's URL passes if one of those rules applies. */
 const MAY_HOLD_BUILD = /1\d{9}|dpl=|\.json/;
 
@@ -32,7 +33,7 @@ function loadsCode(url: string, { element }: AssetContext): boolean {
 export function hideAssetHashes(value: string, context: AssetContext): string {
   const { name } = context.element;
   if (name === 'a' || name === 'area' || name === 'iframe' || name === 'frame') return value;
-  if (loadsCode(value, context)) return hideInUrl(value, RULES.assets, context);
+  if (loadsCode(value, context)) return hideInUrl(value, CODE_RULES, context);
   return MAY_HOLD_BUILD.test(value)
     ? value.replace(/[^\s,]+/g, (url) => hideInUrl(url, ANY_FILE_RULES, context))
     : value;
@@ -46,5 +47,5 @@ export function hideIntegrity(value: string, context: AssetContext): string {
 
 /** The stylesheets, scripts and fonts that a kept script or style names. */
 export function hideAssetsInCode(code: string, context: AssetContext): string {
-  return code.replace(QUOTED_CODE_FILE, (url) => hideInUrl(url, RULES.assets, context));
+  return code.replace(QUOTED_CODE_FILE, (url) => hideInUrl(url, CODE_RULES, context));
 }

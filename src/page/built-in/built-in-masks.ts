@@ -121,7 +121,7 @@ class PageMasks implements BuiltInMasks {
   }
 
   private applyRule(value: string, { on, varies, form, placeholder }: AttributeRule, element: Element): string {
-    if (on ? !on(element, this.shows) : value.search(varies) < 0) return value;
+    if (value.search(varies) < 0 || (on && !on(element, this.shows))) return value;
     return value.replace(varies, (part) => {
       if (form && !form.test(part)) return part;
       return placeholder === TOKEN ? this.tokens.take(part) : placeholder;

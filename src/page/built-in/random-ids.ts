@@ -26,8 +26,10 @@ export function holdsRandomPart(id: string): boolean {
   return id.match(CANDIDATE)?.some(isRandom) ?? false;
 }
 
-/** Whether `#name` in this attribute means an element of the same page. */
-function pointsWithinPage({ name, value }: Attribute): boolean {
+/** A plain link to a fragment is no evidence, since it is as often the permanent link of a record. */
+function refersToId({ name, value }: Attribute, element: Element): boolean {
+  if (ID_REFERENCE.test(name)) return true;
+  if (name === 'href' && element.name === 'a') return false;
   return value.includes('url(') || (value.startsWith('#') && (name.endsWith('href') || name.startsWith('data-')));
 }
 
@@ -35,21 +37,20 @@ function pointsWithinPage({ name, value }: Attribute): boolean {
 export function replaceIds(attribute: Attribute, replace: (ids: string) => string): string {
   const { name, value } = attribute;
   if (name === 'id' || ID_REFERENCE.test(name)) return replace(value);
-  return value.includes('#') && pointsWithinPage(attribute) ? value.replace(FRAGMENT, replace) : value;
+  return value.includes('#') ? value.replace(FRAGMENT, replace) : value;
+}
+
+function idsIn({ name, value }: Attribute): string[] {
+  return ID_REFERENCE.test(name) ? value.split(/\s+/) : Array.from(value.matchAll(FRAGMENT), ([, id]) => id!);
 }
 
 /** The random parts of the ids that an element has and an attribute refers to. */
 export function referredRandomParts(elements: Element[]): Set<string> {
   const referred = new Set<string>();
-  const note = (ids: string): string => {
-    for (const id of ids.split(/[\s#]/)) referred.add(id);
-    return ids;
-  };
+
   for (const element of elements) {
     for (const attribute of element.attributes) {
-      // A link to a fragment is as often the permanent link of a record.
-      const isLink = element.name === 'a' && attribute.name === 'href';
-      if (attribute.name !== 'id' && !isLink) replaceIds(attribute, note);
+      if (refersToId(attribute, element)) for (const id of idsIn(attribute)) referred.add(id);
     }
   }
   const ids = elements.map((element) => attributeOf(element, 'id') ?? '').filter((id) => referred.has(id));

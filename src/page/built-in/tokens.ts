@@ -14,10 +14,10 @@ const rulesNamed = byName((name) =>
 /** Stripe and Mapbox say in a prefix whether a key is public or secret, and live or for tests. That is content. */
 const KIND_OF_KEY = /^[prs]k(?:_(?:live|test)_|\.(?=eyJ))/;
 
-const PARAMETER = /(^|[?&;#:]|\\u0026)([\w.%[\]-]{1,80})=((?:[^&#;?\s"'<>()\\]|\\\/)+)/g;
-const ENCODED_PARAMETER = /(%3F|%26)([\w.-]{1,80})%3D((?:[\w.~-]|%25[\dA-F]{2})+)/gi;
+const PARAMETER = /(^|[?&;#:]|\\u0026)([\w.%[\]-]{1,80})=((?:[^&#;?\s"'<>()\\]|\\\/){1,8000})/g;
+const ENCODED_PARAMETER = /(%3F|%26)([\w.-]{1,80})%3D((?:[\w.~-]|%25[\dA-F]{2}){1,8000})/gi;
 /** `"nonce":"…"`, `nonce: '…'` and `var nonce = "…"`, also with the backslashes of JSON inside a string. */
-const QUOTED_PAIR = /(?<![\w.-])([\w.-]{1,80})(\\?["']?\s*[:=]\s*)(\\?["'])((?:[^"'\s\\]|\\[\\/])+)(?=\3)/g;
+const QUOTED_PAIR = /(?<![\w.-])([\w.-]{1,80})(\\?["']?\s*[:=]\s*)(\\?["'])((?:[^"'\s\\]|\\[\\/]){1,8000})(?=\3)/g;
 const JOOMLA_PARAMETER = /(?<=[?&;])[\da-f]{32}(?==1(?![\w.]))/g;
 const EXPIRY = new RegExp(String.raw`(?<=[?&;]expires=)${UNIX_TIME}(?!\w)`, 'gi');
 const SIGNED = /[?&;]signature=\[token\]/i;

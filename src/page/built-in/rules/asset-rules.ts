@@ -20,7 +20,7 @@ export interface AssetRule {
 }
 
 const END = String.raw`(?=[?#]|$)`;
-const EXTENSION = String.raw`(?:\.[a-z]+){0,2}\.(?:css|[cm]?js|wasm|woff2?|ttf|otf|eot|webmanifest)${END}`;
+const EXTENSION = String.raw`(?:\.(?:min|chunk|bundle|modules?|esm|styles|scp|p)){0,2}\.(?:css|[cm]?js|wasm|woff2?|ttf|otf|eot|webmanifest)${END}`;
 
 /** The hash ends the name of a file. */
 function inName(before: string, hash: string): RegExp {
@@ -37,11 +37,13 @@ const isNoWord = (hash: string): boolean => !isPlainWord(hash);
 
 /** Sites keep files of their own under `/assets/` too. Vite's come with modules, and with `crossorigin`. */
 function isViteHash(hash: string, { element, shows }: AssetContext): boolean {
-  if (attributeOf(element, 'crossorigin') !== undefined || shows('vite')) return isNoWord(hash);
+  const isFont = attributeOf(element, 'as') === 'font';
+  if (!isFont && (attributeOf(element, 'crossorigin') !== undefined || shows('vite'))) return isNoWord(hash);
   return !readsAsName(hash) && (/[A-Z]/.test(hash) || !/[-_]/.test(hash));
 }
 
-function isMixed(hash: string): boolean {
+function isAssetMapperHash(hash: string, { shows }: AssetContext): boolean {
+  if (shows('importMap')) return isNoWord(hash);
   return /[A-Z]/.test(hash) && /[a-z]/.test(hash) && !readsAsName(hash);
 }
 
@@ -74,14 +76,19 @@ export const ASSET_RULES: AssetRule[] = [
     producer: 'Next.js build id',
     hash: /(?<=\/_next\/static\/)[\w-]{20,}(?=\/_(?:build|ssg|clientMiddleware)Manifest)/,
   },
+  {
+    producer: 'Next.js in development',
+    hash: /(?<=_)(?=[\w.~-]{7,8}\._\.)(?<=\/_next\/static\/chunks\/[^/]*)[\w.~-]{7,8}(?=\._\.(?:css|js))/,
+  },
   { producer: 'Next.js deployment id', hash: /(?<=[?&]dpl=)(?<=\/_next\/.*)dpl_[A-Za-z\d]{16,}/, anyFile: true },
   {
-    // A route's number shifts when another route is added.
-    producer: 'SvelteKit',
-    hash: inName(
-      String.raw`/_app/immutable/(?:assets|chunks|entry|nodes|workers)/(?:${FILE}[.-])??`,
-      String.raw`(?:\d+\.)?[\w-]{8}`,
-    ),
+    // A route's number shifts when another route is added, and a component that it shares gives its name to a file.
+    producer: 'SvelteKit chunks',
+    hash: /(?<=\/_app\/immutable\/(?:assets|chunks|nodes)\/)(?:[^/?#]+[.-])?[\w-]{8}(?=\.(?:css|js)(?:[?#]|$))/,
+  },
+  {
+    producer: 'SvelteKit entries and fonts',
+    hash: inName(String.raw`/_app/immutable/(?:assets|entry|workers)/${FILE}[.-]`, '[\\w-]{8}'),
   },
   {
     producer: 'Nuxt, Astro',
@@ -110,7 +117,11 @@ export const ASSET_RULES: AssetRule[] = [
     confirm: isNoDate,
   },
   { producer: 'webpack, with no name', hash: inName('/', '[\\da-f]{32}|[\\da-f]{20}') },
-  { producer: 'Symfony AssetMapper', hash: inName(String.raw`/assets/[^?#]+-`, '[\\w-]{7}'), confirm: isMixed },
+  {
+    producer: 'Symfony AssetMapper',
+    hash: inName(String.raw`/assets/[^?#]+-`, '[\\w-]{7}'),
+    confirm: isAssetMapperHash,
+  },
   {
     producer: 'ASP.NET static assets',
     hash: inName(String.raw`[^/]\.`, '[a-z\\d]{10}'),

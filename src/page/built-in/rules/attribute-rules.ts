@@ -1,6 +1,6 @@
 /** Attributes that one producer owns, and places of its own in common ones. */
 import { isHiddenInput } from '../../tree/elements.js';
-import { type Element, attributeOf } from '../../tree/tree.js';
+import { type Element, attributeOf, classesOf } from '../../tree/tree.js';
 import type { Evidence } from './evidence.js';
 import { ANY_TOKEN, type Form, HASH, TOKEN, UUID, isPlainWord } from './forms.js';
 
@@ -57,6 +57,20 @@ export const ATTRIBUTE_RULES: AttributeRule[] = [
     attribute: /^name$/,
     on: (element, shows) => element.name === 'form' && shows('redmine'),
     varies: /(?<=-)[\da-f]{8}$/,
+    placeholder: HASH,
+  },
+  {
+    producer: 'Redmine collapse macro',
+    attribute: /^(?:id|onclick)$/,
+    on: (_element, shows) => shows('redmine'),
+    varies: /(?<=(?:^|#)collapse-)[\da-f]{8}\b/g,
+    placeholder: HASH,
+  },
+  {
+    producer: 'phpMyAdmin result tables',
+    attribute: /^data-(?:uniqueid|for)$/,
+    on: (element) => classesOf(element).some((name) => name === 'table_results' || name === 'filter_rows'),
+    varies: /^\d{4,10}$/,
     placeholder: HASH,
   },
   {

@@ -19,20 +19,19 @@ const isNoWord = (hash: string): boolean => !isPlainWord(hash);
 const hasStrayCapital = (hash: string): boolean => /[A-Z]/.test(hash) && !readsAsName(hash);
 
 function isTurbopackHash(hash: string, _name: string, shows: Evidence): boolean {
-  return shows('next') || hasStrayCapital(hash) || (/\d[a-z]+\d|^_?\d+[a-z]{2}/.test(hash) && !readsAsName(hash));
+  return shows('turbopack') || hasStrayCapital(hash) || (/\d[a-z]+\d|^_?\d+[a-z]{2}/.test(hash) && !readsAsName(hash));
 }
 
 /** `Card_price__a1B2c` starts with the name of its file. `main_nav__lvl_1` is BEM. */
 function isWebpackHash(hash: string, name: string, shows: Evidence): boolean {
   if (!/^(?:[A-Z]|(?:page|layout|index|styles?)_)/.test(name)) return hasStrayCapital(hash);
-  return shows('next') || shows('createReactApp') || !readsAsName(hash);
+  return shows('nextWithWebpack') || shows('createReactApp') || !readsAsName(hash);
 }
 
 export const CLASS_RULES: ClassRule[] = [
   {
     producer: 'Vite CSS modules',
-    form: /^(_[A-Za-z][\w-]*_)([a-z\d]{3,5}_\d+)$/,
-    confirm: (hash) => !/^[a-z]{3,4}_/.test(hash),
+    form: /^(_[A-Za-z][\w-]*_)([a-z\d]{5}_\d+)$/,
   },
   { producer: 'Turbopack in development', form: /^([\w-]+-module(?:-s[ac]ss-module)?__)([\w-]{6})(?=__)/ },
   { producer: 'next/font', form: /^(__(?:className|variable)_)([\da-f]{6})$/ },
@@ -51,9 +50,9 @@ export const CLASS_RULES: ClassRule[] = [
   },
   { producer: 'Gatsby', form: /^([\w-]+-module--[\w-]+--)([\w+-]{5})$/, confirm: isNoWord },
   {
-    // 32 bits in base 36, so a seventh character makes the first a 1.
+    // Libraries have classes such as `svelte-select`.
     producer: 'Svelte',
-    form: /^(svelte-)(1[a-z\d]{6}|[a-z\d]{4,6})$/,
+    form: /^(svelte-)([a-z\d]{4,7})$/,
     confirm: isNoWord,
   },
   { producer: 'Astro', form: /^(astro-)([a-z2-7]{8}|[A-Z2-7]{8})$/, confirm: isNoWord },

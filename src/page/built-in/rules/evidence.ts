@@ -1,13 +1,16 @@
 /** Signs, elsewhere on a page, of what produced it. */
 import { type Element, attributeOf, findAll } from '../../tree/tree.js';
 
-export type Sign = 'next' | 'createReactApp' | 'vite' | 'redmine' | 'queryMonitor';
+export type Sign =
+  'turbopack' | 'nextWithWebpack' | 'importMap' | 'createReactApp' | 'vite' | 'redmine' | 'queryMonitor';
 
-/** Tested against the address of each script and link, and against `name=content` of each meta tag. */
+/** Tested against `type src` of each script, `rel href` of each link, and `name=content` of each meta tag. */
 const SIGNS: Record<Sign, RegExp> = {
-  next: /\/_next\/static\//,
+  turbopack: /\/_next\/static\/(?:immutable\/)?chunks\/(?:turbopack-|[^/]+\.css)/,
+  nextWithWebpack: /\/_next\/static\/(?:css\/|chunks\/webpack)/,
+  importMap: /^importmap $/,
   createReactApp: /\/static\/(?:css|js)\/(?:main\.|bundle\.js)/,
-  vite: /^module .*\/assets\/[^/]+\.js$/,
+  vite: /^module(?:preload)? .*\/assets\/[^/]+\.js$/,
   redmine: /^description=Redmine$/,
   queryMonitor: /\/plugins\/query-monitor\//,
 };
@@ -18,8 +21,7 @@ export type Evidence = (sign: Sign) => boolean;
 function lineOf(element: Element): string {
   if (element.name === 'meta') return `${attributeOf(element, 'name')}=${attributeOf(element, 'content')}`;
   const address = attributeOf(element, 'src') ?? attributeOf(element, 'href') ?? '';
-  const isModule = attributeOf(element, 'type') === 'module' || attributeOf(element, 'rel') === 'modulepreload';
-  return isModule ? `module ${address}` : address;
+  return `${attributeOf(element, 'rel') ?? attributeOf(element, 'type')} ${address}`;
 }
 
 /** Reads the page only when a rule asks, which on most pages none does. */

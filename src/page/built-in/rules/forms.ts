@@ -28,9 +28,9 @@ export function readsAsName(text: string): boolean {
   return inWords.length * 3 >= groups.join('').length * 2;
 }
 
-/** One word in lower case or with a capital, as a hash is about once in 10,000 times. */
+/** `contrast`, `Title`, `dark-red`: a stricter test, for a place where a hash is far more likely than a name. */
 export function isPlainWord(text: string): boolean {
-  return /^[A-Za-z][a-z]+$/.test(text) && isWord(text);
+  return /^[A-Za-z][a-z]{2,}(?:-[a-z]{3,})*$/.test(text) && text.split('-').every(isWord);
 }
 
 /** No stand-in for a token is longer, and this much of a value shows whether it is random. */

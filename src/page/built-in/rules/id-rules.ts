@@ -75,6 +75,12 @@ export const ID_RULES: IdRule[] = [
     start: 'ui-id-|ooui-(?:php-)?|ember|ext-gen|j_idt',
     rest: String.raw`\d+`,
   },
+  {
+    producer: 'phpMyAdmin results',
+    start:
+      '(?:showAll|resultsForm|display_binary|display_blob|hide_transformation)_|(?:partialFulltext|relationalDisplay|geoOption)Radio[A-Za-z]{1,4}',
+    rest: String.raw`\d{4,10}`,
+  },
   { producer: 'YUI in Moodle', start: 'yui_', rest: String.raw`\d[\d_]+` },
   {
     // Eight bytes in base 64, so the last character is one of sixteen.

@@ -45,7 +45,12 @@ export const TOKEN_RULES: TokenRule[] = [
   { producer: 'Jenkins', name: /^(?:Jenkins-Crumb|\.?crumb(?:-value)?)$/, form: /^[\da-f]{32,64}$/ },
   {
     producer: 'WordPress',
-    name: /^(?:_wpnonce[\w-]*|_ajax_nonce[\w-]*|_inline_edit|_signup_form|_wp_unfiltered_html_comment(?:_disabled)?)$/,
+    name: /^_(?:wp|ajax_)nonce[\w-]*$/,
+    form: ANY_TOKEN,
+  },
+  {
+    producer: 'WordPress editors',
+    name: /^(?:_inline_edit|_signup_form|_wp_unfiltered_html_comment(?:_disabled)?)$/,
     form: WORDPRESS_NONCE,
   },
   {
@@ -69,6 +74,11 @@ export const TOKEN_RULES: TokenRule[] = [
   { producer: 'DokuWiki', name: /^sectok$/, form: /^[\da-f]{32}$/ },
   { producer: 'Adminer', name: /^token$/, form: /^\d{1,7}:\d{1,7}$/, generic: true },
   { producer: 'phpMyAdmin', name: /^(?:set_session|sql_signature|where_clause_sign)$/, form: LONG_RANDOM },
+  {
+    producer: 'PHP upload progress',
+    name: /^(?:(?:PHP_SESSION|APC)_UPLOAD_PROGRESS|UPLOAD_IDENTIFIER|noplugin)$/,
+    form: /^[\da-f]{13}$/,
+  },
   { producer: 'Silverstripe, Plone', name: /^(?:SecurityID|_authenticator)$/, form: /^[\da-f]{32,64}$/ },
   { producer: 'Nextcloud', name: /^requesttoken$/, form: LONG_RANDOM },
   { producer: 'vBulletin, XenForo', name: /^(?:securitytoken|_xfToken|csrf)$/i, form: /^1\d{9}[-,][\da-f]{32,40}$/ },

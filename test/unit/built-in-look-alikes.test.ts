@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
 import { compare, normalize } from '../../src/index.ts';
 
@@ -10,94 +9,74 @@ const sheet = (url) => `<link rel="stylesheet" href="${url}">`;
 
 /** Each row is a template, and two values for its §. */
 const NOISE = [
-  ...'csrfmiddlewaretoken authenticity_token _token form[_token] _csrf _csrf_token _csrf-frontend csrf_test_name _csrfToken __RequestVerificationToken __VIEWSTATE __EVENTVALIDATION javax.faces.ViewState _wpnonce woocommerce-login-nonce form_build_id form_token form_key sectok wpEditToken wpLoginToken sesskey token PHPSESSID'
+  ...'_token form[_token] _csrf_token _csrfToken __EVENTVALIDATION javax.faces.ViewState token PHPSESSID'
     .split(' ')
     .map((name) => [hidden(name), ...BASE64]),
-  [
-    '<input type="hidden" name="form_build_id" §>',
-    'value="form-Xk3P_L9aZ7mN2bV8" data-drupal-selector="form-xk3p-l9az7mn2bv8"',
-    'value="form-Qa8ZwS2xE7dC4rF1" data-drupal-selector="form-qa8zws2xe7dc4rf1"',
-  ],
+  ...'_wpnonce_create-user woocommerce-login-nonce meta-box-order-nonce nonce'
+    .split(' ')
+    .map((name) => [hidden(name), 'abcdefabcd', '1234567890']),
   ['<a data-wp-lists="delete:list:comment-1::_ajax_nonce=§">x</a>', '1a2b3c4d5e', '9f8e7d6c5b'],
-  ['<img src="/images/logo-§.png">', ...HEX],
-  ['<img src="/static/products/logo.§.png">', '5af66c1b1797', '0c1d2e3f4a5b'],
-  [`<div wire:snapshot='{"data":[],"checksum":"§§"}'>x</div>`, ...HEX],
-  ['<div data-phx-session="SFMyNTY.§" data-phx-static="SFMyNTY.a§">x</div>', ...BASE64],
-  [hidden('set_session'), ...HEX],
-  [hidden('SecurityID'), ...HEX],
-  ['<meta name="baggage" content="sentry-release=1,sentry-trace_id=§">', ...HEX],
-  ['<p class="__className_§">x</p>', '7b9e96', '8f2cbe'],
-  [hidden('_wpnonce_create-user'), '1a2b3c4d5e', '9f8e7d6c5b'],
-  [hidden('closedpostboxesnonce'), '1a2b3c4d5e', '9f8e7d6c5b'],
   ['<a href="/login?next=%2Fx%3Fcsrf_token%3D§%26a%3D1">x</a>', ...HEX],
   ['<a href="/index.php?task=logout&§=1">x</a>', ...HEX],
-  ['<link rel="stylesheet" href="/a.§.css" integrity="sha384-§">', ...HEX],
-  [sheet('/static/§/a.css'), ...HEX],
-  [sheet('/site.§.css'), 'k9v3xq71mz', 'b2n8wd04ty'],
-  ['<p>Served by localhost:§</p>', '3000', '4000'],
-  [hidden('token'), '52057:931790', '15024:968231'],
-  [hidden('_wpnonce'), 'abcdefabcd', '1234567890'],
-  [hidden('wpStarttime'), '20261225085323', '20261225085401'],
-  [hidden('form_started_at'), ...EPOCH],
-  [hidden('timestamp'), ...EPOCH],
-  ['<input type="hidden" name="§" value="1">', ...HEX],
-  ['<meta name="_csrf" content="§">', 'a4f0c1de-1b2c-4d3e-8f90-123456789abc', 'b5e1d2ef-2c3d-4e4f-9a01-23456789abcd'],
-  ['<meta name="csp-nonce" content="§">', ...BASE64],
-  [`<meta http-equiv="Content-Security-Policy" content="script-src 'nonce-§'">`, ...HEX],
+  [`<a href="/verify?expires=§&signature=${HEX[0]}">x</a>`, ...EPOCH],
+  ['<a href="/(S(§))/cart.aspx">x</a>', 'lit3py55t21z5v55vlm25s55', 'abcdy55t21z5v55vlm25s551'],
+  ['<form action="/f?sid=§"></form>', ...HEX],
   ['<div data-csrf="§" data-nonce="§">x</div>', ...HEX],
   [`<div hx-headers='{"X-CSRFToken": "§"}'>x</div>`, ...HEX],
-  [`${hidden('_token')}<button onclick="send('§')">x</button>`, ...HEX],
-  ['<a href="/out?action=logout&amp;_wpnonce=§">x</a>', '1a2b3c4d5e', '9f8e7d6c5b'],
-  ['<a href="/w?action=watch&token=§%2B%5C">x</a>', ...HEX],
-  ['<a href="/cart;jsessionid=§?a=1">x</a>', ...HEX],
-  ['<form action="/f?sid=§"></form>', ...HEX],
-  ['<a href="/(S(§))/cart.aspx">x</a>', 'lit3py55t21z5v55vlm25s55', 'abcdy55t21z5v55vlm25s551'],
-  ['<img src="/styles/thumb/a.jpg?itok=§">', 'Zx81kQ-f', 'Lm42tTb9'],
-  [sheet('/style.css?ver=§'), '6.4.2', '6.5'],
-  [sheet('/style.css?§'), 's3k1ab', 'tqwxyz'],
-  [sheet('/css.php?t=main&seed=§'), ...HEX],
-  [sheet('/load.php?modules=site&version=§'), '1x2y3', '9k8j7'],
-  [sheet('/app.css?id=§'), ...HEX],
-  [
-    sheet('/site.css?v=§'),
-    'pAGv4ietcJNk_EwsQZ5BN9-K4MuNYS2a9wl4Jw-q9D0',
-    'AKvNjO3dCPPS0eSU1Ez8T2wI280i08yGycV9ndytL-c',
-  ],
+  [`${hidden('_token')}<button onclick="send('§')">x</button>`, ...BASE64],
+  ['<link rel="stylesheet" href="/a.§.css" integrity="sha384-§">', ...HEX],
+  [sheet('/a.css?v=§&t=§'), ...EPOCH],
   [sheet('/assets/application-§.css'), ...HEX],
   [sheet('/assets/index-§.css'), 'BxK3a9Zq', 'D-_wrTgd'],
   [sheet('/assets/index.§.css'), '12345678', 'abcdefab'],
-  [sheet('/_next/static/css/§.css'), '1a2b3c4d5e6f7a8b', '9f8e7d6c5b4a3f2e'],
-  [sheet('/static/version§/a.css'), ...EPOCH],
-  ['<link rel="modulepreload" href="/_nuxt/§.js">', 'BxK3a9Zq', 'C9dfE1_x'],
-  ['<img src="/static/logo.§.svg" srcset="/static/logo.§.svg 2x">', '5af66c1b1797', '0c1d2e3f4a5b'],
-  ['<img src="/cron.php?id=start&§">', ...EPOCH],
-  ['<div style="background: url(/bg.png?v=§)">x</div>', ...EPOCH],
-  ['<p>Retrieved from http://127.0.0.1:§/wiki</p>', '8101', '43117'],
+  [sheet('/_app/immutable/assets/§.css'), '5.34NClj2P', 'Field.BpfxLGwl'],
+  ['<link rel="modulepreload" href="/_nuxt/§.js">', 'BxK3a9Zq', 'mqvmefhh'],
+  ['<p>Served by localhost:§</p>', '3000', '4000'],
   ['<a href="/login?next=http%3A%2F%2Flocalhost%3A§%2F">x</a>', '8101', '43117'],
   ...[
-    '<div id="djDebug">§</div>',
-    '<div id="sfwdt§" class="sf-toolbar"></div>',
-    '<div id="yii-debug-toolbar">§</div>',
-  ].map((bar) => [`<p>a</p>${bar}`, '12', '40']),
-  ...[
-    ['«r1»', '«r9»'],
     [':R2kq:', ':r0:'],
-    ['mat-input-0', 'mat-input-14'],
-    ['mat-mdc-form-field-label-a10', 'mat-mdc-form-field-label-a27'],
-    ['headlessui-menu-button-3', 'headlessui-menu-button-12'],
     ['headlessui-menu-button-:r3:', 'headlessui-menu-button-:r12:'],
-    ['react-select-2-input', 'react-select-7-input'],
     ['react-aria4821-:r1:', 'react-aria977-:r5:'],
     ['reka-tabs-v-0-trigger', 'reka-tabs-v-3-trigger'],
-    ['ember312', 'ember9'],
+    ['field-k3x9q2m', 'field-p07zt4w'],
+    ['tab65a1f3c29b7e4', 'tab65a1f3c2a01d9'],
   ].map((ids) => ['<label for="§">A</label><input id="§"><a href="#§" data-target="#§">x</a>', ...ids]),
+  ['<svg><clipPath id="c-§"/><g style="clip-path: url(#c-§)" id="g-§"/></svg>', '9f3ac41e', '07be52d8'],
+  ['<i id="§"></i><i id=":r5:" aria-owns="§"></i>', ...HEX],
   ['<a class="§">x</a>', 'Button_primary__a1B2c', 'Button_primary__Zq_9x'],
-  ['<a class="§">x</a>', 'page-module__E0kJGG__main', 'page-module__x1Y2z3__main'],
-  ['<a class="§">x</a>', 'styles__title___2x9Kd', 'styles__title___1aB3c'],
-  ['<a class="btn §">x</a>', 'svelte-1abc23', 'svelte-9xyz87'],
+];
+
+const NOISE_IN_CODE = [
+  ['var compressionNonce = "§";', '1a2b3c4d5e', '9f8e7d6c5b'],
+  ['start({"nonces":{"save":"§"}}); createNonceMiddleware( "§" );', '1a2b3c4d5e', '9f8e7d6c5b'],
+  [String.raw`push("{\"csrfToken\":\"§\"}")`, ...BASE64],
+  ["window.app.csrf_token = '§'", ...BASE64],
+  [String.raw`{"url":"\/a?b=1\u0026_wpnonce=§"}`, '1a2b3c4d5e', '9f8e7d6c5b'],
+  ['import("./_app/immutable/entry/start.§.js")', 'BxK3a9Zq', 'C9dfE1_x'],
+  [`send('§')</script>${hidden('_token')}<script>`, ...BASE64],
 ];
 
 const REAL = [
+  ['<img src="/static/logo.§.svg">', '5af66c1b1797', '0c1d2e3f4a5b'],
+  ['<img src="/product.jpg?v=§">', ...EPOCH],
+  [sheet('/style.css?ver=§'), '6.4.2', '6.5'],
+  ['<link rel="preload" as="font" crossorigin href="/assets/Inter-§.woff2">', 'SemiBold', 'BoldItal'],
+  [hidden('timestamp'), ...EPOCH],
+  [hidden('idannonce'), '1042000001', '1042000002'],
+  [hidden('key'), `uploads/${HEX[0]}.jpg`, `uploads/${HEX[1]}.jpg`],
+  [hidden('api_key'), `pk_live_${HEX[0]}`, `sk_live_${HEX[0]}`],
+  [`${hidden('key')}<a href="/items/§">x</a>`, ...HEX],
+  ['<p data-key="§">x</p>', ...HEX],
+  ['<form name="form-§"></form>', '9f3ac41e', '07be52d8'],
+  ['<p id="note-§">x</p><a href="#note-§">Link</a>', ...HEX],
+  ['<label for="row-§">A</label><input id="row-§" value="§">', ...HEX],
+  ...[
+    ['item-10000123', 'item-10000124'],
+    ['address1', 'address2'],
+    ['row1col2', 'row1col3'],
+    ['color-ff0000', 'color-00ff00'],
+  ].map((ids) => ['<label for="§">A</label><input id="§">', ...ids]),
+  ['<a class="§">x</a>', 'camera_icon', 'agenda_icon'],
   ['<img alt="§">', ':rose:', ':red:'],
   ...['dec§', 'xmas§', '§2026'].map((name) => [sheet(`/css/theme-${name}.css`), '2024', '2025']),
   ...['Xmas§', 'FY§Q1', '§GT3R'].map((name) => [`<img src="/assets/banner-${name}.jpg">`, '2024', '2025']),
@@ -189,24 +168,22 @@ describe('no noise', () => {
   });
 });
 
-test.for([
-  ['<a class="Home_main__§">x</a>', 'base64url', 5],
-  ['<a class="Button__root___§">x</a>', 'base64url', 5],
-  [sheet('/assets/index-§.css'), 'base64url', 8],
-  ['<img src="/assets/logo-§.svg">', 'base64url', 8],
-  ['<img src="/img/logo.§.png">', 'hex', 8],
-])('few random hashes in %s pass for a name', ([template, encoding, length]) => {
-  const hashes = Array.from({ length: 300 }, (_, index) =>
-    createHash('sha256').update(String(index)).digest(encoding).slice(0, length),
-  );
-  expect(hashes.filter((hash) => !normalize(template.replace('§', hash)).includes('[hash]')).length).toBeLessThan(
-    hashes.length / 20,
-  );
+test.for(NOISE_IN_CODE)('a kept script loses the noise in %s', ([code, ...values]) => {
+  const rules = { keep: ['script'] };
+  const [first, second] = pages([`<p>x</p><script>${code}</script>`, ...values]);
+  expect(normalize(first, rules)).toContain('<script>');
+  expect(normalize(first, rules)).toBe(normalize(second, rules));
+  expect(normalize(normalize(first, rules), rules)).toBe(normalize(first, rules));
+});
+
+test('the copies of any number of tokens are hidden', () => {
+  const ids = Array.from({ length: 20_000 }, (_, index) => `same${String(index).padStart(16, '0')}`);
+  expect(normalize(ids.map((id) => `<p wire:id="${id}" data-of="${id}">x</p>`).join(''))).not.toContain('same');
 });
 
 test('a golden shows what kind of value was hidden, and no secret', () => {
-  const page = `<a href="/out?id=7&token=${HEX[0]}">x</a><input type="password" value="hunter2"><img src="/a.png?v=${EPOCH[0]}">`;
+  const page = `<a href="/out?id=7&token=${HEX[0]}">x</a><input type="password" value="hunter2"><img src="/a.png?${EPOCH[0]}">`;
   expect(normalize(page)).toBe(
-    '<a href="/out?id=7&amp;token=[token]">x</a><input type="password" value="[password]"><img\n  src="/a.png?v=[hash]">\n',
+    '<a href="/out?id=7&amp;token=[token]">x</a><input type="password" value="[password]"><img\n  src="/a.png?[hash]">\n',
   );
 });

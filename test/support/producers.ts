@@ -108,7 +108,7 @@ export const PRODUCERS = {
       urlSafe(7),
       'printer',
     ],
-    'ASP.NET static assets': [sheet('/css/site.§.css'), base36(10), 'responsive', 0.1],
+    'ASP.NET static assets': [sheet('/css/site.§.css') + sheet('/Shop.styles.css'), base36(10), 'bootstrap5'],
     'Drupal aggregates': [sheet('/sites/default/files/css/css_§.css?delta=0'), urlSafe(43), 'main'],
     'Yii, Jenkins': [sheet('/assets/§/css/site.css'), hex(8), '20240101'],
     'Magento static content': ['<img src="/static/version§/logo.svg">', unixTime, '2'],

@@ -1,6 +1,7 @@
 /** Applies the asset rules to the URLs that load something. A link or a frame loads no asset. */
 import { attributeOf } from '../tree/tree.js';
-import type { AssetContext, AssetRule } from './rules/asset-rules.js';
+import { byName } from './by-name.js';
+import type { AssetContext } from './rules/asset-rules.js';
 import { HASH } from './rules/forms.js';
 import { RULES } from './rules/table.js';
 
@@ -9,14 +10,16 @@ const MAX_URL = 2000;
 const CODE_FILE = /\.(?:css|[cm]?js|wasm|woff2?|ttf|otf|eot|webmanifest)(?:[?#]|$)/;
 const QUOTED_CODE_FILE = /(?<=["'(])[\w./@~-]{1,300}\.(?:css|m?js|woff2?)(?:\?[\w=.-]{1,100})?(?=\\?["')])/g;
 const CODE_RULES = RULES.assets.map((rule) => ({ ...rule, hash: new RegExp(rule.hash, 'g') }));
-const ANY_FILE_RULES = CODE_RULES.filter(({ anyFile }) => anyFile);
-/** A cheap test that a picture's URL passes if one of those rules applies. */
+/** The pages of a site load the same few assets. */
+const rulesMatching = byName((url) => CODE_RULES.filter(({ hash }) => url.search(hash) >= 0));
+/** A cheap test that a picture's URL passes if any rule applies to it. */
 const MAY_HOLD_BUILD = /1\d{9}|dpl=|\.json/;
 
-function hideInUrl(url: string, rules: AssetRule[], context: AssetContext): string {
+function hideInUrl(url: string, kind: 'code' | 'other', context: AssetContext): string {
   if (url.length > MAX_URL || url.startsWith('data:')) return url;
   let hidden = url;
-  for (const { hash, confirm } of rules) {
+  for (const { hash, confirm, anyFile } of rulesMatching(url)) {
+    if (kind === 'other' && !anyFile) continue;
     hidden = hidden.replace(hash, (found) => (!confirm || confirm(found, context) ? HASH : found));
   }
   return hidden;
@@ -33,10 +36,8 @@ function loadsCode(url: string, { element }: AssetContext): boolean {
 export function hideAssetHashes(value: string, context: AssetContext): string {
   const { name } = context.element;
   if (name === 'a' || name === 'area' || name === 'iframe' || name === 'frame') return value;
-  if (loadsCode(value, context)) return hideInUrl(value, CODE_RULES, context);
-  return MAY_HOLD_BUILD.test(value)
-    ? value.replace(/[^\s,]+/g, (url) => hideInUrl(url, ANY_FILE_RULES, context))
-    : value;
+  if (loadsCode(value, context)) return hideInUrl(value, 'code', context);
+  return MAY_HOLD_BUILD.test(value) ? value.replace(/[^\s,]+/g, (url) => hideInUrl(url, 'other', context)) : value;
 }
 
 /** The checksum of an asset changes with its hash. */
@@ -47,5 +48,5 @@ export function hideIntegrity(value: string, context: AssetContext): string {
 
 /** The stylesheets, scripts and fonts that a kept script or style names. */
 export function hideAssetsInCode(code: string, context: AssetContext): string {
-  return code.replace(QUOTED_CODE_FILE, (url) => hideInUrl(url, CODE_RULES, context));
+  return code.replace(QUOTED_CODE_FILE, (url) => hideInUrl(url, 'code', context));
 }

@@ -2,65 +2,20 @@
 import type { BuiltInMasks } from '../masks/canonical-form.js';
 import type { Attribute, Element } from '../tree/tree.js';
 import { hideAssetHashes, hideAssetsInCode, hideIntegrity } from './assets.js';
-import { byName } from './by-name.js';
+import { PUNCTUATION, type Plan, planFor } from './attribute-plan.js';
 import { classMasker } from './classes.js';
-import { isGeneratedId, namesElement, numberLibraryIds, numberRandomIds } from './generated-ids.js';
+import { isGeneratedId, numberLibraryIds, numberRandomIds } from './generated-ids.js';
 import { hideLoopbackPort } from './ports.js';
 import { holdsRandomPart } from './random-ids.js';
 import type { AttributeRule } from './rules/attribute-rules.js';
 import { type Evidence, evidenceIn } from './rules/evidence.js';
 import { TOKEN } from './rules/forms.js';
 import { MAY_BE_UNMISTAKABLE } from './rules/id-rules.js';
-import { RULES } from './rules/table.js';
 import { hideTokenCopies } from './token-copies.js';
-import { Tokens, isTokenName } from './tokens.js';
+import { Tokens } from './tokens.js';
 import { isAddedByTool } from './tools.js';
 
-/** What can apply to an attribute, as far as its name tells. */
-interface Plan {
-  /** Its name in a golden. Null when it is left out. */
-  name: string | null;
-  rules: AttributeRule[];
-  /** The name under which its whole value may be a token. */
-  tokenName: string | undefined;
-  holds: 'field value' | 'asset' | 'integrity' | 'prose' | 'anything';
-  namesElement: boolean;
-}
-
-const ASSET_ATTRIBUTE =
-  /^(?:(?:data-)?src(?:set)?|imagesrcset|href|poster|(?:component|renderer|before-hydration)-url)$/;
-const PROSE_ATTRIBUTE = /^(?:id|title|alt|placeholder|aria-label|d)$/;
-/** Lists and grids keep the ids of their records in these. */
-const RECORD_ATTRIBUTE = /^data-(?:key|sid|session)/;
-/** Every URL with a parameter or a port has one of these, and so has JSON and code. */
-const PUNCTUATION = /[=:%(]/;
-
-function shownName(attribute: string): string | null {
-  for (const { name, confirm } of RULES.markers) {
-    const found = name.exec(attribute);
-    if (found && (!confirm || confirm(attribute))) return found[1] ?? null;
-  }
-  return attribute;
-}
-
-function contentOf(attribute: string): Plan['holds'] {
-  if (attribute === 'value' || attribute === 'content') return 'field value';
-  if (attribute === 'integrity') return 'integrity';
-  if (ASSET_ATTRIBUTE.test(attribute)) return 'asset';
-  return PROSE_ATTRIBUTE.test(attribute) ? 'prose' : 'anything';
-}
-
-const planFor = byName((attribute): Plan => {
-  const bareName = attribute.replace(/^data-/, '');
-  const mayBeToken = attribute !== 'key' && !RECORD_ATTRIBUTE.test(attribute) && isTokenName(bareName);
-  return {
-    name: shownName(attribute),
-    rules: RULES.attributes.filter((rule) => rule.attribute.test(attribute)),
-    tokenName: mayBeToken ? bareName : undefined,
-    holds: contentOf(attribute),
-    namesElement: namesElement(attribute),
-  };
-});
+const LEFT_OUT: Attribute = { name: '', value: '' };
 
 class PageMasks implements BuiltInMasks {
   private readonly shows: Evidence;
@@ -81,7 +36,7 @@ class PageMasks implements BuiltInMasks {
 
   attributes(element: Element): Attribute[] {
     const shown = element.attributes.map((attribute) => this.hide(attribute, element));
-    return shown.every((attribute) => attribute !== null) ? shown : shown.filter((attribute) => attribute !== null);
+    return shown.includes(LEFT_OUT) ? shown.filter((attribute) => attribute !== LEFT_OUT) : shown;
   }
 
   text(value: string, parent: Element): string {
@@ -96,12 +51,12 @@ class PageMasks implements BuiltInMasks {
     if (this.hasRandomIds) numberRandomIds(document);
   }
 
-  private hide(source: Attribute, element: Element): Attribute | null {
+  private hide(source: Attribute, element: Element): Attribute {
     const plan = planFor(source.name);
     const { name } = plan;
-    if (name === null) return null;
+    if (name === null) return LEFT_OUT;
     let { value } = source;
-    if (value !== '') {
+    if (plan.mayHoldNoise.test(value)) {
       value = name === 'class' ? this.hideClasses(value) : this.hideInValue(value, plan, element);
       this.noteIds(value, plan);
     }
@@ -111,7 +66,9 @@ class PageMasks implements BuiltInMasks {
   private hideInValue(given: string, plan: Plan, element: Element): string {
     const { shows, tokens } = this;
     let value = given;
-    for (const rule of plan.rules) value = this.applyRule(value, rule, element);
+    for (const rule of plan.rules) {
+      if (rule.needs === undefined || value.includes(rule.needs)) value = this.applyRule(value, rule, element);
+    }
     if (plan.tokenName) value = tokens.hideNamed(plan.tokenName, value);
     if (plan.holds === 'field value') value = tokens.hideInField(value, element);
     else if (plan.holds === 'asset') value = hideAssetHashes(value, { element, shows });

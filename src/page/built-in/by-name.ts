@@ -9,7 +9,8 @@ export function byName<T extends object>(answerFor: (name: string) => T): (name:
     if (known) return known;
     if (answers.size >= MAX_NAMES) answers.clear();
     const answer = answerFor(name);
-    answers.set(name, answer);
+    // The name is a slice of its page, all of which it would keep in memory.
+    answers.set(name.split('').join(''), answer);
     return answer;
   };
 }

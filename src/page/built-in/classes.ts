@@ -23,7 +23,6 @@ export function hideClassHash(name: string, shows: Evidence = () => false): stri
 export function classMasker(shows: Evidence): (classes: string) => string {
   const answers = new Map<string, string>();
   return (classes) => {
-    if (!MAY_HOLD_CLASS_HASH.test(classes)) return classes;
     const answer = answers.get(classes) ?? classes.replace(/\S+/g, (name) => hideClassHash(name, shows));
     answers.set(classes, answer);
     return answer;

@@ -18,6 +18,10 @@ function sourceOf({ start, rest, unmistakable }: IdRule): string {
 const LIBRARY_ID = new RegExp(RULES.ids.map(sourceOf).join('|'), 'g');
 const ANY_ID = new RegExp(`${LIBRARY_ID.source}|${ID_PLACEHOLDERS.source}`, 'g');
 
+/** A cheap test that every id passes: it has a fixed start, or the marks of React. */
+const STARTS = RULES.ids.map(({ start }) => start).filter((start) => !new RegExp(start).test(''));
+const MAY_BE_ID = new RegExp([...STARTS, ':', MAY_BE_UNMISTAKABLE.source].join('|'));
+
 interface FoundId {
   id: string;
   start: string;
@@ -36,7 +40,7 @@ export function holdsIdPlaceholder(value: string): boolean {
 }
 
 export function isGeneratedId(value: string): boolean {
-  return value.search(ANY_ID) >= 0;
+  return MAY_BE_ID.test(value) && value.search(ANY_ID) >= 0;
 }
 
 /** Whether an attribute of this name gives an element its id, or refers to one. */

@@ -23,7 +23,7 @@ export function replaceCandidates(ids: string, replace: (part: string) => string
 }
 
 export function holdsRandomPart(id: string): boolean {
-  return id.match(CANDIDATE)?.some(isRandom) ?? false;
+  return /[\dA-Z]/.test(id) && (id.match(CANDIDATE)?.some(isRandom) ?? false);
 }
 
 /** A plain link to a fragment is no evidence, since it is as often the permanent link of a record. */

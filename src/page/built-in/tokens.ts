@@ -18,6 +18,7 @@ const PARAMETER = /(^|[?&;#:]|\\u0026)([\w.%[\]-]{1,80})=((?:[^&#;?\s"'<>()\\]|\
 const ENCODED_PARAMETER = /(%3F|%26)([\w.-]{1,80})%3D((?:[\w.~-]|%25[\dA-F]{2}){1,8000})/gi;
 /** `"nonce":"…"`, `nonce: '…'` and `var nonce = "…"`, also with the backslashes of JSON inside a string. */
 const QUOTED_PAIR = /(?<![\w.-])([\w.-]{1,80})(\\?["']?\s*[:=]\s*)(\\?["'])((?:[^"'\s\\]|\\[\\/]){1,8000})(?=\3)/g;
+const JOOMLA_SHAPE = /[?&;][\da-f]{32}=1/;
 const JOOMLA_PARAMETER = /(?<=[?&;])[\da-f]{32}(?==1(?![\w.]))/g;
 const EXPIRY = new RegExp(String.raw`(?<=[?&;]expires=)${UNIX_TIME}(?!\w)`, 'gi');
 const SIGNED = /[?&;]signature=\[token\]/i;
@@ -36,6 +37,15 @@ function decoded(text: string): string {
   return text
     .replaceAll('\\/', '/')
     .replace(/%(?:25)?(2[BCF]|3[AD]|5[BCD]|7[CE])/gi, (_escape, hex: string) => String.fromCharCode(parseInt(hex, 16)));
+}
+
+/** Most URLs have no such parameter, and are spared being put together again. */
+function namesToken(text: string): boolean {
+  PARAMETER.lastIndex = 0;
+  for (let found = PARAMETER.exec(text); found; found = PARAMETER.exec(text)) {
+    if (isTokenName(decoded(found[2]!))) return true;
+  }
+  return false;
 }
 
 /** Hides the tokens of one page, and remembers them. */
@@ -87,11 +97,14 @@ export class Tokens {
   }
 
   private hideInParameters(text: string): string {
-    let hidden = text.replace(
-      PARAMETER,
-      (_whole, lead: string, name: string, value: string) => `${lead}${name}=${this.hideNamed(decoded(name), value)}`,
-    );
-    if (hidden.includes('=1')) hidden = hidden.replace(JOOMLA_PARAMETER, (token) => this.take(token));
+    let hidden = text;
+    if (namesToken(text)) {
+      hidden = text.replace(
+        PARAMETER,
+        (_whole, lead: string, name: string, value: string) => `${lead}${name}=${this.hideNamed(decoded(name), value)}`,
+      );
+    }
+    if (JOOMLA_SHAPE.test(hidden)) hidden = hidden.replace(JOOMLA_PARAMETER, (token) => this.take(token));
     return hidden.includes(TOKEN) && SIGNED.test(hidden) ? hidden.replace(EXPIRY, TOKEN) : hidden;
   }
 

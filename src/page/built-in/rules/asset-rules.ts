@@ -47,6 +47,11 @@ function isAssetMapperHash(hash: string, { shows }: AssetContext): boolean {
   return /[A-Z]/.test(hash) && /[a-z]/.test(hash) && !readsAsName(hash);
 }
 
+function isAspNetHash(hash: string, { shows }: AssetContext): boolean {
+  if (shows('aspNet')) return isNoWord(hash.replace(/\d$/, ''));
+  return /\d[a-z]/.test(hash) && !readsAsName(hash);
+}
+
 /** A number is a version, unless it has the length of a digest. */
 function isDigest(hash: string): boolean {
   return /[a-f]/.test(hash) || ((hash.length === 8 || hash.length >= 16) && isNoDate(hash));
@@ -125,7 +130,7 @@ export const ASSET_RULES: AssetRule[] = [
   {
     producer: 'ASP.NET static assets',
     hash: inName(String.raw`[^/]\.`, '[a-z\\d]{10}'),
-    confirm: (hash) => /\d[a-z]/.test(hash) && !readsAsName(hash),
+    confirm: isAspNetHash,
   },
   { producer: 'Drupal aggregates', hash: inName('/(?:css/css|js/js)_', '[\\w-]{43}') },
   { producer: 'Yii, Jenkins', hash: /(?<=\/(?:assets|static)\/)[\da-f]{7,8}(?=\/)/, confirm: isDigest },

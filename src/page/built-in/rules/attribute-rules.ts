@@ -8,6 +8,8 @@ export interface AttributeRule {
   producer: string;
   attribute: RegExp;
   on?: (element: Element, shows: Evidence) => boolean;
+  /** Text that the value must hold: a cheap test, for an attribute that is everywhere. */
+  needs?: string;
   /** Matches only the part of the value that varies. */
   varies: RegExp;
   /** A further test of that part. */
@@ -34,6 +36,7 @@ export const ATTRIBUTE_RULES: AttributeRule[] = [
   {
     producer: 'CSP in a meta tag',
     attribute: /^content$/,
+    needs: "'nonce-",
     varies: /(?<='nonce-)[^'\s]+(?=')/g,
     form: ANY_TOKEN,
     placeholder: TOKEN,
@@ -63,6 +66,7 @@ export const ATTRIBUTE_RULES: AttributeRule[] = [
     producer: 'Redmine collapse macro',
     attribute: /^(?:id|onclick)$/,
     on: (_element, shows) => shows('redmine'),
+    needs: 'collapse-',
     varies: /(?<=(?:^|#)collapse-)[\da-f]{8}\b/g,
     placeholder: HASH,
   },
@@ -77,6 +81,7 @@ export const ATTRIBUTE_RULES: AttributeRule[] = [
     producer: 'Next.js bound actions',
     attribute: /^value$/,
     on: hiddenField(/^\$ACTION_\w+:\d+$/),
+    needs: '{"id":',
     varies: /(?<=^\{"id":")[\da-f]{40,42}(?=")/,
     placeholder: HASH,
   },
@@ -127,6 +132,7 @@ export const ATTRIBUTE_RULES: AttributeRule[] = [
   {
     producer: 'Object URLs',
     attribute: /^(?:src|href|data|poster|srcset|style|data-src)$/,
+    needs: 'blob:',
     varies: new RegExp(String.raw`(?<=\bblob:(?:null/|nodedata:|https?://[^/\s]{1,100}/))${UUID}`, 'g'),
     placeholder: HASH,
   },

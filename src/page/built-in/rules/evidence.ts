@@ -2,12 +2,13 @@
 import { type Element, attributeOf, findAll } from '../../tree/tree.js';
 
 export type Sign =
-  'turbopack' | 'nextWithWebpack' | 'importMap' | 'createReactApp' | 'vite' | 'redmine' | 'queryMonitor';
+  'turbopack' | 'nextWithWebpack' | 'importMap' | 'aspNet' | 'createReactApp' | 'vite' | 'redmine' | 'queryMonitor';
 
 /** Tested against `type src` of each script, `rel href` of each link, and `name=content` of each meta tag. */
 const SIGNS: Record<Sign, RegExp> = {
   turbopack: /\/_next\/static\/(?:immutable\/)?chunks\/(?:turbopack-|[^/]+\.css)/,
   nextWithWebpack: /\/_next\/static\/(?:css\/|chunks\/webpack)/,
+  aspNet: /\.styles\.css$|(?:^|[ /])_(?:framework|content)\//,
   importMap: /^importmap $/,
   createReactApp: /\/static\/(?:css|js)\/(?:main\.|bundle\.js)/,
   vite: /^module(?:preload)? .*\/assets\/[^/]+\.js$/,

@@ -19,11 +19,16 @@ const LETTER_GROUPS = /[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g;
 /** Shorter groups of letters read as words by chance too often. */
 const MIN_WORD = 4;
 
+/** A looser test than `isWord`, for other languages than English. */
+function canBeSpoken(group: string): boolean {
+  return /^[A-Za-z][a-z]{2,}$/.test(group) && /[aeiouy]/i.test(group) && !/[^aeiouy]{5}|q[^u]/i.test(group);
+}
+
 /** `Settings`, `darkMode2`, `blue-500`, `h1Bold`: someone typed it, since most of its letters form words. */
 export function readsAsName(text: string): boolean {
   const groups: string[] = text.match(LETTER_GROUPS) ?? [];
   if (groups.length === 0) return true;
-  if (groups.every((group) => /^[A-Za-z][a-z]{2,}$/.test(group) && /[aeiouy]/i.test(group))) return true;
+  if (groups.every(canBeSpoken)) return true;
   const inWords = groups.filter((group) => group.length >= MIN_WORD && isWord(group)).join('');
   return inWords.length * 3 >= groups.join('').length * 2;
 }

@@ -94,7 +94,11 @@ export const TOKEN_RULES: TokenRule[] = [
     name: /^x-(?:amz|goog)-(?:signature|date|security-token)$/i,
     form: ANY_TOKEN,
   },
-  { producer: 'The scope of a signed URL', name: /^x-(?:amz|goog)-credential$/i, form: /\/\d{8}\/.*4_request$/ },
+  {
+    producer: 'The scope of a signed URL',
+    name: /^x-(?:amz|goog)-credential$/i,
+    form: /^[^/]+\/\d{8}\/[\w-]+\/[\w-]+\/(?:aws|goog)4_request$/,
+  },
   {
     producer: 'Sentry, W3C Trace Context',
     name: /^(?:sentry-trace|traceparent)$/,

@@ -78,7 +78,11 @@ export const PRODUCERS = {
   assets: {
     'Next.js with Turbopack': [sheet('/_next/static/chunks/§.css'), turbopackName, 'undefined'],
     'Next.js with webpack': [sheet('/_next/static/css/§.css'), hex(16), 'app'],
-    'Next.js in development': [sheet('/_next/static/chunks/app_§._.css'), hex(8), 'a'],
+    'Next.js in development': [
+      sheet('/_next/static/chunks/app_§._.css', ' data-precedence="next_static/chunks/app_§._.css"'),
+      turbopackName,
+      'a',
+    ],
     'Next.js build id': [
       '<link rel="preload" as="script" href="/_next/static/§/_buildManifest.js">',
       urlSafe(21),

@@ -116,7 +116,7 @@ const REAL = [
   [hidden('design_token'), 'blue-500', 'red-500'],
   [hidden('start_time'), ...EPOCH],
   [hidden('wpEdittime'), '20261225085323', '20261225085401'],
-  [hidden('_token'), HEX[0], 'undefined'],
+  ...['undefined', 'not_set', 'ERR_NO_SESSION'].map((fault) => [hidden('_token'), HEX[0], fault]),
   [hidden('_token'), HEX[0], '{{ csrf_token }}'],
   ['<meta name="csrf-param" content="§">', 'authenticity_token', 'other_token'],
   ['<meta name="csrf-token" content="§">', HEX[0], ''],

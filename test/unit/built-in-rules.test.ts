@@ -29,3 +29,15 @@ test.for(Object.entries(TOOLS))('%s is left out, and a part of the page with its
   expect(normalize(pageOf(real, '12'))).toBe(normalize(pageOf('', '')));
   expect(compare(pageOf(own, '12'), pageOf(own, '40')).identical).toBe(false);
 });
+
+test('a page with the noise of every producer reads back from its golden, with its scripts or without', () => {
+  const rows = Object.values(PRODUCERS).flatMap(Object.values);
+  for (let seed = 0; seed < 20; seed++) {
+    const page = rows.map(([template, generator], row) =>
+      pageOf(template, valuesOf(generator, 1, `${seed} ${row}`)[0]),
+    );
+    for (const rules of [{}, { keep: ['script'] }, { root: 'label, p' }]) {
+      expect(normalize(goldenOf(page.join(''), rules), rules)).toBe(normalize(page.join(''), rules));
+    }
+  }
+});

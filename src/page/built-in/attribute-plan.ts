@@ -20,7 +20,7 @@ export interface Plan {
 }
 
 const ASSET_ATTRIBUTE =
-  /^(?:(?:data-)?src(?:set)?|imagesrcset|href|poster|(?:component|renderer|before-hydration)-url)$/;
+  /^(?:(?:data-)?src(?:set)?|data-precedence|imagesrcset|href|poster|(?:component|renderer|before-hydration)-url)$/;
 const PROSE_ATTRIBUTE = /^(?:id|title|alt|placeholder|aria-label|d)$/;
 /** Lists and grids keep the ids of their records in these. */
 const RECORD_ATTRIBUTE = /^data-(?:key|sid|session)/;

@@ -82,8 +82,9 @@ export const ASSET_RULES: AssetRule[] = [
     hash: /(?<=\/_next\/static\/)[\w-]{20,}(?=\/_(?:build|ssg|clientMiddleware)Manifest)/,
   },
   {
+    // The same path stands in the link's `data-precedence`.
     producer: 'Next.js in development',
-    hash: /(?<=_)(?=[\w.~-]{7,8}\._\.)(?<=\/_next\/static\/chunks\/[^/]*)[\w.~-]{7,8}(?=\._\.(?:css|js))/,
+    hash: /(?<=next[/_]static\/chunks\/[^/]*_)(?:[0-3][a-z\d_-]{12}|[\da-f]{8})(?=(?:\._)?\.(?:css|js)(?:\?|$))/,
   },
   { producer: 'Next.js deployment id', hash: /(?<=[?&]dpl=)(?<=\/_next\/.*)dpl_[A-Za-z\d]{16,}/, anyFile: true },
   {

@@ -54,6 +54,8 @@ function isStandIn(value: string): boolean {
   if (SWITCH.test(value)) return true;
   const parts = value.replace(/\d{1,3}$/, '').split(/[^A-Za-z\d]/);
   if (!parts.every((part) => TYPED_PART.test(part))) return false;
+  const typed = parts.filter(Boolean);
+  if (typed.length > 1 && typed.every((part) => part.length < MIN_WORD || isWord(part))) return true;
   return /[cx]srf|token|nonce|notprovided/i.test(value) || (/[A-Za-z]{4}/.test(value) && readsAsName(value));
 }
 

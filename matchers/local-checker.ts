@@ -2,15 +2,17 @@
 import { dirname, resolve } from 'node:path';
 import { processContext } from '../src/api/process-context.js';
 import { andThen } from '../src/base/maybe-promise.js';
-import { logLine, shellWord } from '../src/base/safe-text.js';
+import { logLine, logLines, shellWord } from '../src/base/safe-text.js';
 import { kindOfOutcome } from '../src/check/kinds/all.js';
 import { isFailure } from '../src/check/outcome.js';
 import type { Context } from '../src/config/context.js';
 import { failureMessage } from '../src/format/failure.js';
+import { maskLines } from '../src/format/mask-text.js';
 import { check } from '../src/operations/check/check.js';
 import { FileRun } from '../src/operations/check/file-run.js';
 import type { CheckResponse } from '../src/operations/check/request.js';
 import { RUN_FOLDER_VARIABLE } from '../src/store/runs/run-channel.js';
+import type { AddedMask } from '../src/suite/manifest-masks.js';
 import type { Files } from '../src/system/files.js';
 import type { CheckReply, Checker, Host } from './core/host.js';
 
@@ -51,9 +53,10 @@ function picturePaths({ outcome, root }: CheckResponse): CheckReply['pictures'] 
 export const localChecker: Checker = (host, request, attachments) => {
   const { context, fileRun } = stateOf(host);
   return andThen(check(context, { ...attachments, request, fileRun }), (response) => {
-    for (const mask of response.masksAdded ?? []) {
-      console.log(logLine(`render-loop: added the mask ${mask} to ${response.outcome.name}`));
-    }
+    const { masksAdded = [], outcome } = response;
+    const title = (found: AddedMask): string =>
+      `render-loop: added the mask ${found.mask} to ${found.case === undefined ? outcome.suite : outcome.name}`;
+    if (masksAdded.length > 0) console.log(logLines(maskLines(masksAdded, title)));
     return { ...response, message: failureText(context.files, host, response), pictures: picturePaths(response) };
   });
 };

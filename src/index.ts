@@ -6,7 +6,15 @@ export {
   capture,
   recheck,
 } from './api/capture-loop.js';
-export { type Comparison, type ScopeResult, calibrate, checkScope, compare, normalize } from './api/engine.js';
+export {
+  type CalibrateOptions,
+  type Comparison,
+  type ScopeResult,
+  calibrate,
+  checkScope,
+  compare,
+  normalize,
+} from './api/engine.js';
 export { type CaptureSource, freezePage, httpSource, pushedSource } from './api/sources.js';
 export { RenderLoopError, type ErrorCode } from './base/errors.js';
 export type { HttpOptions } from './capture/http/client.js';

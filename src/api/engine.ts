@@ -1,4 +1,6 @@
+import * as v from 'valibot';
 import { usageError } from '../base/errors.js';
+import { type Schema, validate } from '../base/validate.js';
 import { type Page, capturePageAtHand } from '../capture/page-at-hand.js';
 import { readScope } from '../config/schemas.js';
 import { findNoise } from '../diff/calibrate/calibrate.js';
@@ -26,6 +28,18 @@ export interface ScopeResult {
   reason: string;
   outside: Change[];
 }
+
+export interface CalibrateOptions extends Rules {
+  /** When the samples were taken. Times near it are clocks, though they did not tick. */
+  now?: Date | number | string;
+}
+
+/** Goes by shape, since a test sandbox has its own Date class. */
+const NOW: Schema<number | undefined> = v.pipe(
+  v.unknown(),
+  v.transform((now) => (now == null ? undefined : new Date(now as Date).getTime())),
+  v.check((time) => !Number.isNaN(time), 'a Date, Unix milliseconds, or a date such as "2026-03-04T10:15:30Z"'),
+);
 
 export function comparisonOf({ changes, diff, note }: Explanation): Comparison {
   return { identical: diff === '', changes: changes.map(publicChange), diff, ...(note && { note }) };
@@ -64,13 +78,17 @@ export function checkScope(before: Page, after: Page, selectors: string | string
 }
 
 /**
- * The narrowest masks that make samples of an unchanged page equal, beyond those in `rules`.
+ * The narrowest masks that make samples of an unchanged page equal, beyond those in the rules.
  * @example calibrate(['<h1>Shop</h1><p id="now">At 08:53</p>', '<h1>Shop</h1><p id="now">At 08:54</p>']) // ['#now::time']
  */
-export function calibrate(samples: Page[], rules?: Rules): string[] {
+export function calibrate(samples: Page[], options?: CalibrateOptions): string[] {
   if (!Array.isArray(samples) || samples.length < 2) {
     throw usageError('calibrate needs a list of at least two samples of one page.');
   }
-  const merged = mergeRules(readRules(rules, 'calibrate'));
-  return findNoise(samples.map((sample) => prepare(capturePageAtHand(sample), merged)));
+  const merged = mergeRules(readRules(options, 'calibrate'));
+  const now = validate(NOW, options?.now, (problem) => usageError(`Bad "now" for calibrate: ${problem}`));
+  return findNoise(
+    samples.map((sample) => prepare(capturePageAtHand(sample), merged)),
+    now,
+  ).map(({ mask }) => mask);
 }

@@ -5,7 +5,7 @@ import type { Target } from './policy.js';
 
 /** What a comparison found, in the keys of an outcome. */
 export type Findings = Partial<
-  Pick<Outcome, 'reason' | 'changes' | 'changeCount' | 'diff' | 'diffCut' | 'hints' | 'image'>
+  Pick<Outcome, 'reason' | 'changes' | 'changeCount' | 'diff' | 'diffCut' | 'hints' | 'hasNoise' | 'image'>
 >;
 
 export interface Verdict extends Findings {

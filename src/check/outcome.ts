@@ -44,6 +44,8 @@ export interface Outcome extends Origin {
   /** How many lines were cut from the end of `diff`. */
   diffCut: number;
   hints: string[];
+  /** Some of the changes look like noise. */
+  hasNoise?: boolean;
   image?: ImageDifference;
   /** Where the received output waits to be accepted, with the old image and the diff picture. */
   pending?: { received: string; before?: string; diff?: string };
@@ -74,8 +76,9 @@ export function differenceOf({
   changes,
   diff,
   suggestedMasks,
+  hasNoise,
   note,
-}: Explanation): Pick<Outcome, 'changes' | 'changeCount' | 'diff' | 'diffCut' | 'hints'> {
+}: Explanation): Pick<Outcome, 'changes' | 'changeCount' | 'diff' | 'diffCut' | 'hints' | 'hasNoise'> {
   const lines = diff.split('\n');
   const ordered = realFirst(changes);
   const hints = note ? [note] : [];
@@ -86,5 +89,6 @@ export function differenceOf({
     diff: lines.slice(0, MAX_DIFF_LINES).join('\n'),
     diffCut: Math.max(0, lines.length - MAX_DIFF_LINES),
     hints,
+    hasNoise,
   };
 }

@@ -85,7 +85,9 @@ function checkFlags(command: Command, values: FlagValues): void {
   ];
   const stray = Object.keys(values).find((name) => !allowed.includes(name));
   if (stray) throw usageError(`${command.name} has no option --${stray}. ${seeHelp}`);
-  const absent = command.required.find((name) => !values[name] && !(name === 'url' && values.relay));
+  const absent = command.required.find(
+    (name) => !values[name] && !(name === 'url' && (values.relay || values.failures)),
+  );
   if (absent) throw usageError(`Option --${absent} is required. ${seeHelp}`);
   const formats = ['table', 'json', ...(command.formats ?? [])];
   if (values.format && ![...formats, 'text'].includes(values.format as string)) {

@@ -2,6 +2,7 @@ import { logLines, shellWord } from '../base/safe-text.js';
 import { kindOfOutcome } from '../check/kinds/all.js';
 import type { Outcome } from '../check/outcome.js';
 import { diffLines } from './diff-text.js';
+import { CALIBRATE_FAILURES } from './mask-text.js';
 
 const MAX_CHANGES = 10;
 const MAX_BRIEF_CHANGES = 3;
@@ -32,6 +33,7 @@ export function failureMessage(outcome: Outcome, { updateCommand, brief, locate 
   const lines = [headline(outcome), ...findings.map((line) => `  ${line}`)];
   if (diff.length > 0) lines.push('', ...diff, '');
   lines.push(...hints.slice(0, MAX_HINTS).map((hint) => `Hint: ${hint}`));
+  if (pending && outcome.hasNoise) lines.push(`Noise: ${CALIBRATE_FAILURES}`);
   if (golden) lines.push(`Golden: ${locate(golden)}`);
   if (pending && kind.picture) lines.push(`Received: ${locate(pending.received)}`);
   if (pending?.diff) lines.push(`Diff: ${locate(pending.diff)}`);

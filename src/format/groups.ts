@@ -48,6 +48,11 @@ function keyOf(change: PlacedChange): string {
   return JSON.stringify([change.kind, change.attribute, change.place, changedWords({ before, after }), change.shape]);
 }
 
+/** The id of the group that a change belongs to. */
+export function groupIdOf(change: PlacedChange): string {
+  return digest(keyOf(change), ID_LENGTH);
+}
+
 /** A cause that is no single HTML change. `more` tells it from others that read the same. */
 function otherCause(outcome: Outcome, words: [place: string, effect: string], ...more: unknown[]): Occurrence {
   return { key: JSON.stringify([...words, ...more]), outcome, words };

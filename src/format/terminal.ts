@@ -1,9 +1,10 @@
-import picocolors from 'picocolors';
-import type { Outcome } from '../check/outcome.js';
 import { groupBy } from '../base/group-by.js';
-import { type Group, groupsOf } from './groups.js';
-import { type Report, sideLists, totalsText, withStatus } from './report.js';
 import { count, logLine } from '../base/safe-text.js';
+import type { Outcome } from '../check/outcome.js';
+import { type Group, groupsOf } from './groups.js';
+import { noiseAdvice } from './mask-text.js';
+import { type Report, sideLists, totalsText, withStatus } from './report.js';
+import picocolors from 'picocolors';
 
 export interface Screen {
   width: number;
@@ -103,6 +104,7 @@ export function terminalReport(report: Report, screen: Screen): string {
   }
   if (failed.some(({ pending }) => pending)) {
     lines.push('', ...wrap('Next: npx render-loop review, or npx render-loop accept --group ID', screen.width, ''));
+    lines.push(...noiseAdvice(failed).flatMap((line) => wrap(line, screen.width, '')));
   }
   return lines.join('\n');
 }

@@ -2,6 +2,7 @@ import { sleep } from '../base/timers.js';
 import { DEFAULT_INTERVAL_MS } from '../capture/sampling.js';
 import type { Context } from '../config/context.js';
 import { findNoise } from '../diff/calibrate/calibrate.js';
+import type { FoundMask } from '../diff/calibrate/found-mask.js';
 import { type PreparedPage, prepare } from '../page/prepare.js';
 import { mergeRules } from '../page/tree/rules.js';
 import { type PageInput, readPage, rulesOf } from './page-source.js';
@@ -13,13 +14,14 @@ export interface CalibrateInput extends PageInput {
 }
 
 /** Samples an unchanged page, and answers the masks that it needs beyond the rules. */
-export async function calibrate(context: Context, input: CalibrateInput): Promise<string[]> {
+export async function calibrate(context: Context, input: CalibrateInput): Promise<FoundMask[]> {
   const { samples, interval = DEFAULT_INTERVAL_MS } = input;
   const rules = mergeRules(rulesOf(context, input));
+  const now = Date.now();
   const pages: PreparedPage[] = [];
   while (pages.length < samples) {
     if (pages.length > 0) await sleep(interval);
     pages.push(prepare(await readPage(context, input), rules));
   }
-  return findNoise(pages);
+  return findNoise(pages, now);
 }

@@ -1,7 +1,8 @@
 import { join } from 'node:path';
 import type { Context } from '../config/context.js';
 import { readManifest } from '../suite/manifest.js';
-import { type SuiteOptions, SuiteRun } from '../suite/suite-run.js';
+import type { SuiteOptions } from '../suite/suite-pages.js';
+import { SuiteRun } from '../suite/suite-run.js';
 import { fs } from '../system/files.js';
 
 export interface SuiteInput extends SuiteOptions {

@@ -3,7 +3,7 @@ import { type OldGoldenViews, v1Views } from './legacy/old-goldens.js';
 import { phpViews } from './legacy/php-golden.js';
 import { v1View } from './legacy/v1-view.js';
 import { decodeBytes } from './parse/decode.js';
-import { type GoldenParts, goldenHeader, mentionsHeader, splitGolden } from './parse/golden-header.js';
+import { FORMAT_VERSION, type GoldenParts, goldenHeader, mentionsHeader, splitGolden } from './parse/golden-header.js';
 import { parsePage } from './parse/parse.js';
 import type { PreparedPage } from './prepare.js';
 import { type Limits, type Rules, mergeRules } from './tree/rules.js';
@@ -23,6 +23,10 @@ const XML_MET_HTML = 'was recorded from XML, and this page was read as HTML. Che
 export function goldenText(bytes: Buffer): string {
   const ours = bytes.includes('render-loop golden');
   return (ours ? bytes.toString('utf8') : decodeBytes(bytes)).replace(/^\ufeff/, '').replace(/\r\n?/g, '\n');
+}
+
+export function isCurrentFormat(bytes: Buffer): boolean {
+  return splitGolden(goldenText(bytes))?.version === FORMAT_VERSION;
 }
 
 function ruleHints(recorded: Rules, rules: Rules): string[] {

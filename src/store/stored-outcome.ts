@@ -49,6 +49,7 @@ export const OUTCOME: Schema<Outcome> = v.looseObject({
   diff: v.string(),
   diffCut: v.number(),
   hints: v.array(v.string()),
+  hasNoise: v.optional(v.boolean()),
   image: v.optional(IMAGE),
   pending: v.optional(v.object({ received: v.string(), before: v.optional(v.string()), diff: v.optional(v.string()) })),
   test: v.optional(v.looseObject({ file: v.string(), name: v.string(), line: v.optional(v.number()) })),

@@ -1,9 +1,8 @@
 import { join } from 'node:path';
 import { RenderLoopError, attempt, isRenderLoopError } from '../base/errors.js';
 import type { Context } from '../config/context.js';
-import type { Rules } from '../page/tree/rules.js';
 import { type Files, entriesOf, modifiedAt } from '../system/files.js';
-import { type Manifest, readManifest } from './manifest.js';
+import { type Case, type Manifest, readManifest } from './manifest.js';
 
 interface KnownManifest {
   changedAt: number | undefined;
@@ -22,15 +21,21 @@ function manifestAt(files: Files, path: string): Manifest | RenderLoopError {
   return manifest;
 }
 
-/** The rules of the suite case that owns a golden, so that a matcher and the suite agree about that file. */
-export function suiteRules({ files, project: { goldenDir } }: Context, name: string): Rules | undefined {
+export interface CaseOwner {
+  manifest: Manifest;
+  entry: Case;
+}
+
+/** The suite case that owns a golden. A matcher takes its rules, so that the two agree about that file. */
+export function suiteCaseOf({ files, project: { goldenDir } }: Context, name: string): CaseOwner | undefined {
   if (!name.includes('/')) return undefined;
   // A manifest's "name" may differ from its file's, so all are asked. Only a broken namesake is this golden's concern.
   for (const file of entriesOf(goldenDir).filter((entry) => entry.endsWith('.json'))) {
     const manifest = manifestAt(files, join(goldenDir, file));
     if (isRenderLoopError(manifest) && file === `${name.split('/')[0]}.json`) throw manifest;
-    const owner = isRenderLoopError(manifest) ? undefined : manifest.cases.find((entry) => entry.name === name);
-    if (owner) return owner.rules;
+    if (isRenderLoopError(manifest)) continue;
+    const entry = manifest.cases.find((candidate) => candidate.name === name);
+    if (entry) return { manifest, entry };
   }
   return undefined;
 }

@@ -5,11 +5,10 @@ import { type ObjectSchema, misspeltKeys, settings, validate } from '../base/val
 import { goldenName } from '../check/names.js';
 import { PAIRS, type Pairs, RULE_KEYS, STATUSES, TEXT } from '../config/schemas.js';
 import { storedRules } from '../config/stored-rules.js';
-import { type Rules, mergeRules } from '../page/tree/rules.js';
+import type { Rules } from '../page/tree/rules.js';
 import { matcherFor } from '../page/tree/select.js';
 import { type Files, fs } from '../system/files.js';
-import { addToJsonList, readJsonObject } from '../system/json-file.js';
-import type { FileContext } from '../system/lock.js';
+import { readJsonObject } from '../system/json-file.js';
 
 export interface Login {
   url: string;
@@ -39,6 +38,8 @@ export interface Manifest {
   name: string;
   baseUrl?: string;
   login?: Login;
+  /** Those of the whole suite. Each case's rules have them too. */
+  masks: string[];
   cases: Case[];
   warnings: string[];
 }
@@ -83,7 +84,16 @@ class ManifestReader {
     const name = this.within('', () => goldenName(suite.name || basename(path, '.json')));
     const login = suite.login === undefined ? undefined : this.login(suite.login);
     const cases = this.cases(suite.cases ?? [], name, suite);
-    return { path, goldenDir: dirname(path), name, baseUrl: suite.baseUrl, login, cases, warnings: [...this.warnings] };
+    return {
+      path,
+      goldenDir: dirname(path),
+      name,
+      baseUrl: suite.baseUrl,
+      login,
+      masks: suite.mask ?? [],
+      cases,
+      warnings: [...this.warnings],
+    };
   }
 
   private login(json: unknown): Login {
@@ -140,24 +150,4 @@ export function readManifest(files: Files, path: string): Manifest {
     'FILE_ACCESS',
     `There is no suite manifest ${files.display(path)}. Create it with { "cases": [{ "id": "home", "url": "http://localhost:8000/" }] }.`,
   );
-}
-
-/** Adds masks to one case, in the file and in `entry`. The rest of the file stays as it is. */
-export function addCaseMasks(
-  context: FileContext,
-  { path, entry }: { path: string; entry: Case },
-  masks: string[],
-): void {
-  if (masks.length === 0) return;
-  addToJsonList(context, path, (suite) => {
-    const cases = (Array.isArray(suite.cases) ? suite.cases : []).map((json) => v.safeParse(CASE, json));
-    const index = cases.findIndex((read) => read.success && read.output.id === entry.id);
-    const found = cases[index];
-    if (!found?.success) {
-      const problem = `the case ${JSON.stringify(entry.id)} went away while it was being recorded. Record again.`;
-      throw context.files.contentError(path, problem);
-    }
-    return { at: ['cases', index, 'mask'], items: masks.filter((mask) => !found.output.mask?.includes(mask)) };
-  });
-  entry.rules = mergeRules(entry.rules, { mask: masks });
 }

@@ -18,12 +18,18 @@ export interface SamplingOptions {
   onProgress?: (done: number, total: number) => void;
 }
 
-/** Fetches each of some cases once. Throws when a page shows that the login failed. */
-export type Sampler = (cases: Case[]) => Promise<Map<Case, Sample>>;
+/** In a session, what a page shows may depend on the pages that were visited before it. */
+export function hasSession({ env }: Context, { login }: Manifest): boolean {
+  return login !== undefined || Boolean(env.RENDERLOOP_COOKIE?.trim());
+}
 
-/** Logs in, if the manifest says how. All that the sampler fetches belongs to that one session. */
-export async function openSampler(context: Context, manifest: Manifest, options: SamplingOptions): Promise<Sampler> {
-  const { concurrency = DEFAULT_CONCURRENCY, onProgress } = options;
+/** Logs in, if the manifest says how, and fetches each case once, in order. Throws when the login failed. */
+export async function fetchCases(
+  context: Context,
+  manifest: Manifest,
+  options: SamplingOptions & { cases: Case[] },
+): Promise<Map<Case, Sample>> {
+  const { cases, concurrency = hasSession(context, manifest) ? 1 : DEFAULT_CONCURRENCY, onProgress } = options;
   const shared = { maxBytes: context.project.rules.limits?.maxBytes, ...options.request };
   const templates = new Templates(context, manifest);
   const session = new Session(context);
@@ -37,20 +43,18 @@ export async function openSampler(context: Context, manifest: Manifest, options:
       return ownError(error);
     }
   };
-  return async (cases) => {
-    const samples = new Map<Case, Sample>();
-    const queue = cases.toReversed();
-    const takeNext = async (): Promise<void> => {
-      const entry = queue.pop()!;
-      samples.set(entry, await fetchCase(entry));
-      onProgress?.(samples.size, cases.length);
-    };
-    const worker = async (): Promise<void> => {
-      while (queue.length > 0) await takeNext();
-    };
-    // What a site shows once after a login, such as a welcome message, then always lands on the same page.
-    if (manifest.login && queue.length > 0) await takeNext();
-    await Promise.all(Array.from({ length: Math.min(concurrency, queue.length) }, worker));
-    return samples;
+  const samples = new Map<Case, Sample>();
+  const queue = cases.toReversed();
+  const takeNext = async (): Promise<void> => {
+    const entry = queue.pop()!;
+    samples.set(entry, await fetchCase(entry));
+    onProgress?.(samples.size, cases.length);
   };
+  const worker = async (): Promise<void> => {
+    while (queue.length > 0) await takeNext();
+  };
+  // What a site shows once after a login, such as a welcome message, then always lands on the same page.
+  if (manifest.login && queue.length > 0) await takeNext();
+  await Promise.all(Array.from({ length: Math.min(concurrency, queue.length) }, worker));
+  return samples;
 }

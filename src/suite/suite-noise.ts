@@ -1,34 +1,57 @@
 /** Finds the noise in the cases of a suite. */
 import { RenderLoopError, attempt, isRenderLoopError } from '../base/errors.js';
-import { findNoise } from '../diff/calibrate/calibrate.js';
-import { parseMasks } from '../page/masks/masks.js';
-import { prepare } from '../page/prepare.js';
-import { type Rules, mergeRules } from '../page/tree/rules.js';
+import { missingMasks, optionsForSamples, viewUnder } from '../diff/calibrate/calibrate.js';
+import { shareMasks } from '../diff/calibrate/choose-masks.js';
+import type { FoundMask } from '../diff/calibrate/found-mask.js';
+import type { MaskOptions } from '../diff/calibrate/mask-options.js';
+import { type PreparedPage, prepare } from '../page/prepare.js';
+import type { Rules } from '../page/tree/rules.js';
 import type { CapturedPage } from '../page/view/captured-page.js';
 import type { Case } from './manifest.js';
 
-export interface CaseSamples {
-  pages: CapturedPage[];
+export interface SampledCase {
   rules: Rules;
+  /** Several for a case that is to be recorded. Any other has one, which a shared mask must leave as it is. */
+  pages: CapturedPage[];
 }
 
-function noiseIn({ pages, rules }: CaseSamples, mask: string[] = []): string[] | RenderLoopError {
-  const merged = mergeRules(rules, { mask });
-  return attempt(() => findNoise(pages.map((page) => prepare(page, merged))));
+export interface SuiteNoise {
+  /** For the whole suite. */
+  shared: FoundMask[];
+  /** All that each recorded case needs beyond its rules, or why no mask will do. */
+  cases: Map<Case, FoundMask[] | RenderLoopError>;
 }
 
-/** The masks that each case needs beyond its rules, or why none will do. */
-export function suiteNoise(samples: Map<Case, CaseSamples>): Map<Case, string[] | RenderLoopError> {
-  const noise = new Map([...samples].map(([entry, own]) => [entry, noiseIn(own)]));
-  const found = [...noise.values()].flatMap((masks) => (isRenderLoopError(masks) ? [] : masks));
-  const wholeElements = parseMasks([...new Set(found)]).filter(({ hides }) => hides === 'element');
-  // An element whose content comes and goes on one page is the better mask wherever it accounts for several others.
-  for (const { source: mask } of wholeElements) {
-    for (const [entry, masks] of noise) {
-      if (isRenderLoopError(masks) || masks.length === 0 || masks.includes(mask)) continue;
-      const rest = noiseIn(samples.get(entry)!, [mask]);
-      if (!isRenderLoopError(rest) && rest.length < masks.length) noise.set(entry, [mask, ...rest]);
+const NO_NOISE: MaskOptions = { noise: [], options: [] };
+
+function prepared({ pages, rules }: SampledCase): PreparedPage[] {
+  return pages.map((page) => prepare(page, rules));
+}
+
+/** A page is prepared anew for each step, so that only one is in memory. `now` is when the samples were taken. */
+export function suiteNoise(sampled: Map<Case, SampledCase>, now: number): SuiteNoise {
+  const all = [...sampled];
+  const found = all.map(([, one]) =>
+    one.pages.length > 1 ? attempt(() => optionsForSamples(prepared(one), now)) : NO_NOISE,
+  );
+  const options = found.map((page) => (isRenderLoopError(page) ? NO_NOISE : page));
+
+  const { shared, pages } = shareMasks(options, function* (own) {
+    for (const [index, [, { pages: samples, rules }]] of all.entries()) {
+      const view = attempt(() => viewUnder(prepare(samples[0]!, rules), own[index]!));
+      if (!isRenderLoopError(view)) yield view;
     }
+  });
+
+  const cases: SuiteNoise['cases'] = new Map();
+  for (const [index, [entry, one]] of all.entries()) {
+    if (one.pages.length === 1) continue;
+    const masks = pages[index]!;
+    const page = found[index]!;
+    // Only a page's own choice has been tried on all of its samples.
+    const usesShared = masks.some(({ mask }) => shared.some((other) => other.mask === mask));
+    const complete = (): FoundMask[] => (usesShared ? [...masks, ...missingMasks(prepared(one), masks)] : masks);
+    cases.set(entry, isRenderLoopError(page) ? page : attempt(complete));
   }
-  return noise;
+  return { shared, cases };
 }

@@ -1,48 +1,42 @@
-import { RenderLoopError, attempt, isRenderLoopError } from '../base/errors.js';
-import { sleep } from '../base/timers.js';
-import { DEFAULT_INTERVAL_MS } from '../capture/sampling.js';
+import { RenderLoopError, isRenderLoopError } from '../base/errors.js';
 import { checkGolden } from '../check/check-golden.js';
+import type { GoldenFile } from '../check/golden-kind.js';
 import { HTML, compareHtml, htmlFile } from '../check/kinds/html.js';
 import { type Outcome, refusedOutcome } from '../check/outcome.js';
 import type { GoldenStore, Target, UpdateMode } from '../check/policy.js';
 import type { Context } from '../config/context.js';
 import { projectPath } from '../config/project.js';
+import type { FoundMask } from '../diff/calibrate/found-mask.js';
 import { type PreparedPage, prepare } from '../page/prepare.js';
-import { type Rules, mergeRules } from '../page/tree/rules.js';
+import { isCurrentFormat } from '../page/read-golden.js';
 import type { CapturedPage } from '../page/view/captured-page.js';
 import { goldenStore } from '../store/goldens/golden-store.js';
-import { type Case, type Manifest, addCaseMasks } from './manifest.js';
-import { type SamplingOptions, openSampler } from './samples.js';
-import { type CaseSamples, suiteNoise } from './suite-noise.js';
-
-export interface SuiteOptions extends SamplingOptions {
-  /** Milliseconds between calibration samples. */
-  interval?: number;
-}
+import { type AddedMask, addManifestMasks } from './manifest-masks.js';
+import type { Case, Manifest } from './manifest.js';
+import { type FetchedSuite, type SuiteOptions, SuitePages } from './suite-pages.js';
 
 export interface CheckedCase {
   outcome: Outcome;
-  /** The masks that calibration added to the manifest. */
-  masks: string[];
+  /** The masks that calibration found the case to need. Some may be the suite's. */
+  masks: FoundMask[];
+  /** What this check wrote into the manifest. */
+  added: AddedMask[];
   page: PreparedPage;
 }
-
-/** A case's page, with the masks that calibration found for it. */
-type Fetched = { captured: CapturedPage; masks: string[] } | RenderLoopError;
 
 /** Checks and records the cases of a manifest, for the command line and the runners alike. */
 export class SuiteRun {
   readonly manifest: Manifest;
   readonly store: GoldenStore;
   private readonly context: Context;
-  private readonly options: SuiteOptions;
+  private readonly pages: SuitePages;
   private readonly taken = new Set<Case>();
-  private all: Promise<Map<Case, Fetched>> | undefined;
+  private all: Promise<FetchedSuite> | undefined;
 
   constructor(context: Context, manifest: Manifest, options: SuiteOptions = {}) {
     this.context = context;
     this.manifest = manifest;
-    this.options = options;
+    this.pages = new SuitePages(context, manifest, options);
     this.store = goldenStore(context.files, { root: context.project.root, goldenDir: manifest.goldenDir });
   }
 
@@ -52,8 +46,8 @@ export class SuiteRun {
   }
 
   /** Fetches all cases once, and calibrates together those that are about to be recorded. A failed login throws. */
-  fetchAll(update: UpdateMode): Promise<Map<Case, Fetched>> {
-    this.all ??= this.fetch(this.manifest.cases, update);
+  fetchAll(update: UpdateMode): Promise<FetchedSuite> {
+    this.all ??= this.pages.fetch(this.manifest.cases, (entry, page) => this.willRecord(entry, page, update));
     return this.all;
   }
 
@@ -62,20 +56,31 @@ export class SuiteRun {
     entry: Case,
     { update, origin, signal }: Pick<Target, 'update' | 'origin' | 'signal'>,
   ): Promise<CheckedCase> {
-    const fetched = await this.take(entry, update);
+    const { pages, shared } = await this.fetchFor(entry, update);
+    const fetched = pages.get(entry)!;
+    pages.delete(entry);
     if (isRenderLoopError(fetched)) throw fetched;
     if (signal?.aborted) throw signal.reason;
-    const { captured, masks } = fetched;
-    const page = prepare(captured, mergeRules(this.rules(entry), { mask: masks }));
-    addCaseMasks(this.context, { path: this.manifest.path, entry }, masks);
+
+    const { masks } = fetched;
+    const own = masks.filter(({ mask }) => !shared.some((other) => other.mask === mask));
+    const added = addManifestMasks(this.context, this.manifest, [
+      ...shared,
+      ...own.map((found) => ({ ...found, case: entry.id })),
+    ]);
+    let page = this.prepare(entry, fetched.captured);
+    if (!fetched.isWarm && this.manifest.login && this.differs(entry, page)) {
+      page = this.prepare(entry, (await this.pages.warmPage(entry)) ?? fetched.captured);
+    }
     const target = {
       store: this.store,
       name: entry.name,
       update,
       origin: { ...origin, suite: this.path },
       warn: this.context.warn,
+      signal,
     };
-    return { outcome: await checkGolden(HTML, page, target), masks, page };
+    return { outcome: await checkGolden(HTML, page, target), masks, added, page };
   }
 
   /** The outcome of a case that could not be checked. */
@@ -83,64 +88,41 @@ export class SuiteRun {
     return { ...refusedOutcome({ kind: HTML.name, name }, message), suite: this.path };
   }
 
-  private rules(entry: Case): Rules {
-    return mergeRules(this.context.project.rules, entry.rules);
-  }
-
   /** Each page is handed out once: a retry wants a new look at it. */
-  private async take(entry: Case, update: UpdateMode): Promise<Fetched> {
+  private fetchFor(entry: Case, update: UpdateMode): Promise<FetchedSuite> {
     const isRetry = this.taken.has(entry);
     this.taken.add(entry);
-    const pages = await (isRetry ? this.fetch([entry], update) : this.fetchAll(update));
-    const fetched = pages.get(entry)!;
-    pages.delete(entry);
-    return fetched;
+    if (!isRetry) return this.fetchAll(update);
+    this.pages.forgetWarmPages();
+    return this.pages.fetch(
+      this.pages.leadingTo(entry),
+      (other, page) => other === entry && this.willRecord(entry, page, update),
+    );
   }
 
-  private async fetch(cases: Case[], update: UpdateMode): Promise<Map<Case, Fetched>> {
-    const sample = await openSampler(this.context, this.manifest, this.options);
-    const samples = await sample(cases);
-    const fetched = new Map<Case, Fetched>();
-    const toRecord = new Map<Case, CapturedPage>();
-    for (const entry of cases) {
-      const captured = samples.get(entry)!;
-      fetched.set(entry, isRenderLoopError(captured) ? captured : { captured, masks: [] });
-      if (isRenderLoopError(captured)) continue;
-      if (attempt(() => this.willRecord(entry, captured, update)) === true) toRecord.set(entry, captured);
-    }
-    if (toRecord.size === 0) return fetched;
-    for (const [entry, masks] of await this.calibrate(toRecord)) {
-      fetched.set(entry, isRenderLoopError(masks) ? masks : { captured: toRecord.get(entry)!, masks });
-    }
-    return fetched;
+  private prepare(entry: Case, captured: CapturedPage): PreparedPage {
+    const page = prepare(captured, this.pages.rules(entry));
+    // A mask of the whole suite is not meant to match on every page.
+    const unusedMasks = page.view.unusedMasks.filter((mask) => !this.manifest.masks.includes(mask));
+    return { ...page, view: { ...page.view, unusedMasks } };
+  }
+
+  private goldenOf({ name }: Case): GoldenFile | null {
+    const bytes = this.store.read(htmlFile(name));
+    return bytes && { path: this.store.locate(htmlFile(name)), bytes };
+  }
+
+  private differs(entry: Case, page: PreparedPage): boolean {
+    const golden = this.goldenOf(entry);
+    return golden !== null && !compareHtml(page, golden).matches;
   }
 
   private willRecord(entry: Case, captured: CapturedPage, update: UpdateMode): boolean {
     if (update === 'none' || update === 'always') return update === 'always';
-    const file = htmlFile(entry.name);
-    const bytes = this.store.read(file);
-    if (!bytes || update === 'new') return !bytes;
-    return !compareHtml(prepare(captured, this.rules(entry)), { path: this.store.locate(file), bytes }).matches;
-  }
-
-  /**
-   * Takes two more samples of each case after one wait, and finds its noise. The second comes from a new login and in
-   * reverse order, the third from that same login, so a trail of visited pages shows as noise too.
-   */
-  private async calibrate(first: Map<Case, CapturedPage>): Promise<Map<Case, string[] | RenderLoopError>> {
-    const cases = [...first.keys()];
-    await sleep(this.options.interval ?? DEFAULT_INTERVAL_MS);
-    const sample = await openSampler(this.context, this.manifest, this.options);
-    const rounds = [first, await sample(cases.toReversed()), await sample(cases)];
-
-    const failures = new Map<Case, RenderLoopError>();
-    const sampled = new Map<Case, CaseSamples>();
-    for (const entry of cases) {
-      const pages = rounds.map((round) => round.get(entry)!);
-      const failure = pages.find(isRenderLoopError);
-      if (failure) failures.set(entry, failure);
-      else sampled.set(entry, { pages: pages as CapturedPage[], rules: this.rules(entry) });
-    }
-    return new Map<Case, string[] | RenderLoopError>([...failures, ...suiteNoise(sampled)]);
+    const golden = this.goldenOf(entry);
+    if (!golden || update === 'new') return !golden;
+    const { matches, outdated } = compareHtml(this.prepare(entry, captured), golden);
+    // A new format compares more, and so may show noise that the old one hid.
+    return !matches || (outdated === true && !isCurrentFormat(golden.bytes));
   }
 }

@@ -1,3 +1,4 @@
+import { maskLines } from '../../format/mask-text.js';
 import { record } from '../../operations/record.js';
 import type { Command } from '../invocation/command.js';
 import { REQUEST_FLAGS } from '../invocation/flags.js';
@@ -5,7 +6,7 @@ import { type CommandOutput, Invocation } from '../invocation/invocation.js';
 import { suiteInputOf } from '../invocation/page-flags.js';
 
 async function run(cli: Invocation): Promise<CommandOutput> {
-  const { cases, folder, masks } = await record(cli.context, suiteInputOf(cli));
+  const { cases, folder, added, masks } = await record(cli.context, suiteInputOf(cli));
   const errors = cases.filter(({ error }) => error !== null);
   for (const { id, error } of errors) cli.error(`ERROR ${id} — ${error}`);
 
@@ -13,10 +14,19 @@ async function run(cli: Invocation): Promise<CommandOutput> {
   const broken = errors.length > 0;
   const next = broken ? `${errors.length} case(s) failed and were not recorded.` : `Review and commit ${folder}.`;
   const text = [
-    ...cases.flatMap(({ id, masks: added }) => added.map((mask) => `Mask added to ${id}: ${mask}`)),
+    ...maskLines(added, (found) => `Mask added to ${found.case ?? 'the suite'}: ${found.mask}`),
     recorded > 0 ? `Golden recorded: ${recorded} case(s), noise mask = ${masks.length} selector(s). ${next}` : next,
   ];
-  return { json: { status: broken ? 'error' : 'ok', recorded, cases }, text, broken };
+  return {
+    json: {
+      status: broken ? 'error' : 'ok',
+      recorded,
+      cases,
+      masks: added.map((found) => ({ ...found, case: found.case ?? null })),
+    },
+    text,
+    broken,
+  };
 }
 
 export const goldenRecordCommand: Command = {
@@ -25,7 +35,7 @@ export const goldenRecordCommand: Command = {
   required: ['suite'],
   optional: ['golden-dir', 'interval', 'concurrency', ...REQUEST_FLAGS],
   positional: ['suite'],
-  output: '{status, recorded, cases: [{id, status, masks, error}]}',
+  output: '{status, recorded, cases: [{id, status, masks, error}], masks: [{mask, whole, hides, case}]}',
   php: true,
   run,
 };

@@ -4,6 +4,7 @@ import { type Outcome, isFailure } from '../../check/outcome.js';
 import { DEFAULT_MAX_HUNKS, type DiffSummary, summarize } from '../../format/diff-summary.js';
 import { diffLines } from '../../format/diff-text.js';
 import { groupsOf } from '../../format/groups.js';
+import { noiseAdvice } from '../../format/mask-text.js';
 import { groupLines } from '../../format/terminal.js';
 import { type VerifiedCase, verify } from '../../operations/verify.js';
 import type { Command } from '../invocation/command.js';
@@ -52,7 +53,9 @@ function caseLines(rows: Row[], outcomes: Outcome[]): string[] {
   const lines = rows
     .flatMap((row, index) => rowLines(row, outcomes[index]!, examples.has(outcomes[index])))
     .map(logLine);
-  return failures.length > 0 ? [...lines, '', ...groupLines(failures, currentScreen()), ''] : lines;
+  return failures.length > 0
+    ? [...lines, '', ...groupLines(failures, currentScreen()), '', ...noiseAdvice(failures)]
+    : lines;
 }
 
 function verdictOf({ changed, missing, errors }: Totals): { status: string; line: string } {

@@ -1,15 +1,27 @@
 import { select } from '../../page/tree/select.js';
-import { type Element, attributeOf, classesOf, closest, findAll } from '../../page/tree/tree.js';
+import { type Element, attributeOf, classesOf, closest, findAll, sourceOf } from '../../page/tree/tree.js';
+import type { View } from '../../page/view/view.js';
 import { type Step, escapeName } from '../describe/selector-steps.js';
 import { Selectors } from '../describe/selectors.js';
 
-/** Every value in a document that a selector could rest on. */
-function namesIn(document: Element): Set<string | undefined> {
-  const namesOf = (element: Element): (string | undefined)[] => [
-    ...classesOf(element),
-    ...['id', 'name', 'data-testid'].map((name) => attributeOf(element, name)),
-  ];
-  return new Set(findAll(document).flatMap(namesOf));
+/** The values of an element that a selector could rest on. */
+function namesOf(element: Element): (string | undefined)[] {
+  return [...classesOf(element), ...['id', 'name', 'data-testid'].map((name) => attributeOf(element, name))];
+}
+
+/** The names that masks have changed. They are noise, though they may be the same in every sample. */
+function maskedNames({ document }: View): (string | undefined)[] {
+  return findAll(document).flatMap((element) => {
+    const shown = namesOf(element);
+    return namesOf(sourceOf(element)).filter((name) => !shown.includes(name));
+  });
+}
+
+interface NoiseKind {
+  /** The selectors are for elements that only some samples have. */
+  comesAndGoes?: boolean;
+  /** Names that are known to be noise. */
+  varying?: string[];
 }
 
 /** Finds selectors that match noisy elements, and only those, in samples of one page. */
@@ -18,13 +30,16 @@ export class NoiseSelectors {
   private readonly selectors: Selectors[];
   private readonly matched = new Map<string, Element[][]>();
 
-  constructor(documents: Element[], { comesAndGoes }: { comesAndGoes: boolean }) {
-    this.documents = documents;
-    const names = documents.map(namesIn);
-    const everywhere = ({ value }: Step): boolean => names.every((set) => set.has(value));
+  constructor(views: View[], { comesAndGoes = false, varying = [] }: NoiseKind = {}) {
+    this.documents = views.map(({ page }) => page.document);
+    const names = this.documents.map((document) => new Set(findAll(document).flatMap(namesOf)));
+    const noise = new Set([...varying, ...maskedNames(views[0]!)]);
+    const everywhere = ({ value, attribute }: Step): boolean =>
+      attribute === 'rel' || attribute === 'property' || names.every((set) => set.has(value));
     // A name that some sample lacks is noise itself. Only an element that comes and goes may keep one with no number.
-    const stable = (step: Step): boolean => everywhere(step) || (comesAndGoes && !/\d/.test(step.value));
-    this.selectors = documents.map((document) => new Selectors(document, stable));
+    const stable = (step: Step): boolean =>
+      !noise.has(step.value) && (everywhere(step) || (comesAndGoes && !/\d/.test(step.value)));
+    this.selectors = this.documents.map((document) => new Selectors(document, stable));
   }
 
   /** What a selector matches in each sample. */
@@ -43,7 +58,7 @@ export class NoiseSelectors {
   }
 
   /** Selectors for an element, from those that may match similar elements too, to the one that matches it alone. */
-  private *candidates(element: Element, sample: number): Generator<string> {
+  *candidates(element: Element, sample: number): Generator<string> {
     const selectors = this.selectors[sample]!;
     // A name with a number in it is more likely to vary, so it comes last.
     const hasNumber = ({ value }: Step): boolean => /\d/.test(value);

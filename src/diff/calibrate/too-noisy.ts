@@ -3,6 +3,7 @@ import { RenderLoopError } from '../../base/errors.js';
 import { MASKED } from '../../page/masks/hide-values.js';
 import { rawText, walk } from '../../page/tree/tree.js';
 import type { View } from '../../page/view/view.js';
+import type { FoundMask } from './found-mask.js';
 
 /** A page that needs more is not noisy but changing, and nobody could review the list. */
 export const MAX_MASKS = 50;
@@ -10,8 +11,6 @@ export const MAX_MASKS = 50;
 const SMALL_NOISE = 120;
 /** On a page with no more parts than this, their share alone says little. */
 const FEW_PARTS = 10;
-/** These masks hide a value, and never a text or an element. */
-const NARROW_MASK = /::(?:time|attr\(.*\)|param\(.*\))$/;
 const WORD = /(?<![\p{L}\d])\p{L}{3,}(?![\p{L}\d])/gu;
 
 export function tooNoisyError(reason: string): RenderLoopError {
@@ -38,8 +37,8 @@ function countWords(view: View): number {
   return text.match(WORD)?.length ?? 0;
 }
 
-export function assertEnoughIsLeft(whole: View, masked: View, masks: string[]): void {
-  if (masks.every((mask) => NARROW_MASK.test(mask))) return;
+export function assertEnoughIsLeft(whole: View, masked: View, masks: FoundMask[]): void {
+  if (!masks.some((found) => found.whole)) return;
   const all = measure(whole);
   const left = measure(masked);
   const hiddenLetters = all.letters - left.letters;

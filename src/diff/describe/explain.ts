@@ -4,13 +4,15 @@ import { matchTrees } from '../match/match-trees.js';
 import { unifiedDiff } from '../match/unified-diff.js';
 import { describeEdits } from './describe.js';
 import { markKnockOn } from './knock-on.js';
-import { suggestMasks } from './noise.js';
+import { maskHints } from './mask-hints.js';
 
 /** A difference with all that a message needs. */
 export interface Explanation {
   changes: PlacedChange[];
   diff: string;
   suggestedMasks: string[];
+  /** Some changes are times or random values, which `calibrate --failures` would take. */
+  hasNoise?: boolean;
   note?: string;
 }
 
@@ -36,7 +38,9 @@ export function explainEdits(
   diff: string,
 ): Explanation {
   const changes = edits.length > 0 ? markKnockOn(describeEdits(edits, ...views)) : [wholePageChange(diff)];
-  const explanation: Explanation = { changes, diff, suggestedMasks: suggestMasks(edits, views[1]) };
+  const hints = maskHints(edits, views[1]);
+  const explanation: Explanation = { changes, diff, suggestedMasks: hints.masks };
+  if (hints.calibrates) explanation.hasNoise = true;
   if (coarse) explanation.note = COARSE;
   return explanation;
 }

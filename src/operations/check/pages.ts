@@ -9,7 +9,7 @@ import { type PreparedPage, prepare, preparePair } from '../../page/prepare.js';
 import { type Rules, mergeRules } from '../../page/tree/rules.js';
 import type { CapturedPage } from '../../page/view/captured-page.js';
 import { validateRules } from '../../page/view/view.js';
-import { suiteRules } from '../../suite/case-rules.js';
+import { suiteCaseOf } from '../../suite/case-rules.js';
 import { type CheckInput, valueOf, whenAwaited } from './plan.js';
 import type { SentValue } from './request.js';
 
@@ -44,7 +44,11 @@ export function preparePages(
   input: CheckInput,
   { sent, options, name }: WantedPages,
 ): MaybePromise<PreparedPage[]> {
-  const rules = mergeRules(context.project.rules, name === undefined ? undefined : suiteRules(context, name), options);
+  const rules = mergeRules(
+    context.project.rules,
+    name === undefined ? undefined : suiteCaseOf(context, name)?.entry.rules,
+    options,
+  );
   validateRules(rules);
   const isRemote = (value: SentValue): boolean => isRemotePage(valueOf(input, value));
   const atHand = (value: SentValue): CapturedPage =>

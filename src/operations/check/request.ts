@@ -1,6 +1,7 @@
 /** What a matcher asks and what it is answered. Both are JSON, so the matcher need not run where the files are. */
 import type { Outcome } from '../../check/outcome.js';
 import type { UpdateMode } from '../../check/policy.js';
+import type { AddedMask } from '../../suite/manifest-masks.js';
 
 export type MatcherName = 'toMatchGolden' | 'toChangeOnlyWithin' | 'toMatchGoldenScreenshot';
 
@@ -64,7 +65,7 @@ export interface CheckResponse {
   /** The number that the golden got, if it is named after the test. */
   call?: number;
   /** What calibration added to a suite's manifest. */
-  masksAdded?: string[];
+  masksAdded?: AddedMask[];
 }
 
 /** What goes beside a request, and cannot be JSON. */

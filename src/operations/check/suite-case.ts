@@ -14,8 +14,8 @@ export function planSuiteCase(context: Context, input: CheckInput, wanted: Suite
   const origin = originOf(context.project.root, request);
   const run: Plan['run'] = () =>
     whenAwaited(input, async () => {
-      const { outcome, masks } = await suite.check(entry, { update: request.update, origin, signal });
-      return { outcome, masksAdded: masks };
+      const { outcome, added } = await suite.check(entry, { update: request.update, origin, signal });
+      return { outcome, masksAdded: added };
     });
   return { name: entry.name, suite: suite.path, run };
 }

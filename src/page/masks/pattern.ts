@@ -27,7 +27,7 @@ export const HOLE_FORMS: Record<Hole, string> = {
   number: String.raw`(?:(?<![\w-])-)?\d{1,40}(?:[.,]\d{1,40}|[\u00a0\u202f']\d{3}){0,6}(?:e-\d{1,2})?`,
   hex: String.raw`[\da-f]{4,512}`,
   random: String.raw`[a-z\d]{4,512}`,
-  base64: String.raw`(?:[\w+/-]|%2[bf]){16,4096}(?:=|%3d){0,2}`,
+  base64: String.raw`(?:[\w+/-]|%2[bf]){6,4096}(?:=|%3d){0,2}`,
 };
 
 /** What another mask has left in a golden. A hole takes it for one of its values. */

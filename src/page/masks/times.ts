@@ -1,6 +1,6 @@
 export const TIME = '[time]';
 
-export const MONTH: string = String.raw`(?:jan(?:uary|vier|v|uar)?|feb(?:ruary|ruar)?|f[ée]v(?:rier|r)?|mar(?:ch|s)?|m[äa]rz|apr(?:il)?|avr(?:il)?|ma[yi]|jun[ei]?|juin|jul[yi]?|juil(?:let)?|aug(?:ust)?|ao[uû]t|sep(?:t|tember|tembre)?|o[ck]t(?:ober|obre)?|nov(?:ember|embre)?|d[eé][cz](?:ember|embre)?|enero|febrero|marzo|abril|mayo|junio|julio|agosto|septiembre|octubre|noviembre|diciembre)(?![a-z\u00c0-\u024f])\.?`;
+const MONTH = String.raw`(?:jan(?:uary|vier|v|uar)?|feb(?:ruary|ruar)?|f[ée]v(?:rier|r)?|mar(?:ch|s)?|m[äa]rz|apr(?:il)?|avr(?:il)?|ma[yi]|jun[ei]?|juin|jul[yi]?|juil(?:let)?|aug(?:ust)?|ao[uû]t|sep(?:t|tember|tembre)?|o[ck]t(?:ober|obre)?|nov(?:ember|embre)?|d[eé][cz](?:ember|embre)?|enero|febrero|marzo|abril|mayo|junio|julio|agosto|septiembre|octubre|noviembre|diciembre)(?![a-z\u00c0-\u024f])\.?`;
 const WEEKDAY = String.raw`(?:(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?|(?:lun|mar|mercre|jeu|vendre|same)di|dimanche|(?:mon|diens|donners|frei|sams|sonn)tag|mittwoch)\.?,?\s`;
 const DAY = String.raw`(?:[0-2]?\d|3[01])(?:st|nd|rd|th|er)?(?![\d:]|[.,]\d)`;
 const YEAR = String.raw`(?:19|20|21)\d\d`;
@@ -34,27 +34,36 @@ const AGE_PART = String.raw`(?:(?:\d{1,4}\s?|(?:an?|one|a few|une?|eine[rm]?|una
 
 /** A span of time, such as "about 1 hour". What stands around it says whether it is an age. */
 export const AGE: string = String.raw`${ROUGHLY}${AGE_PART}(?:,?\s${AGE_PART})?|just now`;
-/** Seconds or milliseconds, from 2001 to 2033. */
-export const UNIX_TIME: string = String.raw`1\d{9}(?:\d{3}|\.\d{1,9})?`;
+/** Seconds or milliseconds, from 2017 to 2039. */
+const UNIX_TIME = String.raw`(?:1[5-9]|2[01])\d{8}(?:\d{3}|\.\d{1,9})?`;
 /** `202603`, `20260304`, `20260304101530`, and `2026-03` or `2026/03`. */
 const COMPACT_DATE = String.raw`20[2-4]\d(?:(?:0[1-9]|1[0-2])(?:[0-3]\d(?:T?[0-2]\d[0-5]\d(?:[0-5]\d)?Z?)?)?|[-/](?:0[1-9]|1[0-2]))`;
 const CALENDAR_FORM = String.raw`(?:${CALENDAR_FORMS.join('|')})`;
 
 /** A date or a clock time, and the one that belongs to it, as in "Dec. 25, 2026 at 9:05 am". */
-export const DATE_OR_CLOCK: string = String.raw`(?:${CALENDAR_FORM}(?:(?:,?\s(?:at\s|à\s|um\s|@\s|-\s)?|\+|%20|T)${CALENDAR_FORM})?|${COMPACT_DATE})(?!\d)`;
+const DATE_OR_CLOCK = String.raw`(?:${CALENDAR_FORM}(?:(?:,?\s(?:at\s|à\s|um\s|@\s|-\s)?|\+|%20|T)${CALENDAR_FORM})?|${COMPACT_DATE})(?!\d)`;
 
 /** What fills a `{time}` hole. */
 export const ANY_TIME: string = String.raw`(?<!\d[.:/])(?:${DATE_OR_CLOCK}|${AGE}|${UNIX_TIME})`;
 
 let pattern: RegExp | undefined;
 
-/** Replaces dates, clock times and "5 minutes ago" with one mark. Prices, versions and other numbers stay. */
-export function hideTimes(text: string): string {
+/** Where a text has dates, clock times and "5 minutes ago". Prices, versions and other numbers are none. */
+export function timeSpans(text: string): { start: number; end: number; hole: 'time' }[] {
   // Compiling the pattern takes longer than most checks, so it waits for a text that may hold a time.
-  if (!/\d|ago|now|\[time/i.test(text)) return text;
+  if (!/\d|ago|now/i.test(text)) return [];
   pattern ??= new RegExp(String.raw`(?<![\dA-Za-z]|\d[.:/])(?:${FORMS.join('|')})(?!\d)`, 'gi');
-  // A date and its time count as one, so that "Dec. 25, noon" equals "Dec. 25, 12:01 p.m.".
-  return text
-    .replace(pattern, (found) => (/^\d+\s(?:may|mar|march)$/.test(found) ? found : TIME))
-    .replace(/\[time\](?:,?\s(?:at\s)?\[time\])+/g, TIME);
+  const times = [...text.matchAll(pattern)].filter(([found]) => !/^\d+\s(?:may|mar|march)$/.test(found));
+  return times.map(({ 0: found, index }) => ({ start: index, end: index + found.length, hole: 'time' }));
+}
+
+/** What `::time` does. A date and its time count as one, so that "Dec. 25, noon" equals "Dec. 25, 12:01 p.m.". */
+export function hideTimes(text: string): string {
+  let hidden = '';
+  let from = 0;
+  for (const { start, end } of timeSpans(text)) {
+    hidden += text.slice(from, start) + TIME;
+    from = end;
+  }
+  return (hidden + text.slice(from)).replace(/\[time\](?:,?\s(?:at\s)?\[time\])+/g, TIME);
 }

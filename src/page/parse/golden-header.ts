@@ -4,7 +4,7 @@ import { parseJson, settings } from '../../base/validate.js';
 import type { Rules } from '../tree/rules.js';
 import { XML_SYNTAXES, type XmlSyntax } from '../tree/xml.js';
 
-const FORMAT_VERSION = 2;
+export const FORMAT_VERSION = 2;
 const HEADER = /<!--\s*render-loop golden v(\d+)([^]*?)-->\n?/y;
 /** What an editor, a formatter or a licence tool puts above a first line. `\s` takes a byte order mark too. */
 const SPACE_OR_COMMENT = /\s+|<!--(?!\s*render-loop (?:golden|dom))[^]*?-->/y;

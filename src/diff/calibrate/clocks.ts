@@ -1,0 +1,91 @@
+/** Finds the times on a page that are "now". They are clocks, though they did not tick between two samples. */
+import { groupBy } from '../../base/group-by.js';
+import { parsePattern } from '../../page/masks/pattern.js';
+import { words } from '../../page/tree/tag-traits.js';
+import { type Element, findAll } from '../../page/tree/tree.js';
+import type { Span } from '../../page/masks/pattern.js';
+import { isSpanOfTime, isToldAsAge } from '../noise/evidence.js';
+import { type NoisyValue, type PageValue, attributeName, attributeValues, ownLeaves } from '../noise/noisy-values.js';
+import { type ClockTime, Moment, clockTime, readTime } from './current-time.js';
+import { type DatePart, noiseOfPart, splitDates } from './split-dates.js';
+
+/** Drawings, in which any number may stand. */
+const NO_TIMES = words('d points transform viewBox');
+const UNDER_A_DAY = /^(?!.*(?:d[aií]|jour|tag|week|semai?n|woche|mon|mois|mes|year|ann|jahr|año|\dd))/i;
+const RANGE_MARK = /^\s?(?:[-–—]|to|till|until|bis|à)\s?$/i;
+const TIMES = parsePattern('{time}');
+
+export interface Clocks {
+  values: NoisyValue[];
+  /** Lists whose chosen option is a part of today's date. */
+  selects: Element[];
+}
+
+interface Found {
+  value: PageValue;
+  span: Span;
+  text: string;
+  /** For a clock time with no date. */
+  bareClock?: ClockTime;
+}
+
+function timesIn(value: PageValue): Found[] {
+  if (
+    NO_TIMES.has(attributeName(value) ?? '') ||
+    value.text.startsWith('data:') ||
+    !/\d|minut|second|hour|now/i.test(value.text)
+  )
+    return [];
+  return TIMES.spansIn(value.text).map((span) => {
+    const text = value.text.slice(span.start, span.end);
+    const { date, clock } = readTime(text);
+    return { value, span, text, bareClock: date.length === 0 ? clock : undefined };
+  });
+}
+
+/** "09:00 to 17:00" */
+function isInRange({ value, span, text }: Found, all: Found[]): boolean {
+  if (text.match(/\d:\d\d(?::\d\d)?/g)?.length === 2) return true;
+  return all.some((other) => {
+    if (other.value !== value || other.span === span) return false;
+    const between = value.text.slice(Math.min(span.end, other.span.end), Math.max(span.start, other.span.start));
+    return RANGE_MARK.test(between);
+  });
+}
+
+function currentTimes(times: Found[], moment: Moment): Found[] {
+  // On a timetable, or in a list of slots, some round time is always in the last half hour.
+  const hasTimetable = times.some(({ bareClock }) => bareClock?.isRound && !moment.isRecent(bareClock));
+  const byValue = groupBy(times, ({ value }) => value);
+  return times.filter((found) => {
+    const { value, span, text, bareClock } = found;
+    if (isSpanOfTime(text)) return UNDER_A_DAY.test(text) && isToldAsAge(value, span);
+    if (!bareClock) return moment.isUnixTime(text) || moment.isToday(readTime(text));
+    return moment.isRecent(bareClock) && !(bareClock.isRound && hasTimetable) && !isInRange(found, byValue.get(value)!);
+  });
+}
+
+function currentDateParts(document: Element, moment: Moment): DatePart[] {
+  const numbers = (parts: DatePart[]): number[] => parts.map(({ digits }) => Number(digits));
+  return splitDates(document).flatMap(({ date, clock }) => {
+    if (!moment.isToday({ date: numbers(date) })) return [];
+    const [hour = 0, minute = 0] = numbers(clock);
+    return moment.isRecent(clockTime(hour, minute)) ? [...date, ...clock] : date;
+  });
+}
+
+/** `now` is in Unix milliseconds. */
+export function findClocks(document: Element, now: number): Clocks {
+  const moment = new Moment(now);
+  const all = findAll(document).flatMap((element) => [...attributeValues(element), ...ownLeaves(element)]);
+  const current = groupBy(currentTimes(all.flatMap(timesIn), moment), ({ value }) => value);
+  const values = [...current].map(([value, times]) => ({
+    ...value,
+    spans: times.map(({ span, text }) => ({ ...span, values: [text] })),
+  }));
+  const parts = [...new Set(currentDateParts(document, moment))];
+  return {
+    values: [...values, ...parts.flatMap(noiseOfPart)],
+    selects: parts.filter(({ value }) => !value).map(({ element }) => element),
+  };
+}

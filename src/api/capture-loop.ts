@@ -1,4 +1,6 @@
-import { capturePageAtHand } from '../capture/page-at-hand.js';
+import { usageError } from '../base/errors.js';
+import { isRecord } from '../base/validate.js';
+import { capturePageAtHand, isUrl } from '../capture/page-at-hand.js';
 import type { PageRequest } from '../capture/page-request.js';
 import { capture as captureOperation } from '../operations/capture.js';
 import type { PageInput } from '../operations/page-source.js';
@@ -41,12 +43,18 @@ export interface Recheck extends Comparison {
   snapshot: Snapshot;
 }
 
+function requestOf(page: string | URL | PageRequest): PageRequest {
+  if (typeof page === 'string' || isUrl(page)) return { url: String(page) };
+  if (isRecord(page as unknown) && page.url) return page;
+  throw usageError('Name the page by its URL, or as { url, method, body }.');
+}
+
 function inputOf(
   page: string | URL | PageRequest,
   { source, store }: RecheckOptions,
 ): PageInput & { snapshots: SnapshotFolder } {
   return {
-    request: typeof page === 'string' || 'href' in page ? { url: String(page) } : page,
+    request: requestOf(page),
     from: source ? { read: async (request) => capturePageAtHand(await source.read(request)) } : { http: {} },
     snapshots: store ?? new SnapshotStore(),
   };
@@ -56,7 +64,8 @@ function inputOf(
  * Stores a page as it is now, as the reference for later rechecks. An empty page is refused.
  * @example await capture('http://localhost:8000/cart', { tag: 'before' });
  */
-export async function capture(page: string | URL | PageRequest, options: CaptureOptions = {}): Promise<Snapshot> {
+export async function capture(page: string | URL | PageRequest, given?: CaptureOptions): Promise<Snapshot> {
+  const options = given ?? {};
   const rules = mergeRules(readRules(options.rules, 'capture'), readRules({ limits: options.limits }, 'capture'));
   return captureOperation(callerContext(), { ...inputOf(page, options), rules, tag: options.tag });
 }
@@ -65,7 +74,8 @@ export async function capture(page: string | URL | PageRequest, options: Capture
  * Captures a page again and compares it with its reference, which stays the same however often this runs.
  * @example const { identical, changes } = await recheck('http://localhost:8000/cart');
  */
-export async function recheck(page: string | URL | PageRequest, options: RecheckOptions = {}): Promise<Recheck> {
+export async function recheck(page: string | URL | PageRequest, given?: RecheckOptions): Promise<Recheck> {
+  const options = given ?? {};
   const input = { ...inputOf(page, options), rules: readRules(options.rules, 'recheck') };
   const { explanation, reference, snapshot } = await recheckOperation(callerContext(), input);
   return { ...comparisonOf(explanation), reference, snapshot };

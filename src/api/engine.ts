@@ -7,7 +7,7 @@ import { findNoise } from '../diff/calibrate/calibrate.js';
 import { type Explanation, explain } from '../diff/describe/explain.js';
 import { type Change, publicChange } from '../diff/match/change.js';
 import { judgeScope } from '../diff/scope/scope.js';
-import { prepare, preparePair } from '../page/prepare.js';
+import { prepare, preparePair, refuseEmpty } from '../page/prepare.js';
 import { type Rules, mergeRules } from '../page/tree/rules.js';
 import { readRules } from './rules.js';
 
@@ -58,11 +58,7 @@ export function normalize(page: Page, rules?: Rules): string {
  * @example compare('<p class="price">$5</p>', '<p class="price">$6</p>').changes[0].selector // 'p.price'
  */
 export function compare(before: Page, after: Page, rules?: Rules): Comparison {
-  const [old, now] = preparePair(
-    [capturePageAtHand(before), capturePageAtHand(after)],
-    readRules(rules, 'compare'),
-    'either',
-  );
+  const [old, now] = preparePair([capturePageAtHand(before), capturePageAtHand(after)], readRules(rules, 'compare'));
   return comparisonOf(explain(old.view, now.view));
 }
 
@@ -74,6 +70,7 @@ export function checkScope(before: Page, after: Page, selectors: string | string
   const scope = readScope(selectors);
   const [old, now] = preparePair([capturePageAtHand(before), capturePageAtHand(after)], readRules(rules, 'checkScope'));
   const { satisfied, changedInside, reason, leak } = judgeScope(old.view, now.view, scope);
+  if (satisfied) refuseEmpty([old, now]);
   return { satisfied, changedInside, reason, outside: leak.changes.map(publicChange) };
 }
 

@@ -4,6 +4,7 @@ import type { PageRequest } from '../capture/page-request.js';
 import { capturePage, isRemotePage } from '../capture/remote-page.js';
 import { decodePage } from '../page/view/captured-page.js';
 import { callerContext } from './process-context.js';
+import { readHttpOptions } from './rules.js';
 
 /**
  * Where pages come from. Implement it to capture from anywhere.
@@ -17,7 +18,8 @@ export interface CaptureSource {
  * Fetches pages over HTTP, behind the URL guard.
  * @example httpSource({ allowHosts: ['shop.test'] })
  */
-export function httpSource(options: HttpOptions = {}): CaptureSource {
+export function httpSource(given?: HttpOptions): CaptureSource {
+  const options = readHttpOptions(given, 'httpSource');
   return {
     async read(request) {
       const { source: _source, ...page } = await fetchPage(callerContext(), { ...options, ...request });
@@ -38,7 +40,8 @@ export function pushedSource(page: Page): CaptureSource {
  * A page as it is now, whatever becomes of it later: the `before` for a live page or a DOM node.
  * @example const before = await freezePage(page);
  */
-export async function freezePage(page: unknown, options: HttpOptions = {}): Promise<PageBody> {
+export async function freezePage(page: unknown, given?: HttpOptions): Promise<PageBody> {
+  const options = readHttpOptions(given, 'freezePage');
   // Bytes at hand are decoded before the first await, so that a change straight after this call is not in the copy.
   const captured = isRemotePage(page) ? await capturePage(callerContext(), page, options) : capturePageAtHand(page);
   return decodePage(captured, options);

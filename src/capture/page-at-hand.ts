@@ -54,7 +54,7 @@ export function capturePageAtHand(page: unknown): CapturedPage {
   const wrapped = typeof page === 'object' && page !== null && 'body' in page;
   const { body: given, contentType, url } = (wrapped ? page : { body: page }) as PageBody;
   const body = textOrBytes(given);
-  if (body !== undefined) return { source: 'value', body, contentType: contentType || undefined, url };
+  if (body !== undefined) return { source: 'value', body, contentType: String(contentType ?? '') || undefined, url };
   throw new RenderLoopError(
     'NOT_A_PAGE',
     `Expected a page and got ${describe(page)}. A page is an HTML string, bytes, { body, contentType } or a DOM ` +

@@ -23,7 +23,7 @@ export interface ImageDifference {
 
 /** Who made a check. */
 export interface Origin {
-  test?: { file: string; name: string; line?: number };
+  test?: { file: string; name: string; line?: number; project?: string };
   /** The manifest, for a case of a suite. */
   suite?: string;
 }
@@ -51,6 +51,11 @@ export interface Outcome extends Origin {
   pending?: { received: string; before?: string; diff?: string };
   /** Its received output was thrown away. It counts as failed until the next run. */
   rejected?: boolean;
+}
+
+/** Equal for the checks of one test in every run. Undefined where the test is not known. */
+export function testKey({ test }: Origin): string | undefined {
+  return test && JSON.stringify([test.file, test.project ?? '', test.name]);
 }
 
 export function isFailure({ status }: Outcome): boolean {

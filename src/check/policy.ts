@@ -32,7 +32,8 @@ export interface GoldenStore {
   /** The names of the files in the folder of a golden's name. */
   filesBeside(name: string): string[];
   keepPending(outcome: Outcome, received: ReceivedOutput): Outcome;
-  clearPending(file: string): void;
+  /** With `passed`, it leaves what another test received: that one still fails. */
+  clearPending(file: string, passed?: Origin): void;
 }
 
 /** The golden that a check is about, and what it may do to it. */
@@ -70,7 +71,7 @@ export function applyUpdatePolicy(target: Target, found: Outcome, received: Rece
   if (rewritesFailures(update)) claim?.(file, outcome.status === 'passed' ? received.before! : content);
 
   if (outcome.status === 'passed') {
-    store.clearPending(file);
+    store.clearPending(file, outcome);
     return outcome;
   }
   const missing = outcome.status === 'missing';

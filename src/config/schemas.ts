@@ -50,8 +50,18 @@ export const RULE_KEYS = {
   ),
 };
 
-/** The engine has always let other keys be, also inside `limits`. */
-export const ENGINE_RULES: ObjectSchema<Rules> = settings({ ...RULE_KEYS, limits: LIMITS });
+/** A limit that comes from the environment is a string. */
+const ENGINE_LIMIT = v.pipe(v.unknown(), v.transform(Number), POSITIVE);
+
+/** The engine has always let other keys be, also inside `limits`, and taken values that only stand for their type. */
+export const ENGINE_RULES: ObjectSchema<Rules> = settings({
+  ...RULE_KEYS,
+  builtInMasks: v.pipe(v.unknown(), v.transform(Boolean)),
+  limits: settings({ maxBytes: ENGINE_LIMIT, maxDepth: ENGINE_LIMIT, maxPixels: ENGINE_LIMIT }),
+});
+
+/** The keys of `HttpOptions`. */
+export const HTTP_KEYS = { status: STATUSES, headers: PAIRS, allowHosts: HOSTS, timeout: POSITIVE, cookieName: TEXT };
 
 /** The keys that the config's `screenshot` and the screenshot matcher share. */
 export const SCREENSHOT_KEYS = {
@@ -60,8 +70,8 @@ export const SCREENSHOT_KEYS = {
   fullPage: FLAG,
   allowBlank: FLAG,
   timeout: v.message(
-    v.pipe(v.number(), v.integer(), v.minValue(1), v.maxValue(2 ** 31 - 1)),
-    'a whole number of milliseconds, at least 1',
+    v.pipe(v.number(), v.minValue(1), v.maxValue(2 ** 31 - 1)),
+    'a number of milliseconds, at least 1',
   ),
 };
 

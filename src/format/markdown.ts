@@ -3,6 +3,7 @@ import { kindOfOutcome } from '../check/kinds/all.js';
 import type { Outcome } from '../check/outcome.js';
 import { diffLines } from './diff-text.js';
 import { type Group, groupsOf } from './groups.js';
+import { noiseAdvice } from './mask-text.js';
 import { type Report, sideLists, statusWord, totalsText, withStatus } from './report.js';
 
 /** The most that GitHub takes in one comment. */
@@ -84,6 +85,7 @@ export function markdownReport(report: Report): string {
     room -= Buffer.byteLength(last.join('\n'));
     add(groups.slice(0, groups.length - common.length), groupRow, { share: 0.6, noun: 'group', last });
   }
+  parts.push(...noiseAdvice(report.outcomes).map((line) => `${line}\n`));
   for (const { title, items } of sideLists(report)) {
     parts.push(`**${title}**\n`);
     add(items, (item) => `- ${code(item)}`, { share: 0.3, noun: 'line', most: MAX_LISTED });

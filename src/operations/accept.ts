@@ -1,4 +1,5 @@
 import { attempt, isRenderLoopError } from '../base/errors.js';
+import { groupBy } from '../base/group-by.js';
 import { type Context, orWarn } from '../config/context.js';
 import { type Pending, PendingFolder, discardPending } from '../store/goldens/pending.js';
 import { promote } from '../store/goldens/promote.js';
@@ -14,15 +15,14 @@ export interface AcceptResult {
 /** The goldens are written by now, so trouble here must not keep the user from hearing which. */
 function forgetFailures(context: Context, accepted: Pending[]): void {
   const { files, project } = context;
-  const own = new PendingFolder(files, project.localDir);
-  for (const pending of accepted) {
-    orWarn(context, () => {
-      discardPending(files, pending);
-      own.clear(pending.target);
-    });
-  }
-  for (const folder of new Set([project.localDir, ...accepted.map((pending) => pending.folder)])) {
-    orWarn(context, () => recordAccepted(context, folder, accepted));
+  const digests = new Map(accepted.map(({ target, receivedDigest }) => [target, receivedDigest]));
+  // A check that received something else here than in a download still fails.
+  const own = new PendingFolder(files, project.localDir)
+    .list()
+    .filter((note) => digests.get(note.target) === note.receivedDigest);
+  for (const [folder, notes] of groupBy([...accepted, ...own], (note) => note.folder)) {
+    for (const note of notes) orWarn(context, () => discardPending(files, note));
+    orWarn(context, () => recordAccepted(context, folder, notes));
   }
 }
 

@@ -1,7 +1,7 @@
 import type { Context } from '../config/context.js';
 import { type Explanation, explain } from '../diff/describe/explain.js';
 import { type Scope, type ScopeVerdict, judgeScope } from '../diff/scope/scope.js';
-import { type PreparedPage, preparePair } from '../page/prepare.js';
+import { type PreparedPage, preparePair, refuseEmpty } from '../page/prepare.js';
 import { unusedMaskHints } from '../page/read-golden.js';
 import { snapshotPage } from '../store/snapshots/snapshot-file.js';
 import { SnapshotFolder } from '../store/snapshots/snapshot-folder.js';
@@ -21,15 +21,17 @@ export interface CompareInput {
 }
 
 export function pageDifference([before, after]: [PreparedPage, PreparedPage], scope?: Scope): PageDifference {
+  const verdict = scope && { ...judgeScope(before.view, after.view, scope), selectors: scope.selectors };
+  if (verdict?.satisfied) refuseEmpty([before, after]);
   return {
     explanation: explain(before.view, after.view),
     hints: unusedMaskHints(after),
-    scope: scope && { ...judgeScope(before.view, after.view, scope), selectors: scope.selectors },
+    scope: verdict,
   };
 }
 
-/** Compares two stored captures. One empty page is a difference, unless it could satisfy a scope. */
+/** Compares two stored captures. */
 export function compareSnapshots(context: Context, { snapshots, ids, scope }: CompareInput): PageDifference {
   const [before, after] = ids.map((id) => snapshotPage(snapshots.get(id)));
-  return pageDifference(preparePair([before!, after!], context.project.rules, scope ? 'neither' : 'either'), scope);
+  return pageDifference(preparePair([before!, after!], context.project.rules), scope);
 }

@@ -56,7 +56,7 @@ export function finishRun(context: Context, run: FinishedRun): Report {
 
   // A shard with no checks leaves a record too, or a merge would miss it.
   if (outcomes.length + unclaimed.length > 0 || shard || fs.existsSync(localDir)) {
-    const ranWhole = complete.map(({ path }) => projectPath({ root }, path));
+    const ranWhole = complete.map((file) => ({ file: projectPath({ root }, file.path), project: file.project }));
     orWarn(context, () => recordRun(context, root, { outcomes, unclaimed, shard, ranWhole }));
   }
   const notPassed = outcomes.filter(({ status }) => status !== 'passed');

@@ -33,9 +33,7 @@ export function referenceOf(context: Context, input: RecheckInput): Snapshot {
 async function readPair(context: Context, input: RecheckInput): Promise<ReadPair> {
   const reference = referenceOf(context, input);
   const captured = await readPage(context, input);
-  // An earlier release may have stored an empty page. That it has content now is a difference.
-  const mayBeEmpty = input.scope ? 'neither' : 'before';
-  return { reference, pages: preparePair([snapshotPage(reference), captured], rulesOf(context, input), mayBeEmpty) };
+  return { reference, pages: preparePair([snapshotPage(reference), captured], rulesOf(context, input)) };
 }
 
 function compareAndStore({ snapshots, request, scope }: RecheckInput, { reference, pages }: ReadPair): RecheckResult {

@@ -39,7 +39,7 @@ export async function verify(context: Context, input: SuiteInput): Promise<Verif
   const cases: VerifiedCase[] = [];
   for (const entry of suite.manifest.cases) cases.push(await verifyCase(suite, entry));
 
-  const run = { outcomes: cases.map(({ outcome }) => outcome), unclaimed: [], ranWhole: [suite.path] };
+  const run = { outcomes: cases.map(({ outcome }) => outcome), unclaimed: [], ranWhole: [{ file: suite.path }] };
   orWarn(context, () => recordRun(context, context.project.root, run));
   // A failed login is one error, though the record has it for every case.
   await suite.fetchAll('none');

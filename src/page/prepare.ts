@@ -125,20 +125,24 @@ export function prepare(captured: CapturedPage, rules: Rules): PreparedPage {
   return page;
 }
 
+/** Throws if one of the pages leaves nothing to examine. */
+export function refuseEmpty(pages: PreparedPage[]): void {
+  const error = pages.map(emptyPageError).find(Boolean);
+  if (error) throw error;
+}
+
 /**
- * Prepares two pages under the same rules, whatever a golden among them was recorded with.
- * `mayBeEmpty` names the side that may be empty if the other is not, which is then a difference.
+ * Prepares two pages under the same rules, whatever a golden among them was recorded with. One empty page is a
+ * difference, and two are an error. A verdict other than "equal or not" must also call `refuseEmpty` before it passes.
  */
 export function preparePair(
   [before, after]: [CapturedPage, CapturedPage],
   given: Rules,
-  mayBeEmpty: 'neither' | 'before' | 'either' = 'neither',
 ): [before: PreparedPage, after: PreparedPage] {
   const rules = mergeRules({ builtInMasks: true }, given);
   const [old, now] = readPair(before, after, rules);
   const [oldError, newError] = [emptyPageError(old), emptyPageError(now)];
-  if (newError && (oldError || mayBeEmpty !== 'either')) throw newError;
-  if (oldError && mayBeEmpty === 'neither') throw oldError;
+  if (oldError && newError) throw newError;
   if (old.view.text === now.view.text || oldError || newError) return [old, now];
   if (old.view.page.version === 1) return againstV1Golden(old, now);
   if (now.view.page.version !== 1) return [old, now];

@@ -1,5 +1,5 @@
 import { RenderLoopError, isRenderLoopError } from '../base/errors.js';
-import { type OldGoldenViews, v1Views } from './legacy/old-goldens.js';
+import { MISREAD_WARNING, type OldGoldenViews, v1Views } from './legacy/old-goldens.js';
 import { phpViews } from './legacy/php-golden.js';
 import { v1View } from './legacy/v1-view.js';
 import { decodeBytes } from './parse/decode.js';
@@ -14,6 +14,7 @@ export type StoredGolden =
   | { state: 'damaged'; reason: string }
   | { state: 'read'; views: [before: View, after: View]; hints: string[]; outdated: boolean; warning?: string };
 
+const MAX_UNUSED_NAMED = 3;
 const PHP_HINT =
   'This golden has no format line, so it was read as one from RenderLoop (PHP). Some quirks of that format cannot be ' +
   'told from a change: if these are no real changes, one re-record converts it.';
@@ -80,7 +81,9 @@ function read(bytes: Buffer, page: PreparedPage): StoredGolden {
   const reason = damageOf(text, golden);
   if (reason) return { state: 'damaged', reason };
   if (!golden) {
-    return { state: 'read', views: phpViews(text, page.decoded.body, rules), hints: [PHP_HINT], outdated: false };
+    const warning = view.page.syntax && MISREAD_WARNING;
+    const views = phpViews(text, page.decoded.body, rules);
+    return { state: 'read', views, hints: [PHP_HINT], outdated: warning !== undefined, warning };
   }
   const { views, outdated, warning } = viewsAgainstGolden(text, page, rules);
   // Equal texts prove nothing here: reading as HTML may have lost the change.
@@ -109,7 +112,9 @@ export function readGolden(bytes: Buffer, page: PreparedPage, path: string): Sto
 }
 
 export function unusedMaskHints({ view: { unusedMasks } }: Pick<PreparedPage, 'view'>): string[] {
-  const names = unusedMasks.map((mask) => JSON.stringify(mask)).join(', ');
+  const quoted = unusedMasks.slice(0, MAX_UNUSED_NAMED).map((mask) => JSON.stringify(mask));
+  const more = unusedMasks.length - quoted.length;
+  const names = quoted.join(', ') + (more > 0 ? ` and ${more} more` : '');
   if (names === '') return [];
   return [`The ${unusedMasks.length > 1 ? 'masks' : 'mask'} ${names} matched nothing.`];
 }

@@ -52,7 +52,14 @@ export const OUTCOME: Schema<Outcome> = v.looseObject({
   hasNoise: v.optional(v.boolean()),
   image: v.optional(IMAGE),
   pending: v.optional(v.object({ received: v.string(), before: v.optional(v.string()), diff: v.optional(v.string()) })),
-  test: v.optional(v.looseObject({ file: v.string(), name: v.string(), line: v.optional(v.number()) })),
+  test: v.optional(
+    v.looseObject({
+      file: v.string(),
+      name: v.string(),
+      line: v.optional(v.number()),
+      project: v.optional(v.string()),
+    }),
+  ),
   suite: v.optional(v.string()),
   rejected: v.optional(v.boolean()),
 } satisfies Record<keyof Outcome, unknown>);

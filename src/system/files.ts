@@ -128,15 +128,15 @@ export class Files {
     if (!fs.existsSync(ignore)) this.write(ignore, '*\n');
   }
 
-  /** Every file below a folder, as sorted relative paths with forward slashes. Links are not followed. */
-  list(folder: string): string[] {
+  /** Every file below a folder, or every link, as sorted relative paths with forward slashes. Links are not followed. */
+  list(folder: string, what: 'files' | 'links' = 'files'): string[] {
     const files: string[] = [];
     const queue = [''];
     for (const prefix of queue) {
       try {
         for (const entry of fs.readdirSync(join(folder, prefix), { withFileTypes: true })) {
           if (entry.isDirectory()) queue.push(`${prefix}${entry.name}/`);
-          else if (entry.isFile()) files.push(prefix + entry.name);
+          else if (what === 'files' ? entry.isFile() : entry.isSymbolicLink()) files.push(prefix + entry.name);
         }
       } catch (error) {
         if (codeOf(error) !== 'ENOENT') throw this.accessError('list', join(folder, prefix), error);

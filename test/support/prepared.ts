@@ -8,6 +8,6 @@ export const prepared = (body, rules = {}) => prepare(capturePageAtHand(body), r
 export const goldenOf = (body, rules) => goldenContent(prepared(body, rules));
 
 export function explained(before, after, rules = {}) {
-  const [old, now] = preparePair([capturePageAtHand(before), capturePageAtHand(after)], rules, 'either');
+  const [old, now] = preparePair([capturePageAtHand(before), capturePageAtHand(after)], rules);
   return explain(old.view, now.view);
 }

@@ -9,9 +9,9 @@ import { type NoisyValue, noisyValuesOf } from '../noise/noisy-values.js';
 import { chooseMasks } from './choose-masks.js';
 import { findClocks } from './clocks.js';
 import type { FoundMask } from './found-mask.js';
-import { type MaskOptions, addFixedMask, maskOptions } from './mask-options.js';
-import { MAX_MASKS, assertEnoughIsLeft, tooNoisyError } from './too-noisy.js';
-import { type Difference, elementMasks, isStructural, valueMasks, wholeElementMask } from './wide-masks.js';
+import { type MaskOptions, addNoise, maskOptions } from './mask-options.js';
+import { MAX_MASKS, assertEnoughIsLeft, assertFewNumbersVary, tooNoisyError } from './too-noisy.js';
+import { type Difference, elementMasks, isStructural, masksOfElement, valueMasks } from './wide-masks.js';
 
 const MAX_ROUNDS = 8;
 
@@ -108,11 +108,12 @@ export function optionsForSamples(samples: PreparedPage[], now?: number): MaskOp
 
   const { masked, values } = maskWidely(new MaskedSamples(samples, []), true);
   const { views } = masked;
+  assertFewNumbersVary(views[0]!, values);
   const clocks = now === undefined ? { values: [], selects: [] } : findClocks(views[0]!.document, now);
   const found = maskOptions(views, [...values, ...clocks.values]);
-  for (const wide of masked.masks) addFixedMask(found, wide);
-  for (const list of clocks.selects) addFixedMask(found, wholeElementMask(list, views));
-  for (const wide of missingMasks(samples, chooseMasks(found))) addFixedMask(found, wide);
+  for (const wide of masked.masks) addNoise(found, [wide]);
+  for (const list of clocks.selects) addNoise(found, masksOfElement(list, views));
+  for (const wide of missingMasks(samples, chooseMasks(found))) addNoise(found, [wide]);
   return found;
 }
 

@@ -6,9 +6,9 @@ import type { Edit, PlacedChange } from '../match/change.js';
 import { matchTrees } from '../match/match-trees.js';
 import { evidenceFor } from '../noise/evidence.js';
 import { type NoisyValue, noisyValuesOfEdit } from '../noise/noisy-values.js';
-import { type MaskOptions, addFixedMask, maskOptions } from './mask-options.js';
+import { type MaskOptions, addNoise, maskOptions } from './mask-options.js';
 import { type DatePart, splitDates } from './split-dates.js';
-import { wholeElementMask } from './wide-masks.js';
+import { masksOfElement } from './wide-masks.js';
 
 /** How much proof a change needs. `vouched` is for one that the user has called noise, which may be a bare number. */
 export type Standing = 'left out' | 'needs evidence' | 'vouched';
@@ -63,8 +63,10 @@ export function failureNoise(
   }
   const found = maskOptions(views, values, banned);
   for (const list of lists) {
-    const wide = wholeElementMask(list, views);
-    if (!banned.has(wide.mask)) addFixedMask(found, wide);
+    addNoise(
+      found,
+      masksOfElement(list, views).filter(({ mask }) => !banned.has(mask)),
+    );
   }
   return { ...found, doubtful, left };
 }

@@ -123,11 +123,9 @@ export function maskOptions(views: View[], values: NoisyValue[], banned: Iterabl
   return values.length > 0 ? new OptionFinder(views, values, banned).search() : { noise: [], options: [] };
 }
 
-/** Adds a mask that is the only one for its noise. */
-export function addFixedMask(
-  page: MaskOptions,
-  { mask, whole, hides }: Pick<FoundMask, 'mask' | 'whole' | 'hides'>,
-): void {
-  page.noise.push(hides);
-  page.options.push({ mask, whole, covers: [page.noise.length - 1] });
+/** Adds a piece of noise that any one of these masks hides. */
+export function addNoise(page: MaskOptions, masks: FoundMask[]): void {
+  if (masks.length === 0) return;
+  page.noise.push(masks[0]!.hides);
+  for (const { mask, whole } of masks) page.options.push({ mask, whole, covers: [page.noise.length - 1] });
 }

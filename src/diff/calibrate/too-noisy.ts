@@ -3,6 +3,7 @@ import { RenderLoopError } from '../../base/errors.js';
 import { MASKED } from '../../page/masks/hide-values.js';
 import { rawText, walk } from '../../page/tree/tree.js';
 import type { View } from '../../page/view/view.js';
+import type { NoisyValue } from '../noise/noisy-values.js';
 import type { FoundMask } from './found-mask.js';
 
 /** A page that needs more is not noisy but changing, and nobody could review the list. */
@@ -35,6 +36,15 @@ function measure(view: View): { letters: number; parts: number } {
 function countWords(view: View): number {
   const text = rawText(view.document).replaceAll(MASKED, ' ');
   return text.match(WORD)?.length ?? 0;
+}
+
+/** Times and random values may stand in every row. Numbers that vary in most of a page are data that is not frozen. */
+export function assertFewNumbersVary(view: View, values: NoisyValue[]): void {
+  const varying = values.filter(({ spans }) => spans.some(({ hole }) => hole === 'number')).length;
+  if (varying <= FEW_PARTS) return;
+  const { parts } = measure(view);
+  if (varying * 2 > parts)
+    throw tooNoisyError(`the masks would hide most of the page (numbers in ${varying} places, of ${parts} parts)`);
 }
 
 export function assertEnoughIsLeft(whole: View, masked: View, masks: FoundMask[]): void {

@@ -64,7 +64,7 @@ function refuseToHideKept(element: Element, what: 'text' | 'element'): void {
   );
 }
 
-export function shownContent(element: Element): string {
+function shownContent(element: Element): string {
   return clip(visibleText(element, MAX_SHOWN_LENGTH) || startTag(element), MAX_SHOWN_LENGTH);
 }
 
@@ -163,9 +163,11 @@ export function valueMasks(
   return masks;
 }
 
-/** The mask for all of one element of the first view. */
-export function wholeElementMask(element: Element, views: View[]): FoundMask {
+/** The masks that hide all of one element of the first view, and no other. */
+export function masksOfElement(element: Element, views: View[]): FoundMask[] {
   const selectors = new NoiseSelectors(views);
-  const mask = selectors.find(sourceOf(element), 0, (selector) => selectors.matches(selector)[0]!.length === 1)!;
-  return { mask, whole: true, hides: [shownContent(element)] };
+  const unique = [...new Set(selectors.candidates(sourceOf(element), 0))].filter(
+    (selector) => selectors.matches(selector)[0]!.length === 1,
+  );
+  return unique.map((mask) => ({ mask, whole: true, hides: [shownContent(element)] }));
 }

@@ -4,8 +4,8 @@ import type { HttpOptions } from '../../capture/http/client.js';
 import { capturePageAtHand } from '../../capture/page-at-hand.js';
 import { capturePage, isRemotePage } from '../../capture/remote-page.js';
 import type { Context } from '../../config/context.js';
-import { HOSTS, PAIRS, POSITIVE, type Pairs, RULE_KEYS, STATUSES, TEXT } from '../../config/schemas.js';
-import { type PreparedPage, prepare, preparePair } from '../../page/prepare.js';
+import { HTTP_KEYS, type Pairs, RULE_KEYS } from '../../config/schemas.js';
+import { type PreparedPage, prepare, preparePair, refuseEmpty } from '../../page/prepare.js';
 import { type Rules, mergeRules } from '../../page/tree/rules.js';
 import type { CapturedPage } from '../../page/view/captured-page.js';
 import { validateRules } from '../../page/view/view.js';
@@ -14,14 +14,7 @@ import { type CheckInput, valueOf, whenAwaited } from './plan.js';
 import type { SentValue } from './request.js';
 
 /** The options of both HTML matchers. */
-export const PAGE_KEYS = {
-  ...RULE_KEYS,
-  status: STATUSES,
-  headers: PAIRS,
-  allowHosts: HOSTS,
-  timeout: POSITIVE,
-  cookieName: TEXT,
-};
+export const PAGE_KEYS = { ...RULE_KEYS, ...HTTP_KEYS };
 
 export interface PageOptions extends Rules, Omit<HttpOptions, 'headers'> {
   headers?: Pairs;
@@ -35,7 +28,10 @@ interface WantedPages {
 }
 
 function prepareOneOrTwo([first, second]: CapturedPage[], rules: Rules): PreparedPage[] {
-  return second ? preparePair([first!, second], rules) : [prepare(first!, rules)];
+  if (!second) return [prepare(first!, rules)];
+  const pair = preparePair([first!, second], rules);
+  refuseEmpty(pair);
+  return pair;
 }
 
 /** Answers at once if all pages are at hand, and else when they have been read. */

@@ -17,10 +17,10 @@ export interface Plan extends Pick<CheckResponse, 'call'>, Pick<Origin, 'suite'>
   run(this: void): MaybePromise<Pick<CheckResponse, 'outcome' | 'masksAdded'>>;
 }
 
-export function originOf(root: string, { file, test }: CallSite): Origin {
+export function originOf(root: string, { file, test, project }: CallSite): Origin {
   if (!file) return {};
   const { name = '', line } = typeof test === 'string' ? {} : test;
-  return { test: { file: projectPath({ root }, file), name, line } };
+  return { test: { file: projectPath({ root }, file), name, line, project: project || undefined } };
 }
 
 /** Starts work that the test must await. The timer lets a test that does not wait end first, however quick the work. */

@@ -6,7 +6,7 @@ import type { View } from '../view/view.js';
 import { type ReadPage, misreadView } from './misread-pages.js';
 import { v1View } from './v1-view.js';
 
-const MISREAD_WARNING =
+export const MISREAD_WARNING: string =
   'This golden was recorded from an incomplete reading of the page (XML as HTML, or the wrong characters), so some ' +
   'changes cannot be seen. Record it again.';
 const STREAMED_WARNING =

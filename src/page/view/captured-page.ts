@@ -20,7 +20,7 @@ export interface CapturedPage {
 export interface DecodedPage {
   /** Markup, with LF line endings and only characters that UTF-8 can store. */
   body: string;
-  /** Present only where the markup is not to be read as HTML. */
+  /** How the markup is to be read. Absent where the page came with no type. */
   contentType?: string;
 }
 
@@ -39,5 +39,6 @@ export function decodePage(
   refuseOtherContent(text, contentType);
   const lines = text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
   if (isXmlType(contentType)) return { body: lines, contentType };
-  return { body: isPlainText(lines, contentType) ? `<pre>\n${escapeText(lines)}</pre>` : lines };
+  const markup = isPlainText(lines, contentType) ? `<pre>\n${escapeText(lines)}</pre>` : lines;
+  return contentType ? { body: markup, contentType: 'text/html' } : { body: markup };
 }

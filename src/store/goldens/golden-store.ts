@@ -41,6 +41,6 @@ export function goldenStore(files: Files, { root, goldenDir }: Pick<Project, 'ro
     remove: (file) => files.remove(pathOf(file)),
     filesBeside: (name) => entriesOf(dirname(pathOf(name))),
     keepPending: (outcome, received) => pending.keep(locate(received.file), outcome, received),
-    clearPending: (file) => pending.clear(locate(file)),
+    clearPending: (file, passed) => pending.clear(locate(file), passed),
   };
 }

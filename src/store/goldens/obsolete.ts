@@ -95,7 +95,13 @@ export function orphanedGoldens({ files, project }: ProjectFiles): Unclaimed[] {
   return owned.filter(({ testFile }) => gone.has(testFile));
 }
 
-/** Of the candidates, our own files in the golden folder that neither these outcomes nor a noted borrower claim. */
+/** The files and folders that the links below a folder lead to. */
+function linkTargets(files: Files, folder: string): string[] {
+  const links = files.list(folder, 'links').map((link) => join(folder, link));
+  return links.filter((link) => fs.existsSync(link)).map((link) => fs.realpathSync(link));
+}
+
+/** Of the candidates, our own files in the golden folder that no outcome, noted borrower or link claims. */
 export function stillUnclaimed(
   { files, project }: ProjectFiles,
   candidates: Unclaimed[],
@@ -103,10 +109,13 @@ export function stillUnclaimed(
 ): Unclaimed[] {
   const claims = [...outcomes, ...readBorrowed(files, project)];
   const claimed = new Set(claims.flatMap(({ golden }) => (golden === null ? [] : claimOf(golden))));
-  return candidates.filter(({ golden }) => {
+  const unclaimed = candidates.filter(({ golden }) => {
     const path = resolve(project.root, golden);
     return !claimed.has(claimOf(golden)) && path.startsWith(join(project.goldenDir, '/')) && isOurs(files, path);
   });
+  const linked = unclaimed.length > 0 ? linkTargets(files, project.goldenDir) : [];
+  const isLinkedTo = (path: string): boolean => linked.some((target) => join(path, '/').startsWith(join(target, '/')));
+  return unclaimed.filter(({ golden }) => !isLinkedTo(fs.realpathSync(resolve(project.root, golden))));
 }
 
 /** The goldens that a run shows to be obsolete. `outcomes` are those of every try. */

@@ -2,22 +2,24 @@
  * What failing checks received, kept under .render-loop/pending until it is accepted, rejected or outdated by a pass.
  * While it waits, the note beside it is the one record of that failure.
  */
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import * as v from 'valibot';
+import { digest } from '../../base/digest.js';
 import { attempt, isRenderLoopError } from '../../base/errors.js';
 import { goldenDigest, kindOfFile, withoutExtension } from '../../check/kinds/all.js';
 import { HTML } from '../../check/kinds/html.js';
-import { type Outcome, refusedOutcome } from '../../check/outcome.js';
+import { type Origin, type Outcome, refusedOutcome, testKey } from '../../check/outcome.js';
 import type { ReceivedOutput } from '../../check/policy.js';
 import { LOCAL_FOLDER } from '../../config/project.js';
 import { imageFormat } from '../../image/image-bytes.js';
-import { type Files, fs, isFolder, modifiedAt } from '../../system/files.js';
+import { type Files, fs, modifiedAt } from '../../system/files.js';
 import { type StoredFormat, parseStored } from '../stored-file.js';
 import { OUTCOME, storedOutcome } from '../stored-outcome.js';
 
 /** Not `.json`: writing one would make Jest's watch mode run again. */
 const NOTE_SUFFIX = '.outcome';
 const PREFIX = `${LOCAL_FOLDER}/pending/`;
+const CLEARED_FOLDER = 'cleared';
 const OTHER_SUFFIXES = ['', '.diff.png', '.before.png', '.before.webp', '.before.jpeg'];
 
 interface Note {
@@ -94,6 +96,7 @@ export class PendingFolder {
     files.makeIgnoredFolder(this.folder);
     // An older note stays until the new one replaces it, so that a killed process leaves the failure known.
     for (const suffix of OTHER_SUFFIXES.slice(1)) files.remove(path + suffix);
+    files.remove(this.markOf(received));
     files.write(path, content);
     if (before && diffPicture) {
       pending.before = `${received}.before.${imageFormat(before)}`;
@@ -116,21 +119,35 @@ export class PendingFolder {
     return kept;
   }
 
-  /** Deletes what waits for a golden, if anything does. */
-  clear(target: string): void {
-    const path = this.pathOf(receivedPath(target));
-    if (fs.existsSync(path + NOTE_SUFFIX)) discardPending(this.files, { path });
+  /** Deletes what waits for a golden, if anything does. A test that `passed` leaves what another test received. */
+  clear(target: string, passed: Origin = {}): void {
+    const received = receivedPath(target);
+    const path = this.pathOf(received);
+    if (!fs.existsSync(path + NOTE_SUFFIX)) return;
+    const failed = this.read(received)?.outcome ?? {};
+    const tests = [testKey(passed), testKey(failed)];
+    if (!tests.includes(undefined) && tests[0] !== tests[1]) return;
+    this.files.write(this.markOf(received), '');
+    discardPending(this.files, { path });
   }
 
-  /** Whether output that once waited here was cleared by us. That leaves its folder, which a lost download does not. */
+  /** Whether output that once waited here went because its check passed. A file that was only deleted proves nothing. */
   wasCleared(received: string): boolean {
-    const path = this.locate(received);
-    return path !== null && !fs.existsSync(path) && isFolder(dirname(path));
+    return fs.existsSync(this.markOf(received));
+  }
+
+  /** For when a new run record no longer speaks of what was cleared. */
+  forgetCleared(): void {
+    this.files.remove(join(this.folder, CLEARED_FOLDER));
   }
 
   list(): Pending[] {
     const notes = this.files.list(join(this.folder, 'pending')).filter((file) => file.endsWith(NOTE_SUFFIX));
     return notes.flatMap((file) => this.read(PREFIX + file.slice(0, -NOTE_SUFFIX.length)) ?? []);
+  }
+
+  private markOf(received: string): string {
+    return join(this.folder, CLEARED_FOLDER, digest(received));
   }
 
   private pathOf(received: string): string {

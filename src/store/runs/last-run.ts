@@ -4,12 +4,12 @@
  */
 import { join, resolve } from 'node:path';
 import { attempt, isRenderLoopError } from '../../base/errors.js';
-import { type Outcome, findingKey, isFailure } from '../../check/outcome.js';
+import { type Origin, type Outcome, findingKey, isFailure, testKey } from '../../check/outcome.js';
 import type { Context } from '../../config/context.js';
 import { LOCAL_FOLDER } from '../../config/project.js';
 import { fs } from '../../system/files.js';
 import type { FileContext } from '../../system/lock.js';
-import { type Pending, PendingFolder, receivedPath, unknownFailure } from '../goldens/pending.js';
+import { type Pending, PendingFolder, discardPending, receivedPath, unknownFailure } from '../goldens/pending.js';
 import { isAcceptedAlready } from '../goldens/promote.js';
 import { RUN_FILE, type RunRecord, emptyRecord, readRunRecord, writeRunRecord } from './run-record.js';
 
@@ -20,11 +20,26 @@ export interface LastRun extends Pick<RunRecord, 'passed' | 'shard' | 'unclaimed
   outcomes: Outcome[];
 }
 
+/** A test file or a manifest of which every check was made. `file` starts at the project root. */
+export interface WholeFile {
+  file: string;
+  project?: string;
+}
+
+/** Whether the test file or manifest of an earlier failure is gone, or has run whole since. */
+export function isOutlived(root: string, { test, suite }: Origin, ranWhole: WholeFile[]): boolean {
+  const origins: WholeFile[] = [...(test ? [test] : []), ...(suite === undefined ? [] : [{ file: suite }])];
+  return origins.some(
+    ({ file, project = '' }) =>
+      !fs.existsSync(resolve(root, file)) ||
+      ranWhole.some((whole) => whole.file === file && (whole.project ?? '') === project),
+  );
+}
+
 /** A run that has just ended. */
 export interface EndedRun extends Pick<RunRecord, 'shard' | 'unclaimed'> {
   outcomes: Outcome[];
-  /** The test files and manifests of which every check was made, from the project root. */
-  ranWhole: string[];
+  ranWhole: WholeFile[];
 }
 
 /**
@@ -72,25 +87,24 @@ export function readLastRun(context: Context, folder: string): LastRun | null {
   };
 }
 
-/** What tells one check from others across runs. */
-function checkKeys({ golden, name, test, suite }: Outcome): string[] {
-  return [
-    ...(golden === null ? [] : [`golden ${golden}`]),
-    ...(test ? [JSON.stringify([test.file, test.name])] : []),
-    ...(suite === undefined ? [] : [`case ${name}`]),
-  ];
+/** What tells one check from others across runs. Another test that passes on the same golden is another check. */
+function checkKeys(outcome: Outcome): string[] {
+  const test = testKey(outcome);
+  return [...(test ? [test] : []), ...(outcome.suite === undefined ? [] : [`case ${outcome.name}`])];
 }
 
 /** The failures of earlier runs that this one says nothing of, such as those that a filter left out. */
 function carriedOver(root: string, earlier: Outcome[], run: Pick<EndedRun, 'outcomes' | 'ranWhole'>): Outcome[] {
   const checked = new Set(run.outcomes.flatMap(checkKeys));
-  const ranWhole = new Set(run.ranWhole);
+  const rewritten = new Set(run.outcomes.filter(({ status }) => status === 'updated').map(({ golden }) => golden));
   return earlier.filter((outcome) => {
-    if (!isFailure(outcome) || outcome.pending || outcome.rejected) return false;
-    const origins = [outcome.test?.file, outcome.suite].filter((file) => file !== undefined);
-    const standing =
-      origins.length > 0 && origins.every((file) => !ranWhole.has(file) && fs.existsSync(resolve(root, file)));
-    return standing && !checkKeys(outcome).some((key) => checked.has(key));
+    const keys = checkKeys(outcome);
+    if (!isFailure(outcome) || outcome.pending || outcome.rejected || keys.length === 0) return false;
+    return (
+      !isOutlived(root, outcome, run.ranWhole) &&
+      !rewritten.has(outcome.golden) &&
+      !keys.some((key) => checked.has(key))
+    );
   });
 }
 
@@ -102,7 +116,16 @@ export function recordRun(context: FileContext, root: string, run: EndedRun): vo
   writeRunRecord(context, folder, () => {
     // A new run is the cure for a record that cannot be read.
     const earlier = attempt(() => readRunRecord(files, folder)?.outcomes ?? []);
-    const noted = new Set(new PendingFolder(files, folder).list().map(({ outcome }) => findingKey(outcome)));
+    const pending = new PendingFolder(files, folder);
+    const failed = new Set(run.outcomes.filter(isFailure).map(findingKey));
+    const noted = new Set<string>();
+    for (const note of pending.list()) {
+      const finding = findingKey(note.outcome);
+      // Its test or case was deleted or renamed, so nothing else would ever end this failure.
+      if (!failed.has(finding) && isOutlived(root, note.outcome, run.ranWhole)) discardPending(files, note);
+      else noted.add(finding);
+    }
+    pending.forgetCleared();
     const record: RunRecord = { ...emptyRecord(), shard: run.shard, unclaimed: run.unclaimed };
     for (const outcome of run.outcomes) {
       if (outcome.status === 'passed') record.passed++;
@@ -147,7 +170,10 @@ export function recordAccepted(context: FileContext, folder: string, notes: Pend
 /** So do the cases of a suite whose goldens were recorded again. */
 export function recordRecorded(context: FileContext, folder: string, recorded: Outcome[]): void {
   const keys = new Set(recorded.flatMap(checkKeys));
-  const isCured = (outcome: Outcome): boolean => isFailure(outcome) && checkKeys(outcome).some((key) => keys.has(key));
+  const goldens = new Set(recorded.map(({ golden }) => golden));
+  const isCured = (outcome: Outcome): boolean =>
+    isFailure(outcome) &&
+    ((outcome.kind === 'html' && goldens.has(outcome.golden)) || checkKeys(outcome).some((key) => keys.has(key)));
   amend(context, folder, (record) =>
     passing(record, { ...record, outcomes: record.outcomes.filter((outcome) => !isCured(outcome)) }),
   );

@@ -29,7 +29,7 @@ export interface Snapshot extends Identity {
   gitCommit: string | null;
   /** The page as it came. Masks apply only when it is compared. */
   html: string;
-  /** Present only where the page is not read as HTML. */
+  /** Absent where the page came with no type. */
   contentType?: string;
 }
 

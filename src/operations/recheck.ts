@@ -1,7 +1,7 @@
 import { digest } from '../base/digest.js';
 import type { Context } from '../config/context.js';
 import type { Scope } from '../diff/scope/scope.js';
-import { type PreparedPage, preparePair } from '../page/prepare.js';
+import { type PreparedPage, holdsNothing, preparePair, refuseEmpty } from '../page/prepare.js';
 import { validateRules } from '../page/view/view.js';
 import { type Snapshot, snapshotPage } from '../store/snapshots/snapshot-file.js';
 import { RECHECK_TAG, SnapshotFolder } from '../store/snapshots/snapshot-folder.js';
@@ -33,7 +33,10 @@ export function referenceOf(context: Context, input: RecheckInput): Snapshot {
 async function readPair(context: Context, input: RecheckInput): Promise<ReadPair> {
   const reference = referenceOf(context, input);
   const captured = await readPage(context, input);
-  return { reference, pages: preparePair([snapshotPage(reference), captured], rulesOf(context, input)) };
+  const pages = preparePair([snapshotPage(reference), captured], rulesOf(context, input));
+  // An answer with nothing in it is the server's fault, and no version of the page.
+  if (holdsNothing(pages[1].view)) refuseEmpty([pages[1]]);
+  return { reference, pages };
 }
 
 function compareAndStore({ snapshots, request, scope }: RecheckInput, { reference, pages }: ReadPair): RecheckResult {

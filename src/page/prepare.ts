@@ -49,7 +49,7 @@ function isFrame({ name, namespace }: Element): boolean {
 }
 
 /** No text and no element but the frame of a document is left, or the body was masked away. */
-function holdsNothing({ document, page }: View): boolean {
+export function holdsNothing({ document, page }: View): boolean {
   if (bodyOf(page.document) && !bodyOf(document)) return true;
   let empty = true;
   walk(document, (node) => {

@@ -180,15 +180,18 @@ describe('masks', () => {
     const { url, requests } = await serve(() => product({ extra: `<p id="visit">${++visit}</p>` }));
     const folder = new Folder();
     const calibrate = (...flags) => folder.cli(['-a', 'calibrate', '-u', url, '--interval=0', ...flags]);
-    expect((await calibrate()).stdout).toMatch(/^Candidate noise selectors .*\n {2}- #visit::text\n/);
+    expect((await calibrate()).stdout).toMatch(
+      /^Candidate noise selectors .*\n {2}- #visit::text\("\{number\}"\)\n +hides "1", "2"\n/,
+    );
     expect(folder.list('.')).toEqual([]);
     expect(json(await calibrate('--samples=4', '--apply', '-c', 'normalizer.json', '-f', 'json'))).toEqual({
-      candidates: ['#visit::text'],
-      applied: ['#visit::text'],
+      candidates: ['#visit::text("{number}")'],
+      applied: ['#visit::text("{number}")'],
+      masks: [{ mask: '#visit::text("{number}")', whole: false, hides: ['3', '4', '5', '6'] }],
     });
     expect(requests).toHaveLength(6);
     expect((await calibrate('--apply')).stdout).toMatch(
-      'Noise selectors written to render-loop.config.json:\n  + #visit::text\n',
+      'Noise selectors written to render-loop.config.json:\n  + #visit::text("{number}")\n',
     );
     expect((await calibrate()).stdout).toMatch(/^No noise detected: /);
   });

@@ -19,21 +19,19 @@ test('a suite logs in, records, verifies in a new login, and catches a template 
     ),
   });
 
-  expect((await record(folder)).output).toBe(`Mask added to home: nav.trail
-Mask added to stock: nav.trail
-Mask added to orders: nav.trail
-Mask added to orders: #visits::text
-Golden recorded: 3 case(s), noise mask = 2 selector(s). Review and commit golden/shop.
+  expect((await record(folder)).output).toBe(`Mask added to orders: #visits::text("{number}")
+      hides "3", "4", "5"
+Golden recorded: 3 case(s), noise mask = 1 selector(s). Review and commit golden/shop.
 `);
   expect(JSON.parse(folder.read('golden/shop.json'))).toMatchObject({
     owner: 'Ada',
-    cases: [{ mask: ['nav.trail'] }, { mask: ['nav.trail'] }, { mask: ['nav.trail', '#visits::text'] }],
+    cases: [{ id: 'home' }, { id: 'stock' }, { mask: ['#visits::text("{number}")'] }],
   });
   expect(await verify(folder)).toMatchObject({
     code: 0,
     output: 'OK home\nOK stock\nOK orders\nGolden OK: no render regression.\n',
   });
-  expect(app.state.logins).toBe(4);
+  expect(app.state.logins).toBe(6);
 
   const contents = () => folder.list('.').map((file) => folder.read(file));
   const recorded = contents();

@@ -25,7 +25,7 @@ test.each([
   app.state.logins = 0;
   const recorded = await project.results([], { env });
   expect(recorded.tests).toEqual(PASSED);
-  expect(recorded.output).toContain('added the mask #visits::text to shop/orders');
+  expect(recorded.output).toContain('added the mask #visits::text("{number}") to shop/orders');
   expect(app.state.logins).toBe(2);
   expect((await project.cli(['golden-verify', 'office'], { env })).code).toBe(0);
 

@@ -1,7 +1,16 @@
 // Each input goes through a matcher, the engine and the command line, which must agree.
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { SnapshotStore, capture, checkScope, compare, freezePage, normalize, recheck } from '../../src/index.ts';
+import {
+  SnapshotStore,
+  capture,
+  checkScope,
+  compare,
+  freezePage,
+  normalize,
+  pushedSource,
+  recheck,
+} from '../../src/index.ts';
 import { Consumer } from '../support/consumer.ts';
 import { FakeRunner } from '../support/fake-runner.ts';
 import { Folder } from '../support/folder.ts';
@@ -196,7 +205,7 @@ test('comments and trailing commas are read in a config and a manifest, and surv
   expect(await app.cli(['mask-add', '.ad'])).toMatchObject({ code: 0, stderr: '' });
   expect([app.read(CONFIG), app.read('golden/shop.json')]).toEqual([
     config('    ".ad",\n'),
-    manifest(', "mask": ["#n::text"]'),
+    manifest(', "mask": ["#n::text(\\"{number}\\")"]'),
   ]);
 });
 
@@ -220,3 +229,23 @@ test.for(['vitest-4', 'jest-30'])(
     await expect(freezePage(new URL(url))).rejects.toMatchObject({ code: 'URL_REFUSED' });
   },
 );
+
+test('a page that goes blank, or turns into XML, is a difference and satisfies no scope', async () => {
+  const store = new SnapshotStore(new Folder().path);
+  const again = async (body, contentType) =>
+    (await recheck('page', { store, source: pushedSource({ body, contentType }) })).identical;
+  await capture('page', { store, source: pushedSource({ body: `${GOOD}<br>`, contentType: 'text/html' }) });
+  const blank = '<!doctype html><title>Shop</title>';
+  expect([await again(`${GOOD}<br>`), await again(blank), await again(`${GOOD}<br>`, 'text/xml')]).toEqual([
+    true,
+    false,
+    false,
+  ]);
+  expect(checkScope(GOOD, blank, 'title').satisfied).toBe(false);
+  expect(() => checkScope(GOOD, blank, 'body')).toThrow('The page is empty');
+});
+
+test('a page is captured although it lacks the root', async () => {
+  const { app, url } = await site(GOOD, 'text/html', { root: 'main' });
+  expect([(await app.cli(['capture', url])).code, (await app.cli(['recheck', url])).code]).toEqual([0, 2]);
+});

@@ -112,3 +112,26 @@ test('a day-old lock is dropped with no wait, and a wait for a fresh one is told
     ['render-loop.config.json'],
   ]);
 });
+
+test('prune spares a golden that a link leads to', async () => {
+  const golden = '<!-- render-loop golden v2 -->\n<p>1</p>\n';
+  const app = new Folder({ 'golden/a.test.js/used.html': golden, 'golden/a.test.js/unused.html': golden });
+  symlinkSync('a.test.js/used.html', join(app.path, 'golden/home.html'));
+  await app.cli(['prune', '--yes']);
+  expect(app.list('golden')).toEqual(['a.test.js/used.html']);
+});
+
+test('the failure of a case ends when its suite has run without it', async () => {
+  const { url } = await serve(() => '<p>1</p>');
+  const suite = (...ids) => ({ 'golden/shop.json': { baseUrl: url, cases: ids.map((id) => ({ id, url: id })) } });
+  const app = new Folder(suite('a'));
+  await app.cli(['golden-record', 'shop', '--interval=0']);
+  for (const [ids, code] of [
+    [['a', 'b'], 1],
+    [['a'], 0],
+  ]) {
+    app.write(suite(...ids));
+    await app.cli(['golden-verify', 'shop']);
+    expect((await totals(app)).code).toBe(code);
+  }
+});

@@ -232,13 +232,19 @@ test('a changed link target beside an insertion is not folded away', () => {
 
 test.for([
   ['<p class="t">At 08:53</p>', '<p class="t">At 08:54</p>', ['p.t::time']],
-  ['<p class="t">Request 9f8e7d6c5b4a3f2e</p>', '<p class="t">Request 1a2b3c4d5e6f7a8b</p>', ['p.t::text']],
+  [
+    '<p class="t">Request 9f8e7d6c5b4a3f2e</p>',
+    '<p class="t">Request 1a2b3c4d5e6f7a8b</p>',
+    ['p.t::text("Request {hex}")'],
+  ],
   [
     '<a class="n" href="/l?since=1798188896">x</a>',
     '<a class="n" href="/l?since=1798188899">x</a>',
-    ['a.n::param(since)'],
+    ['a.n::attr(href, "since={time}")'],
   ],
-  ['<p class="w" id="w9f8e7d6c5b4">x</p>', '<p class="w" id="w1a2b3c4d5e6">x</p>', ['p.w::attr(id)']],
+  ['<p class="w" id="w9f8e7d6c5b4">x</p>', '<p class="w" id="w1a2b3c4d5e6">x</p>', ['p.w::attr(id, "{random}")']],
+  ['<p class="t">5 rows took 0.04 s</p>', '<p class="t">5 rows took 0.3 s</p>', ['p.t::text("took {number} s")']],
+  ['<p class="t">Ships in 3 days</p>', '<p class="t">Ships in 5 days</p>', []],
   ['<p class="price">$1295</p>', '<p class="price">$995</p>', []],
 ])('the masks offered for %s quiet it', ([before, after, masks]) => {
   expect(explained(before, after).suggestedMasks).toEqual(masks);

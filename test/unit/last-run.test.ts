@@ -9,6 +9,7 @@ import { listPending } from '../../src/operations/pending.ts';
 import { reject } from '../../src/operations/reject.ts';
 import { report } from '../../src/operations/report.ts';
 import { contextOf } from '../support/context.ts';
+import { FakeRunner } from '../support/fake-runner.ts';
 import { Folder } from '../support/folder.ts';
 import { check } from '../support/review-project.ts';
 
@@ -124,4 +125,19 @@ test('after any runs, accepts and rejects, the report has exactly the failures t
     expect(context.warnings).toEqual([]);
   });
   await fc.assert(property, { seed: 11, numRuns: 60 });
+});
+
+test('deleting pending files is no pass, but a pass in a run with no reporter is', async () => {
+  const [deleted, passed] = [await failingProject(), await failingProject()];
+  for (const file of deleted.list('.render-loop/pending')) deleted.remove(`.render-loop/pending/${file}`);
+  await new FakeRunner(passed).test('a', (page) => page('<p>1</p>').toMatchGolden('a'));
+  expect([(await failuresIn(deleted)).length, (await failuresIn(passed)).length]).toEqual([1, 0]);
+});
+
+test('accepting other output from a download does not settle the failure here', async () => {
+  const [app, ci] = [await failingProject(), await failingProject()];
+  await check(ci, { a: '<p>3</p>' });
+  const context = contextOf(app);
+  expect(accept(context, { pending: listPending(context, { folders: [ci.path] }) }).accepted).toEqual(['a']);
+  expect(await failuresIn(app)).toMatchObject([{ changes: [{ after: '2' }] }]);
 });

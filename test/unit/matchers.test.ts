@@ -216,3 +216,41 @@ test.each([
   const refusal = { code: 'USAGE', message: `Bad options for goldenSuite: ${problem}` };
   expect(() => declareSuite({}, 'golden/shop.json', options)).toThrow(expect.objectContaining(refusal));
 });
+
+describe('a failure is settled only by its own check', () => {
+  const home = (text) => (check) => check(`<p>${text}</p>`).toMatchGolden('home');
+  const ran = async (app, options, tests, finish) => {
+    const runner = new FakeRunner(app, options);
+    for (const [name, body] of Object.entries(tests)) await runner.test(name, body);
+    runner.finish(finish);
+  };
+
+  test('not by another test that passes on the same golden', async () => {
+    const app = new Folder();
+    await ran(app, {}, { client: home(1), server: home(2), later: home(1) });
+    await ran(
+      app,
+      { file: 'b.test.js' },
+      { scope: (check) => check('<p>2</p><i>x</i>').toChangeOnlyWithin('i', { golden: 'home' }) },
+    );
+    await ran(app, {}, { client: home(1) }, { filtered: true });
+    expect([pendingNames(app), await failuresIn(app)]).toEqual([['home'], ['home', 'home']]);
+    await ran(app, {}, { server: home(1) }, { filtered: true });
+    expect([pendingNames(app), await failuresIn(app)]).toEqual([[], ['home']]);
+  });
+
+  test('not by the same test in another project', async () => {
+    const app = new Folder();
+    await ran(app, { project: 'de' }, { cart: (check) => check('').toMatchGolden() });
+    await ran(app, { project: 'en' }, { cart: showing(1) });
+    expect(await failuresIn(app)).toEqual(['a.test.js/@en/cart', 'cart']);
+  });
+
+  test('or when its test file is gone', async () => {
+    const app = new Folder();
+    await ran(app, { file: 'b.test.js', update: 'none' }, { server: home(1) });
+    app.remove('b.test.js');
+    await ran(app, {}, { cart: showing(1) });
+    expect([pendingNames(app), await failuresIn(app)]).toEqual([[], ['a.test.js/cart']]);
+  });
+});

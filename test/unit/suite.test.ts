@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { suiteRules } from '../../src/suite/case-rules.ts';
+import { suiteCaseOf } from '../../src/suite/case-rules.ts';
 import { readManifest } from '../../src/suite/manifest.ts';
 import { SuiteRun } from '../../src/suite/suite-run.ts';
 import { sleep } from '../../src/base/timers.ts';
@@ -20,7 +20,7 @@ function suiteOf(manifest, options = {}) {
 
 /** The page or the error message of each case. */
 async function fetched(manifest, options) {
-  const samples = [...(await suiteOf(manifest, options).fetchAll('none'))];
+  const samples = [...(await suiteOf(manifest, options).fetchAll('none')).pages];
   return Object.fromEntries(samples.map(([{ id }, sample]) => [id, sample.message ?? String(sample.captured.body)]));
 }
 
@@ -46,9 +46,9 @@ describe('a manifest', () => {
   test('a matcher finds the rules of a case by its golden, whatever the file is called', () => {
     const manifest = { name: 'shop', mask: ['.a'], cases: [{ id: 'cart', url: '/', mask: ['.b'], root: 'main' }] };
     const context = contextOf(new Folder({ 'golden/data.json': '[]', 'golden/pages.json': manifest }));
-    expect(suiteRules(context, 'shop/cart')).toMatchObject({ mask: ['.a', '.b'], root: 'main' });
-    expect(suiteRules(context, 'shop/other')).toBeUndefined();
-    expect(() => suiteRules(context, 'data/cart')).toThrow('data.json: it must hold one JSON object');
+    expect(suiteCaseOf(context, 'shop/cart').entry.rules).toMatchObject({ mask: ['.a', '.b'], root: 'main' });
+    expect(suiteCaseOf(context, 'shop/other')).toBeUndefined();
+    expect(() => suiteCaseOf(context, 'data/cart')).toThrow('data.json: it must hold one JSON object');
   });
 
   test('a case has its own method, headers, data and status, with values from the environment', async () => {
@@ -106,8 +106,8 @@ test('cases are fetched a few at a time, and calibrated after one wait', async (
   const onProgress = vi.fn();
   const suite = suiteOf({ baseUrl: url, cases: casesOf('a', 'b', 'c', 'd', 'e', 'f') }, { concurrency: 3, onProgress });
   vi.mocked(sleep).mockClear();
-  const noisy = [...(await suite.fetchAll('new'))].filter(([, { masks }]) => masks.length > 0);
-  expect(noisy).toMatchObject([[{ id: 'b' }, { masks: ['#n::text'] }]]);
+  const noisy = [...(await suite.fetchAll('new')).pages].filter(([, { masks }]) => masks.length > 0);
+  expect(noisy).toMatchObject([[{ id: 'b' }, { masks: [{ mask: '#n::text("{number}")' }] }]]);
   expect(most).toBe(3);
   expect(sleep).toHaveBeenCalledExactlyOnceWith(1100);
   expect(onProgress).toHaveBeenLastCalledWith(6, 6);

@@ -93,10 +93,13 @@ test('the encoding in the XML declaration counts, unless the content type names 
   expect(normalize(xml(Buffer.from('<?xml version="1.0"?><a>€</a>', 'utf16le')))).toBe('<a>€</a>\n');
 });
 
-test('a decoded page keeps an XML type, and no other', () => {
+test('a decoded page keeps how it is to be read', () => {
   const decoded = (contentType) => decodePage({ source: 'http', body: '<a/>', contentType });
   expect(decoded('image/svg+xml')).toEqual({ body: '<a/>', contentType: 'image/svg+xml' });
-  expect(decoded('text/html')).toEqual({ body: '<a/>' });
+  expect([decoded('text/html; charset=koi8-r'), decoded()]).toEqual([
+    { body: '<a/>', contentType: 'text/html' },
+    { body: '<a/>' },
+  ]);
 });
 
 test('a side with no type follows the other, be that a page or a golden', () => {

@@ -10,6 +10,7 @@ const ADVICE = {
     'Make the edit, and let the server pick it up (rebuild, restart, clear its template cache).',
     'Run "render-loop recheck URL --expect-selector CSS -f json", where CSS names what you meant to change.',
     'Fix whatever shows outside that scope and recheck. The reference stays until you capture again.',
+    'If goldens fail on times or random values after a new install, run "render-loop calibrate --failures", read what it would hide, then add --apply.',
     'For a refactor that should change nothing, run golden-record before and golden-verify after.',
   ],
   reading_the_output: [
@@ -21,7 +22,7 @@ const ADVICE = {
   pitfalls: [
     'A capture taken after the edit hides it. Do not capture again to make a difference go away.',
     '"No difference" after an edit usually means that the server still runs the old code.',
-    'A mask hides real changes too. Add one only for what varies with no edit, and keep it narrow (::time, ::text, ::attr, ::param).',
+    'A mask hides real changes too. Add one only for what varies with no edit, and keep it narrow: a pattern such as ::text("took {number} seconds") before ::text, ::attr or ::param.',
     'A redirect is an error. It mostly means that the session in RENDERLOOP_COOKIE has expired.',
     'Data that changes between captures looks like a change of code. Freeze it.',
     'HTML shows nothing of stylesheets, canvases or what scripts do later. Use --relay for the live page, and "render-loop screenshot" for pixels.',

@@ -49,7 +49,8 @@ function widestSelectors(value: NoisyValue, ending: string): string[] {
   if (attributeName(value) === undefined) return tag === 'time' ? [tag] : [];
   // A field that is added later may well hold a date that matters.
   if (ending.includes('{number}') || (tag === 'input' && ending.includes('{time}'))) return [];
-  return /"[^"]*\p{L}[^"]*\{/u.test(ending) ? [tag, '*'] : [tag];
+  const hasName = /".*\p{L}/u.test(ending.replace(/\{\w+\}/, ''));
+  return hasName ? [tag, '*'] : [tag];
 }
 
 class OptionFinder {

@@ -1,4 +1,5 @@
 /** Dates that are spread over fields or cells, one number in each: `<input name="day" value="25">` and so on. */
+import { groupBy } from '../../base/group-by.js';
 import { type Element, attributeOf, findAll } from '../../page/tree/tree.js';
 import { type NoisyValue, type PageValue, attributeValues, ownLeaves } from '../noise/noisy-values.js';
 
@@ -43,8 +44,7 @@ function clockAfter(parts: DatePart[]): DatePart[] {
   return parts.slice(0, fits[2] ? 3 : 2);
 }
 
-export function splitDates(document: Element): SplitDate[] {
-  const parts = findAll(document).flatMap((element) => partIn(element) ?? []);
+function datesIn(parts: DatePart[]): SplitDate[] {
   const dates: SplitDate[] = [];
   for (let start = 0; start + 3 <= parts.length; start++) {
     const date = parts.slice(start, start + 3);
@@ -52,6 +52,18 @@ export function splitDates(document: Element): SplitDate[] {
     if (isDate(date)) dates.push({ date, clock: clockAfter(parts.slice(start + 3, start + 6)) });
   }
   return dates;
+}
+
+/** What the names of one date's fields share: `start` for `start_day`, `start-year` and `start[month]`. */
+function stemOf({ element }: DatePart): string {
+  return /^(.+)[-_[(.]\w+\W*$/.exec(attributeOf(element, 'name') ?? '')?.[1] ?? '';
+}
+
+export function splitDates(document: Element): SplitDate[] {
+  const parts = findAll(document).flatMap((element) => partIn(element) ?? []);
+  // The fields of two dates may stand in turns.
+  const named = [...groupBy(parts, stemOf)].filter(([stem]) => stem !== '').map(([, own]) => own);
+  return [parts, ...named].flatMap(datesIn);
 }
 
 /** A part as noise. A `select` has none: which of its options is chosen can only be hidden with the whole of it. */

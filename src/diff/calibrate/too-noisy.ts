@@ -1,6 +1,6 @@
 // Calibration refuses masks that would leave too little to compare.
 import { RenderLoopError } from '../../base/errors.js';
-import { MASKED } from '../../page/masks/hide-values.js';
+import { MASKED } from '../../page/masks/pattern.js';
 import { rawText, walk } from '../../page/tree/tree.js';
 import type { View } from '../../page/view/view.js';
 import type { NoisyValue } from '../noise/noisy-values.js';

@@ -68,7 +68,9 @@ function contextsOf(value: NoisyValue, span: Span): [string, string][] {
 
   // In a sentence a number has its unit after it. In a URL or an id, a value has its name before it.
   const needsTail =
-    (span.hole === 'number' && attributeName(value) === undefined) || /^\p{L}/u.test(after) || wordsBefore.length === 0;
+    (span.hole === 'number' && attributeName(value) === undefined) ||
+    (span.hole === 'base64' ? /^[\w+/-]/ : /^\p{L}/u).test(after) ||
+    wordsBefore.length === 0;
   const named: [string, string][] = needsTail ? [] : [[wordsBefore[0]!, '']];
   // A value that is plainly random needs no name, and so one mask serves `form-1a2b3c4d` and `search-5e6f7a8b`.
   const bare: [string, string][] = span.hole === 'number' || span.hole === 'time' ? [] : [[mark, '']];

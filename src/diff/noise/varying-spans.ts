@@ -11,19 +11,43 @@ export interface VaryingSpan extends Span {
 const MAX_LENGTH = 200_000;
 const MIN_BASE64_LENGTH = 16;
 
-let splitters: RegExp[] | undefined;
+const BASE64_RUN = String.raw`(?:[\w+/-]|%2[bBfF])+(?:=(?![\w%+/-])|==|%3[dD]){0,2}`;
 
-/** Each takes a value apart in another way, from the finest that means most. The first that fits all versions is used. */
-function compileSplitters(): RegExp[] {
+type Splitter = (value: string) => string[];
+
+let splitters: Splitter[] | undefined;
+
+/** A few samples of it may happen to have no `-` or `/`, or as many of them each. The next will not. */
+function isPlainlyBase64(text: string): boolean {
+  return text.length >= MIN_BASE64_LENGTH && /[a-z]/.test(text) && /[A-Z]/.test(text) && fitsHole('base64', text);
+}
+
+function keepingBase64(split: Splitter): Splitter {
+  const runs = new RegExp(BASE64_RUN, 'g');
+  return (value) => {
+    const pieces: string[][] = [];
+    let from = 0;
+    for (const { 0: run, index } of value.matchAll(runs)) {
+      if (!isPlainlyBase64(run)) continue;
+      pieces.push(split(value.slice(from, index)), [run]);
+      from = index + run.length;
+    }
+    return [...pieces, split(value.slice(from))].flat();
+  };
+}
+
+/** Each takes a value apart in another way. The first that fits all versions is used. */
+function compileSplitters(): Splitter[] {
   const { time, uuid, number } = HOLE_FORMS;
   const whole = (forms: string[]): string => String.raw`(?<![a-z\d])(?:${forms.join('|')})(?![a-z\d])`;
-  const word = String.raw`[a-z]*\d+(?:\.\d+)?[a-z]{1,3}(?![a-z\d])|[a-z\d]+|\s+|[^]`;
-  return [
-    `${whole([uuid, time, number])}|${word}`,
-    // "2 seconds" is an age, and "1.5 seconds" is none.
-    `${whole([uuid, number])}|${word}`,
-    String.raw`(?:[\w+/-]|%2[bf])+(?:=(?![\w%+/-])|==|%3d){0,2}|[^]`,
-  ].map((source) => new RegExp(source, 'gi'));
+  const word = String.raw`[a-z]{0,20}\d{1,20}\.\d{1,20}[a-z]{1,3}(?![a-z\d])|[a-z\d]+|\s+|[^]`;
+  const by = (source: string): Splitter => {
+    const pieces = new RegExp(source, 'gi');
+    return (value) => value.match(pieces) ?? [];
+  };
+  // "2 seconds" is an age, and "1.5 seconds" is none.
+  const byWords = [by(`${whole([uuid, time, number])}|${word}`), by(`${whole([uuid, number])}|${word}`)];
+  return [...byWords.map(keepingBase64), ...byWords, by(`${BASE64_RUN}|[^]`)];
 }
 
 /** `12ms` and `40ms`, or `row7` and `row8`: the same letters around a number. */
@@ -42,31 +66,35 @@ function spanFor(values: string[], start: number): VaryingSpan | undefined {
   return isPlain ? whole : (numberInside(values, start) ?? whole);
 }
 
-/** Letters of both cases are likely base64, whose other characters these few samples happen to lack. */
-function widenedToBase64(span: VaryingSpan, text: string): VaryingSpan {
-  const { start, end, hole, values } = span;
-  const isLikely = values.every(
-    (value) => value.length >= MIN_BASE64_LENGTH && /[a-z]/.test(value) && /[A-Z]/.test(value),
-  );
-  const standsAlone = !/[\w+/-]/.test(text.charAt(start - 1) + text.charAt(end));
-  if (hole !== 'random' || !isLikely || !standsAlone) return span;
-  return { ...span, hole: 'base64', end: end + /^(?:=|%3d){0,2}/i.exec(text.slice(end))![0].length };
+/** In `/files/…/view`, only the middle varies. */
+function spanInBase64(runs: string[], start: number): VaryingSpan | undefined {
+  const parts = runs[0]!.split(/(?=[-_/])|(?<=[-_/])/);
+  let lead = '';
+  let tail = '';
+  while (parts.length > 1 && runs.every((run) => run.startsWith(lead + parts[0]))) lead += parts.shift();
+  while (parts.length > 1 && runs.every((run) => run.endsWith(parts.at(-1) + tail))) tail = parts.pop() + tail;
+  // One separator alone may be chance, and a part with none after it may be the start of a longer one.
+  lead = /^.{2,}[-_/]/.exec(lead)?.[0] ?? '';
+  tail = /[-_/].{2,}$/.exec(tail)?.[0] ?? '';
+  const values = runs.map((run) => run.slice(lead.length, run.length - tail.length));
+  const from = start + lead.length;
+  if (values.every(isPlainlyBase64)) return { start: from, end: from + values[0]!.length, hole: 'base64', values };
+  const span = spanFor(values, from);
+  return span?.hole === 'base64' ? undefined : span;
 }
 
-function spansBy(splitter: RegExp, versions: string[]): VaryingSpan[] | undefined {
-  const split = versions.map((version) => version.match(splitter) ?? []);
+function spansBy(splitter: Splitter, versions: string[]): VaryingSpan[] | undefined {
+  const split = versions.map(splitter);
   const first = split[0]!;
   if (split.some(({ length }) => length !== first.length)) return undefined;
   const spans: VaryingSpan[] = [];
   let start = 0;
   for (const [index, piece] of first.entries()) {
     if (split.some((pieces) => pieces[index] !== piece)) {
-      const span = spanFor(
-        split.map((pieces) => pieces[index]!),
-        start,
-      );
+      const values = split.map((pieces) => pieces[index]!);
+      const span = values.every(isPlainlyBase64) ? spanInBase64(values, start) : spanFor(values, start);
       if (!span) return undefined;
-      spans.push(widenedToBase64(span, versions[0]!));
+      spans.push(span);
     }
     start += piece.length;
   }

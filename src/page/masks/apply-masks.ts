@@ -3,8 +3,9 @@ import { CollapsingBuilder } from '../tree/whitespace.js';
 import { markAsText } from '../tree/xml.js';
 import { needsArranging } from './arrange.js';
 import type { BuiltInMasks, CanonicalForm } from './canonical-form.js';
-import { MASKED, hideInAttribute, hideInLeaf, hidePatternsInAttribute } from './hide-values.js';
+import { hideInAttribute, hideInLeaf, hidePatternsInAttribute } from './hide-values.js';
 import type { Mask } from './masks.js';
+import { MASKED } from './pattern.js';
 
 export interface MaskSet {
   masks: Mask[];

@@ -1,10 +1,8 @@
 /** What the user's masks do to the texts and attributes of an element that they match. */
 import { type Attribute, type Leaf, withValue } from '../tree/tree.js';
 import type { Ending } from './masks.js';
-import { hideSpans } from './pattern.js';
+import { MASKED, hideSpans } from './pattern.js';
 import { hideTimes } from './times.js';
-
-export const MASKED = '[masked]';
 
 const URL_ATTRIBUTE =
   /^(?:href|src|action|formaction|srcset|imagesrcset|poster|cite|ping|data|content|xlink:href|value|style|on\w+|(?:data|hx)-.+)$/;

@@ -1,8 +1,8 @@
 /** Literal text with typed holes, such as `took {number} seconds`. Only what fills a hole is hidden. */
-import { ANY_TIME } from './times.js';
+import { ANY_TIME, TIME } from './times.js';
 import { isWord } from './word.js';
 
-/** Where holes overlap, the first of these names the placeholder. */
+/** From the narrowest to the widest. */
 export const HOLES = ['time', 'uuid', 'number', 'hex', 'random', 'base64'] as const;
 
 export type Hole = (typeof HOLES)[number];
@@ -30,8 +30,10 @@ export const HOLE_FORMS: Record<Hole, string> = {
   base64: String.raw`(?:[\w+/-]|%2[bf]){6,4096}(?:=|%3d){0,2}`,
 };
 
+export const MASKED = '[masked]';
+
 /** What another mask has left in a golden. A hole takes it for one of its values. */
-const PLACEHOLDER = String.raw`\[(?:${HOLES.join('|')}|token|hash|masked|generated-\d+)\]`;
+const PLACEHOLDER = String.raw`\[(?:time|token|hash|masked|generated-\d+)\]`;
 const HOLE_OR_BRACE = /(\{\{|\}\}|\{\w+\})/;
 const WORD_EDGE = { before: String.raw`(?<![a-z\d])`, after: String.raw`(?![a-z\d])` };
 
@@ -129,9 +131,10 @@ export function parsePattern(source: string): Pattern {
   return { source, spansIn };
 }
 
+/** All holes but `{time}` leave the same mark, so a golden still matches when a mask gets a wider hole. */
 function placeholderFor(holes: Hole[], value: string): string {
-  if (/^\[(?:token|hash|masked)\]$/.test(value)) return value;
-  return `[${HOLES.find((hole) => holes.includes(hole) || value.includes(`[${hole}]`))}]`;
+  if (/^\[[a-z]+\]$/.test(value)) return value;
+  return holes.includes('time') ? TIME : MASKED;
 }
 
 /** The text with a placeholder for each span. Spans that overlap get one, whichever mask came first. */

@@ -46,6 +46,9 @@ export function checkGolden<Actual>(kind: GoldenKind<Actual>, actual: Actual, ta
     const replaces = stored?.file === file ? undefined : stored?.file;
     const received = { file, content, before: stored?.bytes ?? null, replaces, diffPicture, blank };
     const result = applyUpdatePolicy(target, outcome, received);
-    return result === 'raced' ? checkGolden(kind, actual, target) : result;
+    if (result === 'raced') return checkGolden(kind, actual, target);
+    const wrote = result.status === 'written' || result.status === 'updated';
+    for (const text of (wrote && kind.warningsFor?.(content)) || []) target.warn?.(`${result.golden}: ${text}`);
+    return result;
   });
 }

@@ -50,9 +50,10 @@ Golden recorded: 3 case(s), noise mask = 1 selector(s). Review and commit golden
   expect(broken).toMatchObject({ code: 2, stderr: expect.stringMatching(/^ERROR home — .* HTTP status 500\./) });
   expect(JSON.parse(broken.stdout)).toMatchObject({
     status: 'regression',
-    changed: 1,
+    changed: 2,
     errors: 1,
-    cases: [{ status: 'error' }, { status: 'changed' }, { status: 'ok', summary: null, diff: null }],
+    // The trail of visited pages now lacks the broken one.
+    cases: [{ status: 'error', summary: null, diff: null }, { status: 'changed' }, { status: 'changed' }],
   });
 });
 

@@ -51,7 +51,7 @@ test('what depends on the pages visited is compared, and passes on a new install
     if (id === 'login' && request.method === 'GET') return '<form method="post"><input name="user"></form>';
     if (id === 'login') return void response.setHeader('set-cookie', `sid=${site.sessions.push({}) - 1}`).end('Hello');
     const session = site.sessions[/\d+/.exec(request.headers.cookie)[0]];
-    const html = `${TEXT}${site.links && session.last ? `<a rel="prev" href="${session.last}">Back</a>` : ''}<ul>${[...site.seen].map((name) => `<li>${name}`).join('')}</ul>`;
+    const html = `${TEXT}${site.links && session.last ? `<a rel="prev" href="${session.last}">Back</a>` : ''}<ul>${[...site.seen].map((name) => `<li>${String(name)}`).join('')}</ul>`;
     session.last = id;
     site.seen.add(id);
     return html;
@@ -146,14 +146,25 @@ test("a matcher's noise goes into the config, with a selector that hides nothing
   });
 });
 
-test.for([
+test.each([
   [['--failures'], 0, 'No page that differs from its golden is pending.'],
   [['--failures', '--group', 'nope'], 2, 'No pending change has the group "nope".'],
   [['--failures', 'download'], 2, 'Name a downloaded folder with --pending DIR.'],
   [['http://localhost/', '--group', 'a'], 2, 'Add --failures.'],
-])('calibrate %j says what is wrong', async ([flags, code, message]) => {
+])('calibrate %j says what is wrong', async (flags, code, message) => {
   expect(await new Folder().cli(['calibrate', ...flags])).toMatchObject({
     code,
     output: expect.stringContaining(message),
   });
+});
+
+test('recording and accepting warn of a credential, without printing it', async () => {
+  let key = `AKIA${'Q7'.repeat(8)}`;
+  const app = await shop(['a'], () => `${TEXT}<code>${key}</code>`);
+  const warning = /^Warning: golden\/shop\/a\.html: it holds what looks like an AWS access key on line 3\. Mask that before you commit it\.\n$/;
+  expect((await record(app)).stderr).toMatch(warning);
+  expect((await verify(app)).stderr).toBe('');
+  key = `AKIA${'Z4'.repeat(8)}`;
+  await verify(app);
+  expect((await app.cli(['accept', '--all'])).stderr).toMatch(warning);
 });

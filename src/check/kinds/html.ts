@@ -37,6 +37,10 @@ export const HTML: GoldenKind<PreparedPage> = {
   recordedRules: (bytes) => splitGolden(goldenText(bytes))?.rules,
 
   record: (page) => ({ content: goldenContent(page), extension: EXTENSION }),
+  warningsFor(content) {
+    const found = credentialsIn(Buffer.from(content).toString());
+    return found.length > 0 ? [`it holds what looks like ${found.join(', ')}. Mask that before you commit it.`] : [];
+  },
   compare: compareHtml,
   compareVersions: ([before, after], { limits }) =>
     differenceOf(explain(...goldenViews(before.bytes, after.bytes, limits))),

@@ -7,13 +7,14 @@ import { type View, viewOfParsed } from '../../page/view/view.js';
 import { matchTrees } from '../match/match-trees.js';
 import { type NoisyValue, noisyValuesOf } from '../noise/noisy-values.js';
 import { chooseMasks } from './choose-masks.js';
-import { findClocks } from './clocks.js';
+import { type Clocks, findClocks } from './clocks.js';
 import type { FoundMask } from './found-mask.js';
 import { type MaskOptions, addNoise, maskOptions } from './mask-options.js';
 import { MAX_MASKS, assertEnoughIsLeft, assertFewNumbersVary, tooNoisyError } from './too-noisy.js';
 import { type Difference, elementMasks, isStructural, masksOfElement, valueMasks } from './wide-masks.js';
 
 const MAX_ROUNDS = 8;
+const NO_CLOCKS: Clocks = { values: [], selects: [] };
 
 /** Samples under their own rules and some more masks. */
 class MaskedSamples {
@@ -109,10 +110,15 @@ export function optionsForSamples(samples: PreparedPage[], now?: number): MaskOp
   const { masked, values } = maskWidely(new MaskedSamples(samples, []), true);
   const { views } = masked;
   assertFewNumbersVary(views[0]!, values);
-  const clocks = now === undefined ? { values: [], selects: [] } : findClocks(views[0]!.document, now);
-  const found = maskOptions(views, [...values, ...clocks.values]);
-  for (const wide of masked.masks) addNoise(found, [wide]);
-  for (const list of clocks.selects) addNoise(found, masksOfElement(list, views));
+  const optionsWith = (clocks: Clocks): MaskOptions => {
+    const options = maskOptions(views, [...values, ...clocks.values]);
+    for (const wide of masked.masks) addNoise(options, [wide]);
+    for (const list of clocks.selects) addNoise(options, masksOfElement(list, views));
+    return options;
+  };
+  const withClocks = optionsWith(now === undefined ? NO_CLOCKS : findClocks(views[0]!.document, now));
+  // A page with today's date in more places than could be reviewed is still worth recording.
+  const found = chooseMasks(withClocks).length > MAX_MASKS ? optionsWith(NO_CLOCKS) : withClocks;
   for (const wide of missingMasks(samples, chooseMasks(found))) addNoise(found, [wide]);
   return found;
 }

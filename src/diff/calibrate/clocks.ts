@@ -43,25 +43,23 @@ function timesIn(value: PageValue): Found[] {
   });
 }
 
-/** "09:00 to 17:00" */
-function isInRange({ value, span, text }: Found, all: Found[]): boolean {
+/** "09:00 to 17:00". `neighbours` are the times before and after it on the page. */
+function isInRange({ value, span, text }: Found, neighbours: (Found | undefined)[]): boolean {
   if (text.match(/\d:\d\d(?::\d\d)?/g)?.length === 2) return true;
-  return all.some((other) => {
-    if (other.value !== value || other.span === span) return false;
-    const between = value.text.slice(Math.min(span.end, other.span.end), Math.max(span.start, other.span.start));
-    return RANGE_MARK.test(between);
+  return neighbours.some((other) => {
+    if (other?.value !== value) return false;
+    return RANGE_MARK.test(value.text.slice(Math.min(span.end, other.span.end), Math.max(span.start, other.span.start)));
   });
 }
 
 function currentTimes(times: Found[], moment: Moment): Found[] {
   // On a timetable, or in a list of slots, some round time is always in the last half hour.
   const hasTimetable = times.some(({ bareClock }) => bareClock?.isRound && !moment.isRecent(bareClock));
-  const byValue = groupBy(times, ({ value }) => value);
-  return times.filter((found) => {
+  return times.filter((found, index) => {
     const { value, span, text, bareClock } = found;
     if (isSpanOfTime(text)) return UNDER_A_DAY.test(text) && isToldAsAge(value, span);
     if (!bareClock) return moment.isUnixTime(text) || moment.isToday(readTime(text));
-    return moment.isRecent(bareClock) && !(bareClock.isRound && hasTimetable) && !isInRange(found, byValue.get(value)!);
+    return moment.isRecent(bareClock) && !(bareClock.isRound && hasTimetable) && !isInRange(found, [times[index - 1], times[index + 1]]);
   });
 }
 

@@ -37,6 +37,8 @@ const PLACEHOLDER = String.raw`\[(?:time|token|hash|masked|generated-\d+)\]`;
 const HOLE_OR_BRACE = /(\{\{|\}\}|\{\w+\})/;
 const WORD_EDGE = { before: String.raw`(?<![a-z\d])`, after: String.raw`(?![a-z\d])` };
 
+const BASE64_EDGE = String.raw`(?<![\w+/-])`;
+
 /** Whether a value of the right form is also no word, nor mostly words, as a path or a slug is. */
 export function isRandomEnough(hole: Hole, value: string): boolean {
   if (hole === 'random') return !isWord(value);
@@ -94,7 +96,8 @@ function literalForm(text: string): string {
 function compile(literals: string[], holes: Hole[]): RegExp {
   const body = holes.map((hole, index) => `(${HOLE_FORMS[hole]}|${PLACEHOLDER})(${literalForm(literals[index + 1]!)})`);
   // No match starts or ends inside a word or a number.
-  const before = /^[a-z\d]|^$/i.test(literals[0]!) ? WORD_EDGE.before : '';
+  let before = /^[a-z\d]|^$/i.test(literals[0]!) ? WORD_EDGE.before : '';
+  if (literals[0] === '' && holes[0] === 'base64') before = BASE64_EDGE;
   const after = /[a-z\d]$|^$/i.test(literals.at(-1)!) ? WORD_EDGE.after : '';
   return new RegExp(`${before}(${literalForm(literals[0]!)})${body.join('')}${after}`, 'gid');
 }

@@ -38,7 +38,7 @@ export function isAcceptedAlready({ files, project }: Context, pending: Pending)
 }
 
 /** Makes the received output the golden. Answers why not, if it must not. */
-export function promote({ files, project }: Context, pending: Pending): string | undefined {
+export function promote({ files, project, warn }: Context, pending: Pending): string | undefined {
   if (pending.unreadable) return pending.outcome.reason!.replace(/\.$/, '');
   const paths = pathsOf(project, pending);
   if (!paths)
@@ -56,5 +56,6 @@ export function promote({ files, project }: Context, pending: Pending): string |
   }
   files.write(target, content);
   if (golden !== target) files.remove(golden);
+  for (const text of kindOfFile(target)!.warningsFor?.(content) ?? []) warn(`${pending.target}: ${text}`);
   return undefined;
 }

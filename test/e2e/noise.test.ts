@@ -161,7 +161,8 @@ test.each([
 test('recording and accepting warn of a credential, without printing it', async () => {
   let key = `AKIA${'Q7'.repeat(8)}`;
   const app = await shop(['a'], () => `${TEXT}<code>${key}</code>`);
-  const warning = /^Warning: golden\/shop\/a\.html: it holds what looks like an AWS access key on line 3\. Mask that before you commit it\.\n$/;
+  const warning =
+    /^Warning: golden\/shop\/a\.html: it holds what looks like an AWS access key on line 3\. Mask that before you commit it\.\n$/;
   expect((await record(app)).stderr).toMatch(warning);
   expect((await verify(app)).stderr).toBe('');
   key = `AKIA${'Z4'.repeat(8)}`;

@@ -1,6 +1,7 @@
 import { count } from '../../base/safe-text.js';
 import { changeLines } from '../../diff/describe/change-text.js';
 import { explain } from '../../diff/describe/explain.js';
+import { credentialsIn } from '../../page/built-in/credentials.js';
 import { splitGolden } from '../../page/parse/golden-header.js';
 import { type PreparedPage, goldenContent } from '../../page/prepare.js';
 import { goldenText, goldenViews, readGolden, unusedMaskHints } from '../../page/read-golden.js';

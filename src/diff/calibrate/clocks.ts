@@ -48,7 +48,9 @@ function isInRange({ value, span, text }: Found, neighbours: (Found | undefined)
   if (text.match(/\d:\d\d(?::\d\d)?/g)?.length === 2) return true;
   return neighbours.some((other) => {
     if (other?.value !== value) return false;
-    return RANGE_MARK.test(value.text.slice(Math.min(span.end, other.span.end), Math.max(span.start, other.span.start)));
+    return RANGE_MARK.test(
+      value.text.slice(Math.min(span.end, other.span.end), Math.max(span.start, other.span.start)),
+    );
   });
 }
 
@@ -59,7 +61,11 @@ function currentTimes(times: Found[], moment: Moment): Found[] {
     const { value, span, text, bareClock } = found;
     if (isSpanOfTime(text)) return UNDER_A_DAY.test(text) && isToldAsAge(value, span);
     if (!bareClock) return moment.isUnixTime(text) || moment.isToday(readTime(text));
-    return moment.isRecent(bareClock) && !(bareClock.isRound && hasTimetable) && !isInRange(found, [times[index - 1], times[index + 1]]);
+    return (
+      moment.isRecent(bareClock) &&
+      !(bareClock.isRound && hasTimetable) &&
+      !isInRange(found, [times[index - 1], times[index + 1]])
+    );
   });
 }
 

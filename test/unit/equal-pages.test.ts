@@ -73,3 +73,9 @@ test.for([
 ])('a streamed page is what a browser ends with: %s', ([, streamed, whole]) =>
   expect(normalize(streamed)).toBe(normalize(whole)),
 );
+
+test('an id that happens to be all digits is random when another of its shape is', () => {
+  const fields = (...ids) => ids.map((id) => `<label for="input-${id}">a</label><input id="input-${id}">`).join('');
+  expect(compare(fields('9f3ac41e', '07be52d8'), fields('12345678', 'c91d04a7')).changes).toEqual([]);
+  expect(compare(fields('12345678', '20240101'), fields('12345679', '20240101')).identical).toBe(false);
+});

@@ -1,4 +1,6 @@
 /** Random ids of no known library. The evidence is that the page itself refers to them. */
+import { groupBy } from '../../base/group-by.js';
+import { isWord } from '../masks/word.js';
 import { type Attribute, type Element, attributeOf } from '../tree/tree.js';
 import { UUID, readsAsName } from './rules/forms.js';
 
@@ -44,6 +46,16 @@ function idsIn({ name, value }: Attribute): string[] {
   return ID_REFERENCE.test(name) ? value.split(/\s+/) : Array.from(value.matchAll(FRAGMENT), ([, id]) => id!);
 }
 
+function shapeOf(part: string): string {
+  return isWord(part) ? part : '*'.repeat(part.length);
+}
+
+function randomPartsOfAlike(ids: string[]): string[] {
+  const parts = ids.map((id): string[] => id.match(CANDIDATE) ?? []);
+  const randomPlaces = new Set(parts.flatMap((own) => own.flatMap((part, place) => (isRandom(part) ? place : []))));
+  return parts.flatMap((own) => own.filter((_, place) => randomPlaces.has(place)));
+}
+
 /** The random parts of the ids that an element has and an attribute refers to. */
 export function referredRandomParts(elements: Element[]): Set<string> {
   const referred = new Set<string>();
@@ -54,5 +66,7 @@ export function referredRandomParts(elements: Element[]): Set<string> {
     }
   }
   const ids = elements.map((element) => attributeOf(element, 'id') ?? '').filter((id) => referred.has(id));
-  return new Set(ids.flatMap((id) => id.match(CANDIDATE)?.filter(isRandom) ?? []));
+  // Of many draws, some are all digits or all letters. They count when another id of the same shape is plainly random.
+  const partsByShape = groupBy(ids, (id) => replaceCandidates(id, shapeOf));
+  return new Set([...partsByShape.values()].flatMap(randomPartsOfAlike));
 }

@@ -81,7 +81,6 @@ export function differenceOf({
   changes,
   diff,
   suggestedMasks,
-  hasNoise,
   note,
 }: Explanation): Pick<Outcome, 'changes' | 'changeCount' | 'diff' | 'diffCut' | 'hints' | 'hasNoise'> {
   const lines = diff.split('\n');
@@ -94,6 +93,6 @@ export function differenceOf({
     diff: lines.slice(0, MAX_DIFF_LINES).join('\n'),
     diffCut: Math.max(0, lines.length - MAX_DIFF_LINES),
     hints,
-    hasNoise,
+    hasNoise: suggestedMasks.length > 0 || undefined,
   };
 }

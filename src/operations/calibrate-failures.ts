@@ -90,11 +90,15 @@ class Planner {
     const widest = noise.map((page) => chooseMasks(page));
     const quietViews = (): Iterable<View> => this.quietViews(goldens, failures, widest);
 
+    const durations = new Set(
+      noise.flatMap(({ options }) => options.flatMap(({ mask, isDuration }) => (isDuration ? mask : []))),
+    );
     const banned = new Set<string>();
     let { pages } = shareMasks(noise, quietViews);
     for (let round = 1; ; round++) {
-      const harmful = masksThatHideMore([...new Set(pages.flat().map(({ mask }) => mask))], quietViews());
-      for (const mask of harmful) banned.add(mask);
+      const chosen = [...new Set(pages.flat().map(({ mask }) => mask))].filter((mask) => !durations.has(mask));
+      const harmful = masksThatHideMore(chosen, quietViews());
+      for (const mask of harmful.keys()) banned.add(mask);
       if (harmful.size === 0 || round === MAX_ROUNDS) break;
       pages = pages.map((masks, index) =>
         masks.some(({ mask }) => harmful.has(mask)) ? chooseMasks(this.noiseOf(failures[index]!, banned)) : masks,

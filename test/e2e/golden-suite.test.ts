@@ -26,14 +26,14 @@ test.each([
   const recorded = await project.results([], { env });
   expect(recorded.tests).toEqual(PASSED);
   expect(recorded.output).toContain('added the mask #visits::text("{number}") to shop/orders');
-  expect(app.state.logins).toBe(2);
+  expect(app.state.logins).toBe(4);
   expect((await project.cli(['golden-verify', 'office'], { env })).code).toBe(0);
 
   Object.assign(app.state, { price: '$35', broken: '/home' });
   expect(await run()).toEqual({
     home: expect.stringContaining('HTTP status 500'),
     stock: expect.stringMatching(/"\$40" → "\$35"/),
-    orders: 'passed',
+    orders: expect.stringContaining('nav.trail'),
   });
 
   app.state.broken = '';

@@ -169,3 +169,13 @@ test('recording and accepting warn of a credential, without printing it', async 
   await verify(app);
   expect((await app.cli(['accept', '--all'])).stderr).toMatch(warning);
 });
+
+test('a query time that varied on one page is masked on all that show it', async () => {
+  let time = 1;
+  const app = await shop(
+    ['slow', 'quick'],
+    (id) => `${TEXT}<p class="ok">5 rows, took 0.000${id === 'slow' ? time++ : 1} seconds</p>`,
+  );
+  await record(app);
+  expect(manifestOf(app).mask).toEqual(['p.ok::text("took {number} seconds")']);
+});

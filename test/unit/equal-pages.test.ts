@@ -33,6 +33,10 @@ test.for([
   [styled('top:0;left:1px'), styled('left:1px;top:0')],
   [image('a,b.png 1x'), image('a, b.png 1x')],
   [head(meta('og:image', 1), meta('og:image', 2)), head(meta('og:image', 2), meta('og:image', 1))],
+  [
+    head(meta('og:image', 1), meta('og:image:width', 9), meta('og:image', 2)),
+    head(meta('og:image', 1), meta('og:image', 2), meta('og:image:width', 9)),
+  ],
   ['<div open="a">x</div>', '<div open="b">x</div>'],
   around('<div style="display: none">x</div>'),
   around('<div style="position:absolute">x</div>'),

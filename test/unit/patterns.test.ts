@@ -12,6 +12,8 @@ const hidden = (text, ...patterns) =>
 test.for([
   ['took {number} s', 'took 0.5 s, took 1,200 s, 7 s', 'took [masked] s, took [masked] s, 7 s'],
   ['{number} °C', 'from -3 °C to 5-7 °C', 'from [masked] °C to 5-[masked] °C'],
+  ['at {time}', 'at 1970-01-01 00:00', 'at 1970-01-01 00:00'],
+  ['#{random}', '#Error500 #Unbekannt', '#Error500 #Unbekannt'],
   [',{number},', 'a,1,b,2,', 'a,[masked],b,[masked],'],
   ['id={number}', 'uid=5 id=6 ID=7 id=8b', 'uid=5 id=[masked] ID=7 id=8b'],
   [

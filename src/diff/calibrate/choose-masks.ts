@@ -46,16 +46,16 @@ export function chooseMasks(page: MaskOptions, given: string[] = []): FoundMask[
     .map((option) => foundMask(option, valuesOf(page, option)));
 }
 
-/** Of these masks, those that hide something in one of the views. */
-export function masksThatHideMore(masks: string[], views: Iterable<View>): Set<string> {
-  const harmful = new Set<string>();
-  if (masks.length === 0) return harmful;
+/** For each of these masks that hides something in the views, in how many. */
+export function masksThatHideMore(masks: string[], views: Iterable<View>): Map<string, number> {
+  const reach = new Map<string, number>();
+  if (masks.length === 0) return reach;
   for (const view of views) {
     for (const mask of masks) {
-      if (!harmful.has(mask) && parseMasks([mask]).some((part) => hidesMore(part, view))) harmful.add(mask);
+      if (parseMasks([mask]).some((part) => hidesMore(part, view))) reach.set(mask, (reach.get(mask) ?? 0) + 1);
     }
   }
-  return harmful;
+  return reach;
 }
 
 interface Use {
@@ -69,18 +69,20 @@ interface Use {
  */
 export function shareMasks(pages: MaskOptions[], quietViews: (own: FoundMask[][]) => Iterable<View>): ChosenMasks {
   const allUses = pages.flatMap(({ options }, page) => options.map((option): Use => ({ page, option })));
-  const common = [...groupBy(allUses, ({ option }) => option.mask)].filter(([, uses]) => uses.length > 1);
-  const harmful = masksThatHideMore(
-    common.map(([mask]) => mask),
-    quietViews(pages.map((page) => chooseMasks(page))),
+  const common = [...groupBy(allUses, ({ option }) => option.mask).values()].filter(
+    (uses) => uses.length > 1 || uses[0]!.option.isDuration,
   );
-  const candidates = common.filter(([mask]) => !harmful.has(mask)).map(([, uses]) => uses);
+  const maskOf = (uses: Use[]): string => uses[0]!.option.mask;
+  const reach = masksThatHideMore(common.map(maskOf), quietViews(pages.map((page) => chooseMasks(page))));
+  const candidates = common.filter((uses) => !reach.has(maskOf(uses)) || uses[0]!.option.isDuration);
 
   const covered = pages.map(() => new Set<number>());
   const gain = ({ page, option }: Use): number => option.covers.filter((index) => !covered[page]!.has(index)).length;
   const totalGain = (uses: Use[]): number => {
     const gains = uses.map(gain).filter(Boolean);
-    return gains.length > 1 ? gains.reduce((sum, amount) => sum + amount) : 0;
+    const otherPages = reach.get(maskOf(uses)) ?? 0;
+    if (gains.length === 0 || gains.length + otherPages === 1) return 0;
+    return gains.reduce((sum, amount) => sum + amount, otherPages);
   };
   const shared: FoundMask[] = [];
   while (true) {

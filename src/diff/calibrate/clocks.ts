@@ -1,12 +1,11 @@
 /** Finds the times on a page that are "now". They are clocks, though they did not tick between two samples. */
 import { groupBy } from '../../base/group-by.js';
-import { parsePattern } from '../../page/masks/pattern.js';
+import { type Span, parsePattern } from '../../page/masks/pattern.js';
 import { words } from '../../page/tree/tag-traits.js';
-import { type Element, findAll } from '../../page/tree/tree.js';
-import type { Span } from '../../page/masks/pattern.js';
+import { type Element, attributeOf, findAll } from '../../page/tree/tree.js';
+import { type ClockTime, Moment, clockTime, readTime } from '../noise/current-time.js';
 import { isSpanOfTime, isToldAsAge } from '../noise/evidence.js';
 import { type NoisyValue, type PageValue, attributeName, attributeValues, ownLeaves } from '../noise/noisy-values.js';
-import { type ClockTime, Moment, clockTime, readTime } from './current-time.js';
 import { type DatePart, noiseOfPart, splitDates } from './split-dates.js';
 
 /** Drawings, in which any number may stand. */
@@ -55,17 +54,15 @@ function isInRange({ value, span, text }: Found, neighbours: (Found | undefined)
 }
 
 function currentTimes(times: Found[], moment: Moment): Found[] {
-  // On a timetable, or in a list of slots, some round time is always in the last half hour.
-  const hasTimetable = times.some(({ bareClock }) => bareClock?.isRound && !moment.isRecent(bareClock));
+  // On a timetable, or in a list of slots or of lengths, some time is always in the last half hour.
+  const kindOf = ({ value: { element } }: Found): string => `${element.name} ${attributeOf(element, 'class')}`;
+  const timetables = new Set(times.filter(({ bareClock }) => bareClock && !moment.isRecent(bareClock)).map(kindOf));
   return times.filter((found, index) => {
     const { value, span, text, bareClock } = found;
     if (isSpanOfTime(text)) return UNDER_A_DAY.test(text) && isToldAsAge(value, span);
     if (!bareClock) return moment.isUnixTime(text) || moment.isToday(readTime(text));
-    return (
-      moment.isRecent(bareClock) &&
-      !(bareClock.isRound && hasTimetable) &&
-      !isInRange(found, [times[index - 1], times[index + 1]])
-    );
+    if (timetables.has(kindOf(found)) || isInRange(found, [times[index - 1], times[index + 1]])) return false;
+    return bareClock.isRound ? /\d[:h]\d/.test(text) && moment.isThisMinute(bareClock) : moment.isRecent(bareClock);
   });
 }
 

@@ -4,7 +4,7 @@ import type { View } from '../../page/view/view.js';
 import { describeEdits } from '../describe/describe.js';
 import type { Edit, PlacedChange } from '../match/change.js';
 import { matchTrees } from '../match/match-trees.js';
-import { evidenceFor } from '../noise/evidence.js';
+import { looksLikeNoise } from '../noise/evidence.js';
 import { type NoisyValue, noisyValuesOfEdit } from '../noise/noisy-values.js';
 import { type MaskOptions, addNoise, maskOptions } from './mask-options.js';
 import { type DatePart, splitDates } from './split-dates.js';
@@ -42,8 +42,7 @@ export function failureNoise(
   const changes = describeEdits(edits, before, after);
   const oldParts = dateParts(before);
   const newParts = dateParts(after);
-  const isProven = (value: NoisyValue): boolean =>
-    value.spans.every((span) => ['time', 'random'].includes(evidenceFor(value, span)));
+  const isProven = (value: NoisyValue): boolean => value.spans.every((span) => looksLikeNoise(value, span, 'before'));
 
   const values: NoisyValue[] = [];
   const lists = new Set<Element>();

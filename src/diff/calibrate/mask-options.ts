@@ -1,12 +1,13 @@
 /** From the noise on one page to the masks that could hide it. */
 import { addTo } from '../../base/group-by.js';
 import { parseMasks } from '../../page/masks/masks.js';
+import type { Span } from '../../page/masks/pattern.js';
 import { type Element, findAll, sourceOf } from '../../page/tree/tree.js';
 import type { View } from '../../page/view/view.js';
 import { escapeName } from '../describe/selector-steps.js';
-import type { Span } from '../../page/masks/pattern.js';
 import { type NoiseByElement, namesThatVary, noiseUnder } from '../noise/coverage.js';
 import { endingsFor } from '../noise/endings.js';
+import { isDuration } from '../noise/evidence.js';
 import { type NoisyValue, attributeName } from '../noise/noisy-values.js';
 import type { VaryingSpan } from '../noise/varying-spans.js';
 import type { FoundMask } from './found-mask.js';
@@ -18,6 +19,8 @@ export interface MaskOption {
   mask: string;
   /** It hides a whole text or element. */
   whole: boolean;
+  /** It names a measured time by its words. That varies on other pages too, though their samples may agree. */
+  isDuration?: boolean;
   /** The pieces of noise that it hides, as indexes of `MaskOptions.noise`. */
   covers: number[];
 }
@@ -90,19 +93,22 @@ class OptionFinder {
   private optionsFor(value: NoisyValue, span: VaryingSpan): MaskOption[] {
     const near = [...this.selectors.candidates(sourceOf(value.element), 0)];
     for (const ending of endingsFor(value, span)) {
-      for (const selector of [...near, ...widestSelectors(value, ending)]) this.consider(selector, ending);
+      const isNamedDuration = isDuration(value, span) && /"[^{]*\p{L}[^{]*\{/u.test(ending);
+      for (const selector of [...near, ...widestSelectors(value, ending)])
+        this.consider(selector, ending, isNamedDuration);
     }
     return this.found.options.filter(({ covers }) => covers.includes(this.indexes.get(span)!));
   }
 
-  private consider(selector: string, ending: string): void {
+  private consider(selector: string, ending: string, isNamedDuration: boolean): void {
     const mask = selector + ending;
     if (this.tried.has(mask)) return;
     this.tried.add(mask);
     const elements = this.selectors.matches(selector)[0]!.flatMap((source) => this.copies.get(source) ?? []);
     const spans = noiseUnder(parseMasks([`*${ending}`])[0]!, elements, this.noise) ?? [];
     if (spans.length === 0) return;
-    this.found.options.push({ mask, whole: false, covers: spans.map((span) => this.indexes.get(span)!) });
+    const covers = spans.map((span) => this.indexes.get(span)!);
+    this.found.options.push({ mask, whole: false, covers, isDuration: isNamedDuration });
   }
 }
 

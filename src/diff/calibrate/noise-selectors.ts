@@ -71,8 +71,9 @@ export class NoiseSelectors {
     const anchor = closest(element.parent, (above) => above.name !== 'html' && selectors.nameOf(above) !== undefined);
     if (anchor) yield* tails.map((tail) => `${selectors.nameOf(anchor)} ${tail}`);
     const exact = selectors.of(element);
-    // Without the row's position, it matches one column of a table, or one part of each list item.
-    const everyRow = exact.replace(/(\b(?:tr|li)\S*?):nth-of-type\(\d+\)/, '$1');
-    yield* new Set([everyRow, exact]);
+    // Without the position of a row or an item, it matches one column of a table, or one part of each item.
+    const positions = [...exact.matchAll(/:nth-of-type\(\d+\)(?= )/g)];
+    for (const { 0: position, index } of positions) yield exact.slice(0, index) + exact.slice(index + position.length);
+    yield exact;
   }
 }

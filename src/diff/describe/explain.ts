@@ -11,8 +11,6 @@ export interface Explanation {
   changes: PlacedChange[];
   diff: string;
   suggestedMasks: string[];
-  /** Some changes are times or random values, which `calibrate --failures` would take. */
-  hasNoise?: boolean;
   note?: string;
 }
 
@@ -38,9 +36,7 @@ export function explainEdits(
   diff: string,
 ): Explanation {
   const changes = edits.length > 0 ? markKnockOn(describeEdits(edits, ...views)) : [wholePageChange(diff)];
-  const hints = maskHints(edits, views[1]);
-  const explanation: Explanation = { changes, diff, suggestedMasks: hints.masks };
-  if (hints.calibrates) explanation.hasNoise = true;
+  const explanation: Explanation = { changes, diff, suggestedMasks: maskHints(edits, views[1]) };
   if (coarse) explanation.note = COARSE;
   return explanation;
 }

@@ -5,19 +5,13 @@ import type { View } from '../../page/view/view.js';
 import type { Edit } from '../match/change.js';
 import { namesThatVary, noiseUnder } from '../noise/coverage.js';
 import { endingsFor } from '../noise/endings.js';
-import { type Evidence, evidenceFor } from '../noise/evidence.js';
+import { looksLikeNoise } from '../noise/evidence.js';
 import { type NoisyValue, noisyValuesOfEdit } from '../noise/noisy-values.js';
 import type { VaryingSpan } from '../noise/varying-spans.js';
 import { Selectors } from './selectors.js';
 
 const MAX_SUGGESTIONS = 5;
 const MAX_EXAMINED = 200;
-
-export interface MaskHints {
-  masks: string[];
-  /** `calibrate --failures` would take some of the edits. */
-  calibrates: boolean;
-}
 
 /** An edit of words alone is spared the patterns, which are slow to compile. */
 function mayBeNoise({ values }: Edit): boolean {
@@ -35,21 +29,20 @@ function endingFor(value: NoisyValue, span: VaryingSpan, all: NoisyValue[]): str
   });
 }
 
-export function maskHints(edits: Edit[], after: View): MaskHints {
-  const noisy: { values: NoisyValue[]; evidence: Evidence[] }[] = [];
+export function maskHints(edits: Edit[], after: View): string[] {
+  const noisy: NoisyValue[][] = [];
   for (const edit of edits.slice(0, MAX_EXAMINED)) {
     const values = edit.after?.origin && mayBeNoise(edit) ? noisyValuesOfEdit(edit, 'after') : undefined;
-    const evidence = values?.flatMap((value) => value.spans.map((span) => evidenceFor(value, span)));
-    if (values && !evidence!.includes('none')) noisy.push({ values, evidence: evidence! });
+    if (values?.every((value) => value.spans.every((span) => looksLikeNoise(value, span, 'after')))) noisy.push(values);
     if (noisy.length === MAX_SUGGESTIONS) break;
   }
   // A selector must not rest on a name that varies.
-  const varying = noisy.flatMap(({ values }) => values.flatMap(namesThatVary));
+  const varying = noisy.flat().flatMap(namesThatVary);
   const selectors = new Selectors(after.page.document, ({ value }) => !varying.includes(value));
-  const masks = noisy.flatMap(({ values }) => {
+  const masks = noisy.flatMap((values) => {
     const selector = selectors.of(sourceOf(values[0]!.element));
     const endings = values.flatMap((value) => value.spans.flatMap((span) => endingFor(value, span, values) ?? []));
     return endings.map((ending) => selector + ending);
   });
-  return { masks: [...new Set(masks)], calibrates: noisy.some(({ evidence }) => !evidence.includes('duration')) };
+  return [...new Set(masks)];
 }

@@ -39,7 +39,7 @@ function keepingBase64(split: Splitter): Splitter {
 /** Each takes a value apart in another way. The first that fits all versions is used. */
 function compileSplitters(): Splitter[] {
   const { time, uuid, number } = HOLE_FORMS;
-  const whole = (forms: string[]): string => String.raw`(?<![a-z\d])(?:${forms.join('|')})(?![a-z\d])`;
+  const whole = (forms: string[]): string => String.raw`(?<![a-z\d])(?:${forms.join('|')})(?![a-z\d]|\.\d)`;
   const word = String.raw`[a-z]{0,20}\d{1,20}\.\d{1,20}[a-z]{1,3}(?![a-z\d])|[a-z\d]+|\s+|[^]`;
   const by = (source: string): Splitter => {
     const pieces = new RegExp(source, 'gi');
@@ -59,8 +59,8 @@ function numberInside(values: string[], start: number): VaryingSpan | undefined 
   return { start: from, end: from + digits.length, hole: 'number', values: parts.map((part) => part![2]!) };
 }
 
-function spanFor(values: string[], start: number): VaryingSpan | undefined {
-  const hole = HOLES.find((candidate) => values.every((value) => fitsHole(candidate, value)));
+function spanFor(values: string[], start: number, isAge = false): VaryingSpan | undefined {
+  const hole = HOLES.find((candidate) => values.every((value) => fitsHole(candidate, value, isAge)));
   const whole = hole && { start, end: start + values[0]!.length, hole, values };
   const isPlain = hole === 'time' || hole === 'uuid' || hole === 'number';
   return isPlain ? whole : (numberInside(values, start) ?? whole);
@@ -92,7 +92,10 @@ function spansBy(splitter: Splitter, versions: string[]): VaryingSpan[] | undefi
   for (const [index, piece] of first.entries()) {
     if (split.some((pieces) => pieces[index] !== piece)) {
       const values = split.map((pieces) => pieces[index]!);
-      const span = values.every(isPlainlyBase64) ? spanInBase64(values, start) : spanFor(values, start);
+      const isAge = first[index + 2] === 'ago';
+      // "took 2 seconds" is a measured time, and the next may have a fraction.
+      if (!isAge && first.length > 1 && values.every((value) => /^\d+\ssec/.test(value))) return undefined;
+      const span = values.every(isPlainlyBase64) ? spanInBase64(values, start) : spanFor(values, start, isAge);
       if (!span) return undefined;
       spans.push(span);
     }

@@ -1,22 +1,29 @@
 /** Random ids of no known library. The evidence is that the page itself refers to them. */
 import { groupBy } from '../../base/group-by.js';
-import { isWord } from '../masks/word.js';
+import { isShapedLikeName, isWord } from '../masks/word.js';
 import { type Attribute, type Element, attributeOf } from '../tree/tree.js';
-import { UUID, readsAsName } from './rules/forms.js';
+import { UUID } from './rules/forms.js';
 
 /** Attributes whose value is a list of ids. */
 export const ID_REFERENCE: RegExp =
   /^(?:for|form|list|headers|popovertarget|commandfor|aria-(?:activedescendant|controls|describedby|details|errormessage|flowto|labelledby|owns))$/;
 
-const CANDIDATE = new RegExp(`(?<![A-Za-z\\d])(?:${UUID}|[A-Za-z\\d]{7,64})(?![A-Za-z\\d])`, 'gi');
+/** 21 characters of both cases that end an id. */
+const NANOID = String.raw`(?=[\w-]{21}(?![\w-]))(?=(?:[a-z\d_-]*[A-Z]){3})(?=(?:[A-Z\d_-]*[a-z]){3})[\w-]{21}`;
+const ANY_UUID = `${UUID}|${UUID.replaceAll('a-f', 'A-F')}`;
+const CANDIDATE = new RegExp(String.raw`(?<![A-Za-z\d])(?:${ANY_UUID}|${NANOID}|[A-Za-z\d]{7,64})(?![A-Za-z\d])`, 'g');
+const WHOLE_UUID = new RegExp(`^(?:${ANY_UUID})$`);
 const FRAGMENT = /#([\w:.-]+)/g;
 
 /** `9f3ac41e` and `k3x9q2m` are random. `20240101`, `address2`, `row1col2` and `B07XJ8C8F5` are not. */
 function isRandom(part: string): boolean {
-  if (part.includes('-')) return true;
+  if (WHOLE_UUID.test(part)) return true;
   if (/^[\da-f]{8,}$/.test(part)) return /[a-f]/.test(part) && /\d/.test(part);
-  const isScrambled = /[a-z]\d+[a-z]|^\d+[a-z]+\d|[A-Z]{2}[a-z]+[A-Z]{2}|[a-z][A-Z]\d*[a-z]?[A-Z\d]+[a-z]/.test(part);
-  return isScrambled && !readsAsName(part);
+  if (!/[a-z]/.test(part)) return false;
+  if (isShapedLikeName(part)) return /^[a-z]{8}/.test(part) && /[^aeiouy\d]{6}|q[^u\d]/.test(part);
+  const groups: string[] = part.match(/[A-Z]?[a-z]+|[A-Z]+(?![a-z])/g) ?? [];
+  const inWords = groups.filter((group) => group.length > 2 && isWord(group)).join('');
+  return inWords.length * 4 < groups.join('').length * 3;
 }
 
 /** Replaces each part of an id that could be random. */
@@ -25,7 +32,7 @@ export function replaceCandidates(ids: string, replace: (part: string) => string
 }
 
 export function holdsRandomPart(id: string): boolean {
-  return /[\dA-Z]/.test(id) && (id.match(CANDIDATE)?.some(isRandom) ?? false);
+  return /[a-z\d]{7}|[A-Z]/.test(id) && (id.match(CANDIDATE)?.some(isRandom) ?? false);
 }
 
 /** A plain link to a fragment is no evidence, since it is as often the permanent link of a record. */

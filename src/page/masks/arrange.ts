@@ -20,7 +20,9 @@ function isResourceHint(node: Node): node is Element {
 
 /** Tags of one name keep their order: of two `og:image` tags, the first is shown. A charset has no name, and leads. */
 function metaKey(meta: Element): string {
-  return META_KEYS.map((key) => attributeOf(meta, key) ?? '').join('');
+  const name = META_KEYS.map((key) => attributeOf(meta, key) ?? '').join('');
+  // `og:image:width` belongs to the `og:image` before it.
+  return /^(?:og|twitter):(?:image|video|audio|player)/.exec(name)?.[0] ?? name;
 }
 
 /** Meta tags go first and resource hints last. A hint that is repeated fetches nothing more. */

@@ -28,18 +28,21 @@ const ENDINGS_HELP = {
 const STRING = String.raw`"(?:[^"\\]|\\[^])*"|'(?:[^'\\]|\\[^])*'`;
 /** An ending with a pattern, or else a string, which is passed over. css-what does not read strings in an ending. */
 const PATTERN_ENDING = new RegExp(
-  String.raw`::(text\(|attr\(\s*([^\s,()]+)\s*,)\s*(${STRING})\s*\)|${STRING}|\\[^]`,
+  String.raw`::(text\(|attr\(\s*(${STRING}|[^\s,()]+)\s*,)\s*(${STRING})\s*\)|${STRING}|\\[^]`,
   'gi',
 );
 const MAX_CACHED_MASKS = 1000;
 const cache = new Map<string, Mask[]>();
 
 const unquoted = (text: string): string => text.replace(/^(["'])(.*)\1$/s, '$2');
+const unescaped = (text: string): string => unquoted(text).replace(/\\(["'\\])/g, '$1');
+const inQuotes = (text: string): string => `"${text.replace(/["\\]/g, '\\$&')}"`;
 
 /** A pattern's ending as a mask spells it. */
 export function patternEnding(pattern: string, attribute?: string): string {
-  const quoted = `"${pattern.replace(/["\\]/g, '\\$&')}"`;
-  return attribute === undefined ? `::text(${quoted})` : `::attr(${attribute}, ${quoted})`;
+  if (attribute === undefined) return `::text(${inQuotes(pattern)})`;
+  // Templates have names such as `(click)`.
+  return `::attr(${/^[^\s,()'"\\]+$/.test(attribute) ? attribute : inQuotes(attribute)}, ${inQuotes(pattern)})`;
 }
 
 /** Takes the patterns out of a mask, and leaves `::pattern(INDEX)` for each. */
@@ -47,8 +50,8 @@ function liftPatterns(source: string): { rest: string; endings: Ending[] } {
   const endings: Ending[] = [];
   const rest = source.replace(PATTERN_ENDING, (whole, kind?: string, name?: string, quoted?: string) => {
     if (!kind) return whole;
-    const pattern = parsePattern(unquoted(quoted!).replace(/\\(["'\\])/g, '$1'));
-    endings.push({ hides: name ? 'attr pattern' : 'text pattern', name: unquoted(name ?? ''), pattern });
+    const pattern = parsePattern(unescaped(quoted!));
+    endings.push({ hides: name ? 'attr pattern' : 'text pattern', name: unescaped(name ?? ''), pattern });
     return `::pattern(${endings.length - 1})`;
   });
   return { rest, endings };

@@ -1,5 +1,6 @@
 /** Literal text with typed holes, such as `took {number} seconds`. Only what fills a hole is hidden. */
-import { ANY_TIME, TIME } from './times.js';
+import { ANY_TIME } from './time-hole.js';
+import { TIME } from './times.js';
 import { isWord } from './word.js';
 
 /** From the narrowest to the widest. */
@@ -39,22 +40,35 @@ const WORD_EDGE = { before: String.raw`(?<![a-z\d])`, after: String.raw`(?![a-z\
 
 const BASE64_EDGE = String.raw`(?<![\w+/-])`;
 
-/** Whether a value of the right form is also no word, nor mostly words, as a path or a slug is. */
-export function isRandomEnough(hole: Hole, value: string): boolean {
-  if (hole === 'random') return !isWord(value);
-  if (hole !== 'base64') return true;
-  const wordy = value.split(/[^a-z]+/i).filter((part) => part.length > 2 && isWord(part));
-  return wordy.join('').length * 2 < value.length;
+/** Also a capitalized one of another language, or with a number: `Unbekannt`, `Error500`. */
+function mayBeWord(value: string): boolean {
+  const stem = /^([A-Z][a-z]{4,})\d{0,3}$/.exec(value)?.[1];
+  return isWord(value) || (stem !== undefined && stem.replace(/[^aeiouy]/gi, '').length * 4 >= stem.length);
 }
 
-export function fitsHole(hole: Hole, value: string): boolean {
-  return wholeForm(hole).test(value) && isRandomEnough(hole, value);
+/** The share of a value's characters that stand in words, as in a path or a slug. */
+export function shareOfWords(value: string): number {
+  const wordy = value.split(/[^a-z]+/i).filter((part) => part.length > 2 && isWord(part));
+  return wordy.join('').length / value.length;
+}
+
+/** Whether a value of the right form is also what the hole stands for, and no sign of a fault. */
+function isOfItsKind(hole: Hole, value: string): boolean {
+  // A time that is missing often shows as the start of Unix time.
+  if (hole === 'time') return !/(?<!\d)(?:1969|1970)(?!\d)/.test(value);
+  if (hole === 'random') return !mayBeWord(value);
+  return hole !== 'base64' || (!mayBeWord(value) && shareOfWords(value) < 0.5);
+}
+
+/** `isAge` says that "ago" follows, without which `2d` is no time. */
+export function fitsHole(hole: Hole, value: string, isAge = false): boolean {
+  return wholeForm(hole).test(isAge ? `${value} ago` : value) && isOfItsKind(hole, value);
 }
 
 const wholeForms = new Map<Hole, RegExp>();
 
 function wholeForm(hole: Hole): RegExp {
-  const form = wholeForms.get(hole) ?? new RegExp(`^(?:${HOLE_FORMS[hole]})$`, 'i');
+  const form = wholeForms.get(hole) ?? new RegExp(`^(?:${HOLE_FORMS[hole]})(?: ago)?$`, 'i');
   wholeForms.set(hole, form);
   return form;
 }
@@ -112,8 +126,7 @@ export function parsePattern(source: string): Pattern {
     // The forms of the holes ignore case, and the text between them must not.
     if (!literals.every((text, index) => sameText(text, match[index * 2 + 1]!))) return undefined;
     const values = holes.map((_, index) => match[index * 2 + 2]!);
-    if (!values.every((value, index) => value.startsWith('[') || isRandomEnough(holes[index]!, value)))
-      return undefined;
+    if (!values.every((value, index) => value.startsWith('[') || isOfItsKind(holes[index]!, value))) return undefined;
     return holes.map((hole, index) => {
       const [start, end] = match.indices![index * 2 + 2]!;
       return { start, end, hole };

@@ -23,3 +23,10 @@ export function isWord(text: string): boolean {
   if (MISSING_VALUE.test(text)) return true;
   return WORD_CASE.test(text) && text.split(/(?<=[a-z])(?=[A-Z])/).every((part) => readsAsEnglish(part.toLowerCase()));
 }
+
+const TYPED_NAME = /^(?:[A-Z]?[a-z]+(?:[A-Z][a-z]{2,})*(?:[A-Z]{2,3})?)?\d*$/;
+
+/** Whether it has the shape of a name in any language: `topnav`, `PostgreSQL`, `adresZeile2`. */
+export function isShapedLikeName(text: string): boolean {
+  return TYPED_NAME.test(text);
+}

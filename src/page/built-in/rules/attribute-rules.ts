@@ -121,6 +121,7 @@ export const ATTRIBUTE_RULES: AttributeRule[] = [
     placeholder: TOKEN,
   },
   { producer: 'Turbo Streams', attribute: /^signed-stream-name$/, varies: /(?<=--)[\da-f]{40,64}$/, placeholder: HASH },
+  { producer: 'Highcharts containers', attribute: /^data-highcharts-chart$/, varies: /^\d+$/, placeholder: HASH },
   { producer: 'Inertia', attribute: /^data-page$/, varies: /(?<=,"version":")[\da-f]{32}(?=")/, placeholder: HASH },
   {
     producer: 'Astro islands',

@@ -56,6 +56,7 @@ export const ID_RULES: IdRule[] = [
     start: '(?:mui|radix|downshift|react-select|react-tabs|tippy)-',
     rest: String.raw`\d+`,
   },
+  { producer: 'Recharts', start: 'recharts', rest: String.raw`\d+(?=-clip)` },
   { producer: 'React Aria', start: 'react-aria', rest: String.raw`\d*-\d+|\d+` },
   {
     producer: 'Headless UI, Reka UI',

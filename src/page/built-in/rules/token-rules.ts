@@ -37,6 +37,7 @@ export const TOKEN_RULES: TokenRule[] = [
     form: ANY_TOKEN,
   },
   { producer: 'SharePoint', name: /^__REQUESTDIGEST$/, form: /^0x[\dA-F]{64,},\d\d \w{3} \d{4} [\d:]{8} -0000$/ },
+  { producer: 'gorilla/csrf, Ring', name: /^(?:gorilla\.csrf\.Token|__anti-forgery-token)$/, form: ANY_TOKEN },
   { producer: 'Umbraco', name: /^ufprt$/, form: LONG_RANDOM },
   { producer: 'Jakarta Faces', name: /^(?:javax|jakarta)\.faces\.ViewState$/, form: ANY_TOKEN },
   { producer: 'Apereo CAS', name: /^execution$/, form: new RegExp(`^${UUID}_[\\w+/=-]{16,}$`) },

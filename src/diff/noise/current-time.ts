@@ -1,4 +1,5 @@
 /** Whether a date, a clock time or a Unix time is that of a given moment. */
+import { MONTH_NAMES } from '../../page/masks/calendar-names.js';
 
 const MINUTE = 60_000;
 const DAY = 24 * 60 * MINUTE;
@@ -8,11 +9,9 @@ const RECENT = 30 * MINUTE;
 const AHEAD = 2 * MINUTE;
 const ZONES = Array.from({ length: 23 }, (_, index) => (index - 10) * 60 * MINUTE);
 
-const MONTHS = 'jan|ene f[eé][bv] m[aä]r a[pvb]r ma[iy] jun|juin jul|juil a[uog][guûo] sep o[ck]t nov d[eéi][cz]'
-  .split(' ')
-  .map((start) => new RegExp(`^(?:${start})`, 'i'));
-const CLOCK = /(\d\d?)(?:[:h](\d\d)(?::(\d\d)(?:[.,]\d+)?)?(?:\s?([ap])\.?m)?|\s?([ap])\.?m)(?:\.?\s?[+-]\d\d:?\d\d)?/i;
-const COMPACT = /^(\d{4})(\d\d)(\d\d)(?:T?(\d\d)(\d\d)(\d\d)?Z?)?$/;
+const CLOCK =
+  /(\d\d?)(?:[:h](\d\d)(?::(\d\d)(?:[.,]\d+)?)?(?:\s?([ap])\.?m)?|\s?([ap])\.?m)(?:\.?\s?(?:GMT|UTC)?[+-]\d\d:?\d\d)?/i;
+const COMPACT = /^(\d{4})-?(\d\d)-?(\d\d)(?:[-_T]?(\d\d)[-_]?(\d\d)[-_]?(?:\d\d)?Z?)?$/;
 
 export interface ClockTime {
   /** Milliseconds since midnight. */
@@ -33,7 +32,7 @@ export function clockTime(hour: number, minute: number, second?: number): ClockT
 }
 
 export function readTime(time: string): WrittenTime {
-  const text = time.replace(
+  const text = decodeURIComponent(time).replace(
     COMPACT,
     (_whole, ...[year, month, day, hour, minute]: (string | undefined)[]) =>
       `${year}-${month}-${day}${hour ? ` ${hour}:${minute}` : ''}`,
@@ -41,9 +40,11 @@ export function readTime(time: string): WrittenTime {
   const [whole = '', hours, minutes = '0', seconds, halfAfterMinutes, halfAfterHour] = CLOCK.exec(text) ?? [];
   const half = (halfAfterMinutes ?? halfAfterHour)?.toLowerCase();
   const hour = half ? (Number(hours) % 12) + (half === 'p' ? 12 : 0) : Number(hours);
-  const rest = text.replace(whole, ' ').replaceAll('%20', ' ');
-  // The last name is the month's: "mardi" comes before it.
-  const months = (rest.match(/\p{L}{3,}/gu) ?? []).map((name) => MONTHS.findIndex((form) => form.test(name)) + 1);
+  const rest = text.replace(whole, ' ');
+  // The last name is the month's: a weekday such as "mar." comes before it.
+  const months = (rest.match(/\p{L}{3,}/gu) ?? []).map(
+    (name) => MONTH_NAMES.findIndex((names) => names.has(name.toLowerCase())) + 1,
+  );
   return {
     date: (rest.match(/\d+/g) ?? []).map(Number),
     month: months.findLast(Boolean),
@@ -57,7 +58,7 @@ function isDay({ date, month: named }: WrittenTime, day: Date): boolean {
   const month = day.getUTCMonth() + 1;
   const ofMonth = day.getUTCDate();
   const orders = named
-    ? [[ofMonth], [ofMonth, year], [year, ofMonth]]
+    ? [[ofMonth], [ofMonth, year], [ofMonth, year % 100], [year, ofMonth]]
     : [year, year % 100].flatMap((written) => [
         [written, month, ofMonth],
         [month, ofMonth, written],
@@ -85,16 +86,24 @@ export class Moment {
     return this.zones.some((zone) => this.isRecentIn(zone, clock));
   }
 
+  /** For a round time, which is more often one that someone chose. */
+  isThisMinute(clock: ClockTime): boolean {
+    return this.zones.some((zone) => this.isRecentIn(zone, clock, AHEAD));
+  }
+
   isToday(time: WrittenTime): boolean {
     const isDayIn = (zone: number): boolean =>
       [this.now, this.now - RECENT].some((at) => isDay(time, new Date(at + zone)));
-    if (this.zones.some(isDayIn)) return true;
-    // A server in another zone may be on another day. Its clock time tells which zone that is.
     const { clock } = time;
+    // A round time later today is that of an event.
+    const isAhead = (zone: number): boolean =>
+      clock?.isRound === true && clock.sinceMidnight > (this.now + zone + AHEAD) % DAY;
+    if (this.zones.some((zone) => isDayIn(zone) && !isAhead(zone))) return true;
+    // A server in another zone may be on another day. Its clock time tells which zone that is.
     return clock !== undefined && !clock.isRound && ZONES.some((zone) => isDayIn(zone) && this.isRecentIn(zone, clock));
   }
 
-  private isRecentIn(zone: number, { sinceMidnight }: ClockTime): boolean {
-    return (this.now + zone + AHEAD - sinceMidnight) % DAY <= RECENT + AHEAD;
+  private isRecentIn(zone: number, { sinceMidnight }: ClockTime, within = RECENT): boolean {
+    return (this.now + zone + AHEAD - sinceMidnight) % DAY <= within + AHEAD;
   }
 }

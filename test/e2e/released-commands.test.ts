@@ -75,7 +75,5 @@ describe.for(RELEASES)('the command line of %s', (release) => {
 
 /** Calibration now hides only the number in a text, which corrects a result and breaks no program. */
 function withNarrowerMasks(values) {
-  if (!values.candidates) return values;
-  const narrower = (masks) => masks.map((mask) => mask.replace(/::text$/, '::text("{number}")'));
-  return { ...values, candidates: narrower(values.candidates), applied: narrower(values.applied) };
+  return JSON.parse(JSON.stringify(values).replaceAll('::text"', String.raw`::text(\"{number}\")"`));
 }

@@ -83,3 +83,8 @@ test('an id that happens to be all digits is random when another of its shape is
   expect(compare(fields('9f3ac41e', '07be52d8'), fields('12345678', 'c91d04a7')).changes).toEqual([]);
   expect(compare(fields('12345678', '20240101'), fields('12345679', '20240101')).identical).toBe(false);
 });
+
+test('a style may hold a picture of some megabytes', () => {
+  const url = `url('data:image/png;base64,${'AAAA'.repeat(2e6)}')`;
+  expect(compare(styled(`background:${url}`), styled(`background: ${url};`)).identical).toBe(true);
+});

@@ -51,9 +51,9 @@ export const BOOLEAN_ATTRIBUTES: Map<string, Set<string>> = new Map(
 /** Lists and code, in which a line break with its indentation is one space. */
 const REFLOWED = words('sizes media d points transform viewBox rel accept allow');
 
-/** Strings, URLs, comments and escapes, in which spaces count, or else a run of anything else. */
-const STYLE_PART =
-  /("(?:[^"\\]|\\[^])*"?|'(?:[^'\\]|\\[^])*'?|url\(\s*[^\s"')][^)]*\)?|\/\*[^]*?(?:\*\/|$)|\\[^]?)|(?:(?!url\(\s*[^\s"')]|\/\*)[^"'\\])+/gi;
+/** Strings, URLs, comments and escapes, in which spaces count. */
+const STYLE_LITERAL =
+  /("[^"\\]*(?:\\[^][^"\\]*)*"?|'[^'\\]*(?:\\[^][^'\\]*)*'?|url\(\s*[^\s"')][^)]*\)?|\/\*[^]*?(?:\*\/|$)|\\[^]?)/i;
 const AFTER_MARK: Record<string, string> = { ':': ': ', ';': '; ', ',': ', ', '/': ' / ', '!': ' !' };
 
 /** A URL ends at a space, or at commas before one. Its descriptors end at a comma. */
@@ -75,7 +75,9 @@ function evenlySpaced(css: string): string {
 /** `color:red ;margin:0;` becomes `color: red; margin: 0`. */
 function canonicalStyle(style: string): string {
   return style
-    .replace(STYLE_PART, (part, literal?: string) => (literal ? onOneLine(part) : evenlySpaced(part)))
+    .split(STYLE_LITERAL)
+    .map((part, index) => (index % 2 === 1 ? onOneLine(part) : evenlySpaced(part)))
+    .join('')
     .replace(/^;? ?|(?<!\\);? ?$/g, '');
 }
 

@@ -22,6 +22,7 @@ test.for([
   ['© §', YEAR, YEAR + 1],
   ['Query took § seconds', '0.0001', '0.0023'],
   ['Salt: §', 'm6lthP', 'zKUInK'],
+  ['Salt: §', 'H2W3M9', 'njIDix'],
   ['<a href="/feed?u=§">x</a>', ...HASHES],
   ['<b class="css-§">x</b>', '1xq21a5', 'yhig7o'],
   ['<img src="/fetch.php?tok=§&media=a.png">', 'e2694a', '0b7f13'],

@@ -76,12 +76,18 @@ function looksRandom(value: PageValue, { hole, start, values }: VaryingSpan): bo
   if ((namesMedia(value) && !isSecret) || !differThroughout(values)) return false;
   if (hole === 'uuid') return true;
   const isName = value.place === 'class' || value.place === 'id' || value.place === 'for';
-  return values.every((drawn) => {
+  const { length } = values[0]!;
+  const sameLength = values.every((drawn) => drawn.length === length);
+  if (hole === 'hex') {
+    const isColour = before.endsWith('#') && length <= 8 && value.place !== 'href';
+    return sameLength && !isColour && length >= (isSecret ? 6 : MIN_HEX_LENGTH);
+  }
+  const isDrawn = (drawn: string): boolean => {
     const mixesCase = /[a-z]/.test(drawn) && /[A-Z]/.test(drawn);
-    if (hole !== 'hex') return looksDrawn(drawn, mixesCase || isName || isSecret ? 6 : 8);
-    const isColour = before.endsWith('#') && drawn.length <= 8 && value.place !== 'href';
-    return !isColour && drawn.length >= (isSecret ? 6 : MIN_HEX_LENGTH) && drawn.length === values[0]!.length;
-  });
+    return looksDrawn(drawn, mixesCase || isName || isSecret ? 6 : 8);
+  };
+  // A short draw may happen to look like a name or a code. Its length then tells.
+  return sameLength ? values.some(isDrawn) : values.every(isDrawn);
 }
 
 /** Whether a clock could have shown one value and then the other. */

@@ -1,8 +1,9 @@
 /** Finds the times on a page that are "now". They are clocks, though they did not tick between two samples. */
 import { groupBy } from '../../base/group-by.js';
-import { type Span, parsePattern } from '../../page/masks/pattern.js';
+import { parsePattern } from '../../page/masks/pattern.js';
 import { words } from '../../page/tree/tag-traits.js';
 import { type Element, attributeOf, findAll } from '../../page/tree/tree.js';
+import type { Span } from '../../page/masks/holes.js';
 import { type ClockTime, Moment, clockTime, readTime } from '../noise/current-time.js';
 import { isSpanOfTime, isToldAsAge } from '../noise/evidence.js';
 import { type NoisyValue, type PageValue, attributeName, attributeValues, ownLeaves } from '../noise/noisy-values.js';

@@ -1,10 +1,10 @@
 /** From the noise on one page to the masks that could hide it. */
 import { addTo } from '../../base/group-by.js';
 import { parseMasks } from '../../page/masks/masks.js';
-import type { Span } from '../../page/masks/pattern.js';
 import { type Element, findAll, sourceOf } from '../../page/tree/tree.js';
 import type { View } from '../../page/view/view.js';
 import { escapeName } from '../describe/selector-steps.js';
+import type { Span } from '../../page/masks/holes.js';
 import { type NoiseByElement, namesThatVary, noiseUnder } from '../noise/coverage.js';
 import { endingsFor } from '../noise/endings.js';
 import { isDuration } from '../noise/evidence.js';

@@ -17,8 +17,12 @@ const MAX_EXAMINED = 200;
 function mayBeNoise({ values }: Edit): boolean {
   const [before, after] = values ?? [];
   if (before == null || after == null) return false;
+  const known = new Set(before.split(/[^\p{L}\d]+/u));
+  const fresh = after.split(/[^\p{L}\d]+/u).filter((word) => !known.has(word));
   const digits = (value: string): string => value.replace(/\D+/g, '');
-  return digits(before) !== digits(after) || /\b(?:ago|now)\b|[a-z][A-Z]{2}/.test(after);
+  return (
+    digits(before) !== digits(after) || fresh.some((word) => /\d|[a-z][A-Z]{2}|^(?:ago|now|minute|hour)$/.test(word))
+  );
 }
 
 /** The first ending that hides the span, and nothing of its element that did not change. */

@@ -1,8 +1,9 @@
 import { hideParameter } from '../../page/masks/hide-values.js';
 import type { Ending, Mask } from '../../page/masks/masks.js';
-import { MASKED, type Span } from '../../page/masks/pattern.js';
+import { MASKED } from '../../page/masks/pattern.js';
 import { type Element, findAll } from '../../page/tree/tree.js';
 import type { View } from '../../page/view/view.js';
+import type { Span } from '../../page/masks/holes.js';
 import { spansUnder, valuesUnder } from './endings.js';
 import { type NoisyValue, attributeName } from './noisy-values.js';
 import type { VaryingSpan } from './varying-spans.js';

@@ -3,7 +3,7 @@ import { type Ending, patternEnding } from '../../page/masks/masks.js';
 import { literal } from '../../page/masks/pattern.js';
 import { TIME, hideTimes, timeSpans } from '../../page/masks/times.js';
 import type { Element } from '../../page/tree/tree.js';
-import type { Span } from '../../page/masks/pattern.js';
+import type { Span } from '../../page/masks/holes.js';
 import { type NoisyValue, type PageValue, attributeName, attributeValues, ownLeaves } from './noisy-values.js';
 import type { VaryingSpan } from './varying-spans.js';
 

@@ -1,5 +1,5 @@
 /** Whether a span that changed between two runs is noise by its look. It may as well be an edit, so the bar is high. */
-import { type Span, shareOfWords } from '../../page/masks/pattern.js';
+import { shareOfWords, type Span } from '../../page/masks/holes.js';
 import { AGE, AGE_IN_WORDS } from '../../page/masks/time-hole.js';
 import { isShapedLikeName } from '../../page/masks/word.js';
 import { words } from '../../page/tree/tag-traits.js';

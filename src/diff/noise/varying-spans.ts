@@ -1,6 +1,6 @@
 /** Finds the pieces in which several versions of one value differ, and the hole that each of them fits. */
-import { HOLES, HOLE_FORMS, fitsHole } from '../../page/masks/pattern.js';
-import type { Span } from '../../page/masks/pattern.js';
+import { HOLES, HOLE_FORMS, fitsHole, type Span } from '../../page/masks/holes.js';
+import { parsePattern } from '../../page/masks/pattern.js';
 
 /** A span of the first version, with what stands there in each. */
 export interface VaryingSpan extends Span {
@@ -15,40 +15,46 @@ const BASE64_RUN = String.raw`(?:[\w+/-]|%2[bBfF])+(?:=(?![\w%+/-])|==|%3[dD]){0
 
 type Splitter = (value: string) => string[];
 
-let splitters: Splitter[] | undefined;
-
 /** A few samples of it may happen to have no `-` or `/`, or as many of them each. The next will not. */
 function isPlainlyBase64(text: string): boolean {
   return text.length >= MIN_BASE64_LENGTH && /[a-z]/.test(text) && /[A-Z]/.test(text) && fitsHole('base64', text);
 }
 
-function keepingBase64(split: Splitter): Splitter {
-  const runs = new RegExp(BASE64_RUN, 'g');
+function base64Runs(value: string): Pick<Span, 'start' | 'end'>[] {
+  const runs = [...value.matchAll(new RegExp(BASE64_RUN, 'g'))].filter(([run]) => isPlainlyBase64(run));
+  return runs.map(({ 0: run, index }) => ({ start: index, end: index + run.length }));
+}
+
+/** A splitter that leaves in one piece each stretch that `find` finds. */
+function keeping(find: (value: string) => Pick<Span, 'start' | 'end'>[], split: Splitter): Splitter {
   return (value) => {
     const pieces: string[][] = [];
     let from = 0;
-    for (const { 0: run, index } of value.matchAll(runs)) {
-      if (!isPlainlyBase64(run)) continue;
-      pieces.push(split(value.slice(from, index)), [run]);
-      from = index + run.length;
+    for (const { start, end } of find(value)) {
+      pieces.push(split(value.slice(from, start)), [value.slice(start, end)]);
+      from = end;
     }
     return [...pieces, split(value.slice(from))].flat();
   };
 }
 
-/** Each takes a value apart in another way. The first that fits all versions is used. */
-function compileSplitters(): Splitter[] {
-  const { time, uuid, number } = HOLE_FORMS;
-  const whole = (forms: string[]): string => String.raw`(?<![a-z\d])(?:${forms.join('|')})(?![a-z\d]|\.\d)`;
-  const word = String.raw`[a-z]{0,20}\d{1,20}\.\d{1,20}[a-z]{1,3}(?![a-z\d])|[a-z\d]+|\s+|[^]`;
-  const by = (source: string): Splitter => {
-    const pieces = new RegExp(source, 'gi');
-    return (value) => value.match(pieces) ?? [];
-  };
-  // "2 seconds" is an age, and "1.5 seconds" is none.
-  const byWords = [by(`${whole([uuid, time, number])}|${word}`), by(`${whole([uuid, number])}|${word}`)];
-  return [...byWords.map(keepingBase64), ...byWords, by(`${BASE64_RUN}|[^]`)];
+function by(source: string): Splitter {
+  const pieces = new RegExp(source, 'gi');
+  return (value) => value.match(pieces) ?? [];
 }
+
+const WHOLE_VALUE = String.raw`(?<![a-z\d])(?:${HOLE_FORMS.uuid}|${HOLE_FORMS.number})(?![a-z\d]|\.\d)`;
+const byWords = by(String.raw`${WHOLE_VALUE}|[a-z]{0,20}\d{1,20}\.\d{1,20}[a-z]{1,3}(?![a-z\d])|[a-z\d]+|\s+|[^]`);
+const byTimes = keeping(parsePattern('{uuid}').spansIn, keeping(parsePattern('{time}').spansIn, byWords));
+
+/** Each takes a value apart in another way, and the first that fits all versions is used. "1.5 seconds" is no time. */
+const SPLITTERS = [
+  keeping(base64Runs, byTimes),
+  keeping(base64Runs, byWords),
+  byTimes,
+  byWords,
+  by(`${BASE64_RUN}|[^]`),
+];
 
 /** `12ms` and `40ms`, or `row7` and `row8`: the same letters around a number. */
 function numberInside(values: string[], start: number): VaryingSpan | undefined {
@@ -107,8 +113,7 @@ function spansBy(splitter: Splitter, versions: string[]): VaryingSpan[] | undefi
 /** Undefined when more differs than holes can take, such as a word. */
 export function varyingSpans(versions: string[]): VaryingSpan[] | undefined {
   if (versions.some(({ length }) => length > MAX_LENGTH)) return undefined;
-  splitters ??= compileSplitters();
-  for (const splitter of splitters) {
+  for (const splitter of SPLITTERS) {
     const spans = spansBy(splitter, versions);
     if (spans) return spans;
   }

@@ -13,8 +13,7 @@ const WEEKDAY = String.raw`(?![a-z]{2}\s)${anyOf(WEEKDAY_NAMES)}\.?,?\s`;
 
 /** A name such as "out" or "set" is a month only beside a year. */
 const MORE_FORMS = [
-  String.raw`(?:${DAY}\.?\s(?:de\s)?)?${MONTH},?\s(?:de\s)?${YEAR}`,
-  String.raw`[0-3]?\d[-/]${MONTH}[-/](?:${YEAR}|\d\d)(?::${CLOCK})?`,
+  String.raw`(?:${DAY}\.?[\s/-](?:de\s)?)?${MONTH}(?:(?:,?\s(?:de\s)?|[-/])${YEAR}(?::${CLOCK})?|(?<=\d[-/][a-z]{3})[-/]\d\d)`,
   String.raw`[0-3]?\d\.\s[01]?\d\.\s${YEAR}|${YEAR}\.\s[01]?\d\.\s[0-3]?\d|${YEAR}년\s?\d\d?월\s?\d\d?일`,
   // As they stand in a file's name.
   String.raw`${YEAR}-?[01]\d-?[0-3]\d[-_T][0-2]\d[-_]?[0-5]\d[-_]?[0-5]\d`,
@@ -29,7 +28,7 @@ const COMPACT_DATE = String.raw`20[2-4]\d(?:(?:0[1-9]|1[0-2])(?:[0-3]\d(?:T?[0-2
 
 /** A date or a clock time, and the one that belongs to it, as in "Dec. 25, 2026 at 9:05 am". */
 const JOINER = String.raw`,?\s(?:(?:at|à|um|om|às|alle|a las|kl\.|@|-)\s)?|\+|%20|T`;
-const DATE_OR_CLOCK = String.raw`(?:${CALENDAR_FORM}(?:(?:${JOINER})${CALENDAR_FORM})?|${COMPACT_DATE})(?!\d)`;
+const DATE_OR_CLOCK = String.raw`(?:${CALENDAR_FORM}(?:(?:${JOINER})(?:${CALENDAR_FORMS.join('|')}))?|${COMPACT_DATE})(?!\d)`;
 
 const AGE_UNIT = String.raw`(?:se[ck](?:ond[eo]?|unde|undo)?|segundo|min(?:ut[eo])?|hour|hr|heure|stunde|hora|day|jour|tage?|d[ií]a|week|semaine|woche|semana|month|mois|monate?|mes(?:es)?|year|ann[ée]e|jahre?|año)[sn]?`;
 const ROUGHLY = String.raw`(?:(?:about|over|almost|nearly|less than|half|environ|moins d[e']|etwa|weniger als|menos de)\s?)?`;

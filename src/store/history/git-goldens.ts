@@ -1,9 +1,13 @@
-/** The files of the golden folder that differ from a git revision, committed or not. */
-import { resolve } from 'node:path';
-import { RenderLoopError } from '../../base/errors.js';
+/** The config and the files of the golden folder that differ from a git revision, committed or not. */
+import { join, relative, resolve } from 'node:path';
+import { RenderLoopError, attempt, isRenderLoopError } from '../../base/errors.js';
 import type { Context } from '../../config/context.js';
 import { projectPath } from '../../config/project.js';
-import { git } from '../../system/git.js';
+import { fs } from '../../system/files.js';
+import { Repository } from '../../system/repository.js';
+import { committedFiles, readObjects } from './committed-files.js';
+import { forkPoint } from './fork-point.js';
+import { type WorkingFile, elsewhereError, realName, workingFiles } from './working-files.js';
 
 /** A file's two versions. `path` starts at the project root. */
 export interface Versions {
@@ -12,63 +16,98 @@ export interface Versions {
   after: Buffer | null;
 }
 
-/** Where the branch left `base`, as a pull request compares. What `base` gained since is not this branch's change. */
-function forkPoint(root: string, base: string): string {
-  if (!git(root, ['rev-parse', '--git-dir']))
-    throw new RenderLoopError('GIT', `${root} is not in a git repository, or git is not installed.`);
-  const commit = git(root, ['rev-parse', '--verify', '--quiet', '--end-of-options', `${base}^{commit}`])
-    ?.toString()
-    .trim();
-  if (!commit)
-    throw new RenderLoopError(
-      'GIT',
-      `git knows no revision ${JSON.stringify(base)}. Check the name; in CI, fetch it first (fetch-depth: 0).`,
-    );
-  return git(root, ['merge-base', commit, 'HEAD'])?.toString().trim() ?? commit;
+interface Comparison {
+  context: Context;
+  repository: Repository;
+  commit: string;
 }
 
-/** Reads many old files through one process. */
-function oldContents(root: string, commit: string, paths: string[]): (Buffer | null)[] {
-  const output = git(root, ['cat-file', '--batch'], paths.map((path) => `${commit}:./${path}\n`).join(''));
-  if (!output)
-    throw new RenderLoopError('GIT', `git could not read the goldens of ${commit}. Fetch that commit and try again.`);
-  let at = 0;
-  return paths.map(() => {
-    const lineEnd = output.indexOf('\n', at);
-    const size = /^[\da-f]+ blob (\d+)$/.exec(output.toString('utf8', at, lineEnd))?.[1];
-    at = lineEnd + 1 + (size === undefined ? 0 : Number(size) + 1);
-    return size === undefined ? null : output.subarray(lineEnd + 1, at - 1);
-  });
+/** A file that the commit has, or the work tree, or both. */
+interface Listed {
+  path: string;
+  /** Git's name, by which it picks its filters. */
+  name: string;
+  oldId?: string;
+  now?: WorkingFile;
 }
 
-export function changedSince({ files, project: { root } }: Context, base: string, places: string[]): Versions[] {
-  const commit = forkPoint(root, base);
-  const names = (args: string[]): string[] => {
-    const output = git(root, ['--literal-pathspecs', ...args, '-z', '--', ...places]);
-    if (!output)
-      throw new RenderLoopError(
-        'GIT',
-        `git could not list ${places.join(' and ')}. Check that they are inside the repository.`,
-      );
-    return output.toString().split('\0');
-  };
-  const top = resolve(root, git(root, ['rev-parse', '--show-cdup'])!.toString().trim());
-  const listed = [
-    ...names(['diff', '--name-only', '--no-renames', '--no-relative', commit]),
-    ...names(['ls-files', '--others', '--exclude-standard', '--full-name']),
-  ];
-  const paths = [...new Set(listed)]
-    .filter((name) => name && !name.includes('\n'))
-    .map((name) => projectPath({ root }, resolve(top, name)))
-    .sort();
-  return oldContents(root, commit, paths).map((before, index) => {
-    const path = paths[index]!;
-    // Git LFS stores a pointer; its filter gives the content.
-    const pointer = before?.subarray(0, 23).toString() === 'version https://git-lfs';
-    return {
-      path,
-      before: (pointer && git(root, ['cat-file', '--filters', `${commit}:./${path}`])) || before,
-      after: files.read(resolve(root, path)),
-    };
+/** Both sides of an absolute path. Undefined when the repository does not hold it. */
+function listPlace(comparison: Comparison, place: string): { listed: Listed[]; submodules: string[] } | undefined {
+  const { context, repository, commit } = comparison;
+  const { files, project } = context;
+  const asNamed = repository.nameOf(resolve(fs.realpathSync.native(project.root), relative(project.root, place)));
+  const start = fs.existsSync(place) ? realName(repository, place) : asNamed;
+  if (start === undefined) return undefined;
+  const { found, submodules } = workingFiles(files, repository, start);
+  const old = committedFiles(repository, { commit, name: asNamed ?? start }, (path) =>
+    realName(repository, join(place, path)),
+  );
+  const listed = [...new Set([...old.keys(), ...found.keys()])].map((path) => ({
+    path: projectPath(project, join(place, path)),
+    name: found.get(path)?.name ?? [start, path].filter(Boolean).join('/'),
+    oldId: old.get(path),
+    now: found.get(path),
+  }));
+  return { listed, submodules };
+}
+
+/** "No golden changed" must not come from looking in the wrong place. */
+function listGoldens(comparison: Comparison): Listed[] {
+  const { context, repository, commit } = comparison;
+  const { goldenDir } = context.project;
+  const place = listPlace(comparison, goldenDir);
+  if (!place) throw elsewhereError(context.files, goldenDir);
+  for (const name of place.submodules) {
+    if (repository.entries(['diff', '--name-only', '--ignore-submodules=none', commit], name).length > 0)
+      throw elsewhereError(context.files, join(repository.top, name));
+  }
+  if (place.submodules.length > 0 || place.listed.some(({ path }) => path !== projectPath(context.project, goldenDir)))
+    return place.listed;
+  throw new RenderLoopError(
+    'NO_REFERENCE',
+    `git sees no goldens in ${goldenDir}. Run this in the project's folder or use --golden-dir, and check that .gitignore lets them in.`,
+  );
+}
+
+/** Git works out the ids that the index lacks, so line endings and LFS count as they would in a commit. */
+function differing(repository: Repository, listed: Listed[]): Listed[] {
+  const unsure = listed.filter(({ oldId, now }) => oldId && now && !now.id);
+  const input = unsure.map(({ name }) => `./${name}\n`).join('');
+  const ids = repository.lines(['hash-object', '--stdin-paths'], { input });
+  const hashed = new Map(unsure.map((file, index) => [file, ids[index]]));
+  return listed.filter((file) => !file.oldId || file.oldId !== (file.now?.id ?? hashed.get(file)));
+}
+
+/** The content of each file that has an id. */
+function contents(
+  repository: Repository,
+  listed: Listed[],
+  idOf: (file: Listed) => string | undefined,
+): Map<Listed, Buffer> {
+  const wanted = listed.filter(idOf).map((file) => ({ file, path: file.path, id: idOf(file)! }));
+  const entries = readObjects(repository, wanted).map((bytes, index): [Listed, Buffer] => {
+    const { file, id } = wanted[index]!;
+    if (bytes.subarray(0, 23).toString() !== 'version https://git-lfs') return [file, bytes];
+    // Git LFS stores a pointer; its filter gives the content. Without that, the file is still reported as changed.
+    const filtered = attempt(() => repository.run(['cat-file', '--filters', `--path=${file.name}`, id]));
+    return [file, isRenderLoopError(filtered) ? bytes : filtered];
   });
+  return new Map(entries);
+}
+
+export function changedSince(context: Context, base: string): Versions[] {
+  const { files, project, env } = context;
+  const repository = new Repository(project.root, env);
+  const comparison = { context, repository, commit: forkPoint(repository, base) };
+  const listed = [...listGoldens(comparison), ...(listPlace(comparison, project.configPath)?.listed ?? [])];
+  const byPath = new Map(listed.map((file) => [file.path, file]));
+  const sorted = [...byPath.keys()].sort().map((path) => byPath.get(path)!);
+  const changed = differing(repository, sorted);
+  const before = contents(repository, changed, ({ oldId }) => oldId);
+  const leftOut = contents(repository, changed, ({ now }) => (now?.onlyInIndex ? now.id : undefined));
+  return changed.map((file) => ({
+    path: file.path,
+    before: before.get(file) ?? null,
+    after: leftOut.get(file) ?? files.read(resolve(project.root, file.path)),
+  }));
 }

@@ -1,4 +1,4 @@
-import { RenderLoopError, ownError } from '../../base/errors.js';
+import { ownError } from '../../base/errors.js';
 import { addTo } from '../../base/group-by.js';
 import type { GoldenFile } from '../../check/golden-kind.js';
 import { kindOfFile, withoutExtension } from '../../check/kinds/all.js';
@@ -6,7 +6,6 @@ import { type Outcome, plainOutcome } from '../../check/outcome.js';
 import type { Context } from '../../config/context.js';
 import { type Project, projectPath } from '../../config/project.js';
 import { type IllustratedReport, type Pictures, type Report, emptyReport } from '../../format/report.js';
-import { git } from '../../system/git.js';
 import { type Versions, changedSince } from './git-goldens.js';
 import { addedRules } from './hiding-rules.js';
 import { findRenames } from './renames.js';
@@ -14,15 +13,6 @@ import { findRenames } from './renames.js';
 interface GitReportOptions {
   base: string;
   withPictures: boolean;
-}
-
-/** "No golden changed" must not come from looking in the wrong place. */
-function refuseUnseenFolder({ root, goldenDir }: Project, folder: string): void {
-  if (git(root, ['--literal-pathspecs', 'ls-files', '--', folder])?.length) return;
-  throw new RenderLoopError(
-    'NO_REFERENCE',
-    `git sees no goldens in ${goldenDir}. Run this in the project's folder or use --golden-dir, and check that .gitignore lets them in.`,
-  );
 }
 
 /** What became of one golden that was added or changed. */
@@ -56,8 +46,7 @@ async function compareVersions(
 export async function gitReport(context: Context, options: GitReportOptions): Promise<IllustratedReport> {
   const { project } = context;
   const folder = projectPath(project, project.goldenDir) || '.';
-  const changed = changedSince(context, options.base, [folder, projectPath(project, project.configPath)]);
-  if (!changed.some(({ path }) => path.startsWith(`${folder}/`))) refuseUnseenFolder(project, folder);
+  const changed = changedSince(context, options.base);
   const nameOf = ({ path }: Versions): string => withoutExtension(path.replace(`${folder}/`, ''));
 
   const goldens = changed.filter(({ path }) => kindOfFile(path));

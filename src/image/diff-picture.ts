@@ -1,7 +1,9 @@
 import pixelmatch from 'pixelmatch';
 import { type Box, type Plane, type Size, boxMask, createPlane, fillBox } from './geometry.js';
+import { lineUp } from './line-up.js';
 import { palettePng, type Rgb } from './palette-png.js';
 import { changedBands, copyWithAlpha, sharedPart, toEightBits, type Raster } from './raster.js';
+import { spotsInPlace, spotsText } from './spots.js';
 
 export interface DiffInput {
   before: Raster;
@@ -125,11 +127,10 @@ function createCanvas({ before, after, maxPixels }: DiffInput): Plane {
   return canvas;
 }
 
-/** The after image faded, changed pixels red, regions outlined in blue, unshared parts orange, ignored ones green. */
-export function drawDiff(input: DiffInput): Promise<Uint8Array> {
+/** `input` holds 8-bit images. `gaps` are the rows that were copied from one into the other. */
+function draw(input: DiffInput, gaps: Box[]): Plane {
+  const { before, after } = input;
   const canvas = createCanvas(input);
-  const before = toEightBits(input.before);
-  const after = toEightBits(input.after);
   const shared = sharedPart(before, after);
   const { width, height } = shared[1];
   const toTheRight = { x: width, y: 0, width: Infinity, height };
@@ -139,9 +140,24 @@ export function drawDiff(input: DiffInput): Promise<Uint8Array> {
     drawFaded(canvas, image, { part: below, firstShade: UNSHARED });
   }
   drawFaded(canvas, after, { part: { x: 0, y: 0, width, height }, firstShade: SHARED });
+  for (const part of gaps) drawFaded(canvas, after, { part, firstShade: UNSHARED });
   for (const part of input.ignore) drawFaded(canvas, shared[1], { part, firstShade: IGNORED });
   for (const region of input.regions) drawOutline(canvas, region);
   // The changes come last, so that no outline hides a change.
   drawChanges(canvas, shared, input);
-  return palettePng(canvas, PALETTE);
+  return canvas;
+}
+
+/**
+ * The after image faded, changed pixels red, regions outlined in blue, unshared parts orange, ignored ones green.
+ * Rows that only moved up or down are compared where they went.
+ */
+export function drawDiff(given: DiffInput): Promise<Uint8Array> {
+  const input = { ...given, before: toEightBits(given.before), after: toEightBits(given.after) };
+  const lined = input.regions.length > 0 ? lineUp(input) : undefined;
+  if (!lined) {
+    const spots = spotsInPlace(input.regions, [input.before, input.after]);
+    return palettePng(draw(input, []), PALETTE, spotsText(spots));
+  }
+  return palettePng(draw({ ...input, ...lined, regions: lined.spots }, lined.gaps), PALETTE, spotsText(lined.spots));
 }

@@ -19,8 +19,12 @@ function chunk(type: string, body: Uint8Array): Buffer {
   return bytes;
 }
 
-/** A PNG from one palette index per pixel. */
-export async function palettePng({ data: indexes, width, height }: Plane, palette: Rgb[]): Promise<Uint8Array> {
+/** A PNG from one palette index per pixel. `text` is the body of a tEXt chunk. */
+export async function palettePng(
+  { data: indexes, width, height }: Plane,
+  palette: Rgb[],
+  text: string,
+): Promise<Uint8Array> {
   const header = Buffer.alloc(13);
   header.writeUInt32BE(width);
   header.writeUInt32BE(height, 4);
@@ -33,6 +37,7 @@ export async function palettePng({ data: indexes, width, height }: Plane, palett
     SIGNATURE,
     chunk('IHDR', header),
     chunk('PLTE', Buffer.from(palette.flat())),
+    chunk('tEXt', Buffer.from(text, 'latin1')),
     chunk('IDAT', compressed),
     chunk('IEND', Buffer.alloc(0)),
   ]);

@@ -25,6 +25,13 @@ export interface GoldenFile {
   bytes: Buffer;
 }
 
+/** The two sides of one outcome, as far as they are at hand. */
+export interface Contents {
+  before?: Buffer;
+  after?: Buffer;
+  diffPicture?: Uint8Array;
+}
+
 /** What a golden would hold, and the end of its file name. */
 export interface Recording {
   content: string | Uint8Array;

@@ -32,6 +32,8 @@ export interface GoldenStore {
   /** The names of the files in the folder of a golden's name. */
   filesBeside(name: string): string[];
   keepPending(outcome: Outcome, received: ReceivedOutput): Outcome;
+  /** Keeps both sides of an update for the report, if it can. */
+  keepReplaced(received: ReceivedOutput): void;
   /** With `passed`, it leaves what another test received: that one still fails. */
   clearPending(file: string, passed?: Origin): void;
 }
@@ -80,6 +82,7 @@ export function applyUpdatePolicy(target: Target, found: Outcome, received: Rece
   if (!missing) store.write(file, content);
   else if (!store.create(file, content)) return 'raced';
   if (replaces) store.remove(replaces);
+  if (!missing) store.keepReplaced(received);
   store.clearPending(file);
   return { ...outcome, status: missing ? 'written' : 'updated', golden: store.locate(file), reason: undefined };
 }

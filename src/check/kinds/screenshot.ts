@@ -54,7 +54,7 @@ async function compareImages(shot: Screenshot, golden: GoldenFile, updating: boo
     const { comparison, diffPicture } = await inspectImages(golden.bytes, shot.bytes, shot.options, labels);
     if (comparison.pass) return { matches: true };
     const image = imageDifference(comparison, await shot.elementsAt?.(comparison.regions));
-    return { matches: false, image, diffPicture: updating ? undefined : await diffPicture() };
+    return { matches: false, image, diffPicture: await diffPicture() };
   } catch (error) {
     // An update replaces a damaged golden, once the received image proves sound.
     if (updating && ownError(error).code === 'BAD_IMAGE') return { matches: false };

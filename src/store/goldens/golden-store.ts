@@ -1,9 +1,10 @@
 import { dirname, join } from 'node:path';
-import { RenderLoopError } from '../../base/errors.js';
+import { RenderLoopError, attempt } from '../../base/errors.js';
 import type { GoldenStore } from '../../check/policy.js';
 import { LOCAL_FOLDER, type Project, projectPath } from '../../config/project.js';
 import { type Files, entriesOf, fs } from '../../system/files.js';
 import { PendingFolder } from './pending.js';
+import { ReplacedGoldens } from './replaced.js';
 
 /** Two paths that differ only in case are one file on macOS and Windows. */
 function refuseCaseTwin(files: Files, folder: string, file: string): void {
@@ -30,6 +31,7 @@ export function goldenStore(files: Files, { root, goldenDir }: Pick<Project, 'ro
   const pathOf = (file: string): string => join(goldenDir, file);
   const locate = (file: string): string => projectPath({ root }, pathOf(file));
   const pending = new PendingFolder(files, join(root, LOCAL_FOLDER));
+  const replaced = new ReplacedGoldens(files, join(root, LOCAL_FOLDER));
   return {
     locate,
     read: (file) => files.read(pathOf(file)),
@@ -41,6 +43,7 @@ export function goldenStore(files: Files, { root, goldenDir }: Pick<Project, 'ro
     remove: (file) => files.remove(pathOf(file)),
     filesBeside: (name) => entriesOf(dirname(pathOf(name))),
     keepPending: (outcome, received) => pending.keep(locate(received.file), outcome, received),
+    keepReplaced: (received) => void attempt(() => replaced.keep(locate(received.file), received)),
     clearPending: (file, passed) => pending.clear(locate(file), passed),
   };
 }

@@ -154,7 +154,8 @@ export class PendingFolder {
     return join(this.folder, received.slice(LOCAL_FOLDER.length));
   }
 
-  private read(received: string): Pending | undefined {
+  /** The note of the output at this path from the project root. */
+  read(received: string): Pending | undefined {
     const place = { path: this.pathOf(received), folder: this.folder };
     const path = place.path + NOTE_SUFFIX;
     const note = attempt(() => {

@@ -8,14 +8,17 @@ import { type Origin, type Outcome, findingKey, isFailure, testKey } from '../..
 import type { Context } from '../../config/context.js';
 import { LOCAL_FOLDER } from '../../config/project.js';
 import { fs } from '../../system/files.js';
+import { gitCommit } from '../../system/git.js';
 import type { FileContext } from '../../system/lock.js';
 import { type Pending, PendingFolder, discardPending, receivedPath, unknownFailure } from '../goldens/pending.js';
 import { isAcceptedAlready } from '../goldens/promote.js';
+import { ReplacedGoldens } from '../goldens/replaced.js';
 import { RUN_FILE, type RunRecord, emptyRecord, readRunRecord, writeRunRecord } from './run-record.js';
 
 const OUTPUT_GONE = 'This check failed, and its pending output is gone. Run it again.';
 
-export interface LastRun extends Pick<RunRecord, 'passed' | 'shard' | 'unclaimed'> {
+export interface LastRun
+  extends Pick<RunRecord, 'passed' | 'shard' | 'unclaimed'>, Partial<Pick<RunRecord, 'endedAt' | 'commit'>> {
   /** Those that did not simply pass. */
   outcomes: Outcome[];
 }
@@ -76,6 +79,7 @@ export function readLastRun(context: Context, folder: string): LastRun | null {
   const tests = new Map(record.outcomes.map((outcome) => [findingKey(outcome), outcome.test]));
   return {
     ...record,
+    endedAt: found?.endedAt ?? notes.reduce((latest, { at }) => Math.max(latest, at), 0),
     passed: record.passed + (notes.length - open.length) + (gone.length - lost.length),
     outcomes: [
       ...record.outcomes
@@ -112,6 +116,7 @@ function carriedOver(root: string, earlier: Outcome[], run: Pick<EndedRun, 'outc
 export function recordRun(context: FileContext, root: string, run: EndedRun): void {
   const { files } = context;
   const folder = join(root, LOCAL_FOLDER);
+  const commit = gitCommit(root) ?? undefined;
   files.makeIgnoredFolder(folder);
   writeRunRecord(context, folder, () => {
     // A new run is the cure for a record that cannot be read.
@@ -126,7 +131,9 @@ export function recordRun(context: FileContext, root: string, run: EndedRun): vo
       else noted.add(finding);
     }
     pending.forgetCleared();
-    const record: RunRecord = { ...emptyRecord(), shard: run.shard, unclaimed: run.unclaimed };
+    const updated = run.outcomes.flatMap(({ status, golden }) => (status === 'updated' && golden ? golden : []));
+    new ReplacedGoldens(files, folder).keepOnly(updated);
+    const record: RunRecord = { ...emptyRecord(), commit, shard: run.shard, unclaimed: run.unclaimed };
     for (const outcome of run.outcomes) {
       if (outcome.status === 'passed') record.passed++;
       else if (outcome.pending && noted.has(findingKey(outcome))) record.waiting.push(outcome.pending.received);

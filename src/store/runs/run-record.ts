@@ -21,6 +21,8 @@ export interface Shard {
 export interface RunRecord {
   /** Unix milliseconds. */
   endedAt: number;
+  /** The short hash of the commit that was checked out. */
+  commit?: string;
   passed: number;
   shard?: Shard;
   unclaimed: Unclaimed[];
@@ -34,6 +36,7 @@ const HEAD = {
   version: 1,
   schema: v.object({
     endedAt: v.number(),
+    commit: v.optional(v.string()),
     passed: v.number(),
     outcomes: v.number(),
     shard: v.optional(v.object({ index: v.number(), count: v.number() })),

@@ -1,10 +1,11 @@
 import { resolve } from 'node:path';
 import * as v from 'valibot';
-import { processContext } from '../src/api/process-context.js';
+import { processContext, runningTestFile } from '../src/api/process-context.js';
 import { usageError } from '../src/base/errors.js';
 import { settings } from '../src/base/validate.js';
 import type { Context } from '../src/config/context.js';
 import { POSITIVE, TEXT, readOptions } from '../src/config/schemas.js';
+import { startFoldersOf } from '../src/store/goldens/test-roots.js';
 import { readManifest } from '../src/suite/manifest.js';
 import { fs } from '../src/system/files.js';
 import { SuiteCase } from './core/arguments.js';
@@ -27,10 +28,11 @@ export interface TestDeclarer {
   expect(this: void, value: unknown): { toMatchGolden(): unknown };
 }
 
-/** From the working directory, or else from the project root. */
-function manifestPath(context: Context, file: string): string {
-  const path = context.files.resolve(file);
-  return fs.existsSync(path) ? path : resolve(context.root, file);
+/** From the working directory, from the project root, or else from a folder above the test file. */
+function manifestPath({ files, root }: Context, file: string): string {
+  const testFile = runningTestFile();
+  const folders = [files.cwd, root, ...(testFile ? startFoldersOf(files, testFile) : [])];
+  return folders.map((folder) => resolve(folder, file)).find((path) => fs.existsSync(path)) ?? resolve(root, file);
 }
 
 export function declareSuite({ describe, test, expect }: TestDeclarer, file: string, given?: GoldenSuiteOptions): void {

@@ -1,9 +1,8 @@
 /** The one file that touches Jest's private members. Each is looked for before it is used. */
-import { relative } from 'node:path';
 import type { RunningTest } from '../src/operations/check/request.js';
-import { RUN_FOLDER_VARIABLE, postToFile } from '../src/store/runs/run-channel.js';
+import { postToFile } from '../src/store/runs/run-channel.js';
 import { type Host, type Tally, tallyOf } from './core/host.js';
-import { runnerId, updateMode } from './runner-process.js';
+import { postedRoot, runFolder, runnerId, updateMode } from './runner-process.js';
 
 interface Entry {
   type: 'test' | 'describeBlock';
@@ -35,7 +34,6 @@ export interface JestState {
 
 const ids = new Map<Entry, number>();
 const outsideJest = {};
-const inJest = process.env.JEST_WORKER_ID !== undefined;
 
 /** Jest keeps its tests under a symbol of the global object. Before 30.5 that is the only way to tell them apart. */
 function circus(): Circus | undefined {
@@ -97,16 +95,14 @@ export function jestHost(state: JestState, watch: (check: () => void, hasHooks: 
       modifier: state.isNot ? 'not' : undefined,
     },
     fileRun: snapshotState ?? outsideJest,
-    updateCommand: (path) => (inJest && snapshotState ? `npx jest ${path} -u` : 'run again with RENDERLOOP_UPDATE=1'),
     report(outcome, root) {
       const tally = entry?.failing ? undefined : tallyOf(outcome);
       // One counted mismatch fails the whole run, also when the test caught it.
       if (tally === 'unmatched' && entry) atTestEnd(() => (entry.errors?.length === 0 ? undefined : count(tally)));
       else if (tally) count(tally);
       const [testName, retry] = typeof test === 'string' ? [null, 0] : [test.name, test.attempt - 1];
-      const folder = process.env[RUN_FOLDER_VARIABLE];
-      if (!folder || !testPath) return;
-      postToFile(folder, { outcome, root: relative(process.cwd(), root), retry, testPath, project, testName });
+      if (!runFolder || !testPath) return;
+      postToFile(runFolder, { outcome, root: postedRoot(root), retry, testPath, project, testName });
     },
     atTestEnd,
   };

@@ -1,46 +1,61 @@
 /** Makes the checks in the process of the test. */
-import { dirname, resolve } from 'node:path';
-import { processContext } from '../src/api/process-context.js';
+import { resolve } from 'node:path';
+import { processContext, warnOnce } from '../src/api/process-context.js';
 import { andThen } from '../src/base/maybe-promise.js';
-import { logLine, logLines, shellWord } from '../src/base/safe-text.js';
+import { logLine, logLines } from '../src/base/safe-text.js';
 import { kindOfOutcome } from '../src/check/kinds/all.js';
 import { isFailure } from '../src/check/outcome.js';
 import type { Context } from '../src/config/context.js';
+import { projectFlag } from '../src/config/project.js';
 import { failureMessage } from '../src/format/failure.js';
 import { maskLines } from '../src/format/mask-text.js';
 import { check } from '../src/operations/check/check.js';
 import { FileRun } from '../src/operations/check/file-run.js';
-import type { CheckResponse } from '../src/operations/check/request.js';
-import { RUN_FOLDER_VARIABLE } from '../src/store/runs/run-channel.js';
+import { GoldenPlaces } from '../src/operations/check/golden-place.js';
+import type { CheckRequest, CheckResponse } from '../src/operations/check/request.js';
 import type { AddedMask } from '../src/suite/manifest-masks.js';
-import type { Files } from '../src/system/files.js';
+import { Files } from '../src/system/files.js';
 import type { CheckReply, Checker, Host } from './core/host.js';
+import { runFolder, startFolder } from './runner-process.js';
 
 interface FileState {
-  context: Context;
+  /** Undefined where no runner says which test file this is. */
+  places?: GoldenPlaces;
+  /** By their project roots. */
+  contexts: Map<string, Context>;
   fileRun: FileRun;
 }
 
 const states = new WeakMap<object, FileState>();
 
+function warn(message: string): void {
+  console.warn(logLine(`render-loop: ${message}`));
+}
+
 /** Made anew for each run of a test file, so that watch mode sees an edited config. */
-function stateOf({ fileRun, site: { file } }: Host): FileState {
-  const warn = (message: string): void => console.warn(logLine(`render-loop: ${message}`));
+function stateOf({ fileRun, site: { file, project = '' } }: Host): FileState {
   const state = states.get(fileRun) ?? {
-    context: processContext({ start: file && dirname(file) }, warn),
+    places: file ? new GoldenPlaces(new Files(startFolder), { path: file, project }, process.cwd()) : undefined,
+    contexts: new Map<string, Context>(),
     fileRun: new FileRun(),
   };
   states.set(fileRun, state);
   return state;
 }
 
-function failureText(files: Files, host: Host, { outcome, root, refused }: CheckResponse): string {
+/** A script with no test file has only its working directory to go by. */
+function contextOf({ contexts }: FileState, root: string = process.cwd()): Context {
+  const context = contexts.get(root) ?? processContext({ folder: root }, warn, startFolder);
+  contexts.set(root, context);
+  return context;
+}
+
+function failureText(files: Files, { outcome, root, refused }: CheckResponse): string {
   if (!isFailure(outcome)) return '';
   if (refused) return logLine(outcome.reason!);
-  const { file } = host.site;
   return failureMessage(outcome, {
-    updateCommand: host.updateCommand(file ? shellWord(files.display(file)) : ''),
-    brief: process.env[RUN_FOLDER_VARIABLE] !== undefined,
+    project: projectFlag(files, root),
+    brief: runFolder !== undefined,
     locate: (path) => files.display(resolve(root, path)),
   });
 }
@@ -50,13 +65,17 @@ function picturePaths({ outcome, root }: CheckResponse): CheckReply['pictures'] 
   return Object.fromEntries(Object.entries(outcome.pending ?? {}).map(([label, path]) => [label, resolve(root, path)]));
 }
 
-export const localChecker: Checker = (host, request, attachments) => {
-  const { context, fileRun } = stateOf(host);
-  return andThen(check(context, { ...attachments, request, fileRun }), (response) => {
+export const localChecker: Checker = (host, asked, attachments) => {
+  const state = stateOf(host);
+  const place = state.places?.placeOf(asked);
+  if (place?.warning) warnOnce(place.warning);
+  const request: CheckRequest = place?.readOnly ? { ...asked, update: 'none' } : asked;
+  const context = contextOf(state, place?.root);
+  return andThen(check(context, { ...attachments, request, fileRun: state.fileRun }), (response) => {
     const { masksAdded = [], outcome } = response;
     const title = (found: AddedMask): string =>
       `render-loop: added the mask ${found.mask} to ${found.case === undefined ? outcome.suite : outcome.name}`;
     if (masksAdded.length > 0) console.log(logLines(maskLines(masksAdded, title)));
-    return { ...response, message: failureText(context.files, host, response), pictures: picturePaths(response) };
+    return { ...response, message: failureText(context.files, response), pictures: picturePaths(response) };
   });
 };

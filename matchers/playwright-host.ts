@@ -1,14 +1,47 @@
-import { relative } from 'node:path';
+/** The one file that touches Playwright's private members. Each is looked for before it is used. */
 import type { TestInfo } from '@playwright/test';
 import { messageOf } from '../src/base/errors.js';
 import type { RunningTest } from '../src/operations/check/request.js';
-import { CHANNEL, type Posted } from '../src/store/runs/run-channel.js';
+import { CHANNEL, IGNORED_MARK, type Posted } from '../src/store/runs/run-channel.js';
 import type { Host } from './core/host.js';
-import { runnerId, updateMode } from './runner-process.js';
+import { postedRoot, runnerId, updateMode } from './runner-process.js';
+
+interface Internals {
+  /** 1.50 to 1.55 */
+  _onDidFinishTestFunction?: () => unknown;
+  /** 1.56 */
+  _onDidFinishTestFunctions?: (() => unknown)[];
+  /** 1.57 and 1.58 */
+  _onDidFinishTestFunctionCallback?: () => unknown;
+  /** From 1.59 */
+  _onDidFinishTestFunctionCallbacks?: Set<() => unknown>;
+  /** Up to 1.58 */
+  _projectInternal?: { ignoreSnapshots?: boolean };
+}
+
+const MISSING_FLAG = / (?:-u ?|--update-snapshots[= ])missing(?: |$)/;
+const MISSING_VARIABLE = 'RENDERLOOP_PLAYWRIGHT_MISSING';
+// To a worker of an older Playwright, this flag looks like no flag. But the runner loads each test file itself first.
+if (MISSING_FLAG.test(process.argv.join(' '))) process.env[MISSING_VARIABLE] = '1';
+const askedForMissing = process.env[MISSING_VARIABLE] === '1';
 
 const MODES: Record<string, string> = { all: 'all', changed: 'all', none: 'none' };
 const fileRuns = new Map<string, object>();
 const outsideAnyTest = {};
+
+/** Undefined where the user asked for nothing, so that CI decides. */
+function runnerMode({ config: { updateSnapshots } }: TestInfo): string | undefined {
+  return updateSnapshots === 'missing' && askedForMissing ? 'new' : MODES[updateSnapshots];
+}
+
+export function ignoresSnapshots(info: TestInfo): boolean {
+  return (info as Internals)._projectInternal?.ignoreSnapshots ?? info.project.ignoreSnapshots;
+}
+
+/** Tells the reporter that this test passes without having made its checks. */
+export function markIgnored(info: TestInfo): void {
+  info.attachments.push({ name: IGNORED_MARK, contentType: 'text/plain', body: Buffer.from('ignored') });
+}
 
 /** A matcher cannot add a hook in Playwright, so this listens where the runner's own fixtures do. */
 function whenTestEnds(info: TestInfo, check: () => void): void {
@@ -20,7 +53,16 @@ function whenTestEnds(info: TestInfo, check: () => void): void {
       if (info.status === 'passed') info.status = 'failed';
     }
   };
-  (info as { _onDidFinishTestFunctionCallbacks?: Set<() => void> })._onDidFinishTestFunctionCallbacks?.add(fail);
+  const internals = info as Internals;
+  internals._onDidFinishTestFunctionCallbacks?.add(fail);
+  internals._onDidFinishTestFunctions?.unshift(fail);
+  for (const key of ['_onDidFinishTestFunction', '_onDidFinishTestFunctionCallback'] as const) {
+    const original = internals[key];
+    internals[key] = () => {
+      fail();
+      return original?.();
+    };
+  }
 }
 
 /** Each repeat is a test of its own to Playwright, and shares its golden with the others. */
@@ -43,13 +85,12 @@ export function playwrightHost({ isNot }: { isNot?: boolean }, info: TestInfo | 
       test: info ? runningTest(info) : 'no test is running',
       runsAlone: true,
       runner: runnerId(true),
-      update: info?.expectedStatus === 'failed' ? 'none' : updateMode(MODES[info?.config.updateSnapshots ?? '']),
+      update: info?.expectedStatus === 'failed' ? 'none' : updateMode(info && runnerMode(info)),
       modifier: isNot ? 'not' : undefined,
     },
     fileRun: info ? fileRuns.get(key)! : outsideAnyTest,
-    updateCommand: (path) => `npx playwright test ${path} --update-snapshots`,
     report(outcome, root) {
-      const posted: Posted = { outcome, root: relative(process.cwd(), root), retry: info?.retry ?? 0 };
+      const posted: Posted = { outcome, root: postedRoot(root), retry: info?.retry ?? 0 };
       info?.attachments.push({
         name: CHANNEL,
         contentType: 'application/json',

@@ -1,10 +1,11 @@
 import { type Expect, type TestInfo, expect as base, test } from '@playwright/test';
 import { setTestFileFinder } from '../src/api/process-context.js';
+import { isRecord } from '../src/base/validate.js';
 import { modifierError } from '../src/operations/check/modifiers.js';
 import type { MatcherResult } from './core/host.js';
-import { matchersFor } from './core/matchers.js';
+import { type MatcherSet, matchersFor } from './core/matchers.js';
 import { localChecker } from './local-checker.js';
-import { playwrightHost } from './playwright-host.js';
+import { ignoresSnapshots, markIgnored, playwrightHost } from './playwright-host.js';
 import type { GoldenOptions, ScopeOptions, ScreenshotOptions } from './types.js';
 
 export type { GoldenOptions, ScopeOptions, ScreenshotOptions } from './types.js';
@@ -33,10 +34,27 @@ function runningTest(): TestInfo | undefined {
   }
 }
 
+type State = { isNot?: boolean };
+
+/** Under `ignoreSnapshots` no golden is read or written. A comparison with `before` needs none, and is still made. */
+function honourIgnoreSnapshots(all: MatcherSet<State>): MatcherSet<State> {
+  const entries = Object.entries(all).map(([name, matcher]) => [
+    name,
+    function (this: State, received: unknown, first?: unknown, second?: unknown) {
+      const info = runningTest();
+      const needsGolden = !(isRecord(second) && 'before' in second);
+      if (!info || !ignoresSnapshots(info) || !needsGolden || this.isNot)
+        return matcher.call(this, received, first, second);
+      markIgnored(info);
+      return { pass: true, message: () => '' };
+    },
+  ]);
+  return Object.fromEntries(entries) as MatcherSet<State>;
+}
+
 /** For `expect.extend`, when you have an extended `expect` of your own. */
-export const matchers = matchersFor<{ isNot?: boolean }>(
-  (state) => playwrightHost(state, runningTest()),
-  localChecker,
+export const matchers = honourIgnoreSnapshots(
+  matchersFor<State>((state) => playwrightHost(state, runningTest()), localChecker),
 ) as Matchers;
 
 setTestFileFinder(() => runningTest()?.file);

@@ -1,10 +1,9 @@
 /** The one file that touches Vitest's private members. Each is looked for before it is used. */
-import { relative } from 'node:path';
 import { isMainThread } from 'node:worker_threads';
 import type { CallSite, RunningTest } from '../src/operations/check/request.js';
 import { CHANNEL, type Posted } from '../src/store/runs/run-channel.js';
 import { type Host, type Tally, tallyOf } from './core/host.js';
-import { runnerId, updateMode } from './runner-process.js';
+import { postedRoot, runnerId, updateMode } from './runner-process.js';
 
 interface Holder {
   meta: { [CHANNEL]?: Posted[] };
@@ -106,8 +105,6 @@ export function vitestHost(
       modifier: modifierOf(state, poll),
     },
     fileRun: file ?? outsideAnyFile,
-    // The file goes first: in Vitest 4, -u takes the word after it as its value.
-    updateCommand: (path) => `npx vitest run ${path} --update`,
     report(outcome, root) {
       const tally = task?.fails ? undefined : tallyOf(outcome);
       // A mismatch that the test caught is no failed golden.
@@ -116,7 +113,7 @@ export function vitestHost(
       const meta = (task ?? file)?.meta;
       if (!meta) return;
       meta[CHANNEL] ??= [];
-      meta[CHANNEL].push({ outcome, root: relative(process.cwd(), root), retry: task?.result?.retryCount ?? 0 });
+      meta[CHANNEL].push({ outcome, root: postedRoot(root), retry: task?.result?.retryCount ?? 0 });
     },
     attach: (label, path) => task?.context.annotate?.(label, { path }).catch(() => {}),
     atTestEnd,

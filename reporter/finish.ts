@@ -1,9 +1,10 @@
 import { resolve } from 'node:path';
 import { processContext } from '../src/api/process-context.js';
 import { currentScreen } from '../src/api/screen.js';
-import { logLine } from '../src/base/safe-text.js';
+import { logLine, shellWord } from '../src/base/safe-text.js';
 import type { Outcome } from '../src/check/outcome.js';
 import { type Context, orWarn } from '../src/config/context.js';
+import { projectFlag } from '../src/config/project.js';
 import { annotations } from '../src/format/annotations.js';
 import { markdownReport } from '../src/format/markdown.js';
 import type { Report } from '../src/format/report.js';
@@ -27,9 +28,9 @@ function tellGitHub({ files, env }: Context, { report, root }: { report: Report;
 }
 
 /** Saves a run for the command line and prints it, project by project. No trouble here may fail the run. */
-export function reportRun(run: TestRun, output: NodeJS.WriteStream): void {
+export function reportRun(run: TestRun, output: NodeJS.WriteStream, startFolder?: string): void {
   const print: Print = (text) => void output.write(`${text}\n`);
-  const context = processContext({}, (message) => print(logLine(`render-loop: ${message}`)));
+  const context = processContext({}, (message) => print(logLine(`render-loop: ${message}`)), startFolder);
   const { files } = context;
   const roots = new Set([...run.posted, ...run.setAside].map(({ root }) => files.resolve(root)));
   if (roots.size === 0) roots.add(context.root);
@@ -40,8 +41,11 @@ export function reportRun(run: TestRun, output: NodeJS.WriteStream): void {
     const report = finishRun(context, { ...run, root, outcomes: own(run.posted), setAside: own(run.setAside) });
     if (report.outcomes.length + report.passed + report.obsolete.length === 0) continue;
 
-    const where = roots.size > 1 ? logLine(`In ${relativePath(files.cwd, root) || '.'}:`) : '';
     const text = terminalReport(report, currentScreen(output));
+    const flag = projectFlag(files, root);
+    const advice =
+      flag !== undefined && text.includes('\n') ? ` (add --project=${shellWord(flag)} to each command)` : '';
+    const where = roots.size > 1 || advice ? logLine(`In ${relativePath(files.cwd, root) || '.'}${advice}:`) : '';
     print(text.includes('\n') || where ? `${where}\n${text}\n` : text);
     if (context.env.GITHUB_ACTIONS === 'true') orWarn(context, () => tellGitHub(context, { report, root }, print));
   }

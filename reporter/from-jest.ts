@@ -44,7 +44,7 @@ export function fromJest(results: JestResults, folder: string, { shard }: JestCo
     // Jest 29 does not say that a test was meant to fail, and such a test may stop before its matcher.
     if (mayMention(path, '.failing')) continue;
     for (const project of new Set(posted.length > 0 ? posted.map((entry) => entry.project) : ['']))
-      run.complete.push({ path, project });
+      run.complete.push({ path, project, tests: tests.map(({ fullName }) => fullName) });
   }
   return run;
 }

@@ -1,9 +1,14 @@
 import { CHANNEL, type Posted } from '../src/store/runs/run-channel.js';
 import { type TestRun, addTest, emptyRun } from './test-run.js';
 
-type Meta = { [CHANNEL]?: Posted[] } | undefined;
+type Meta = { [CHANNEL]?: Posted[]; typecheck?: boolean } | undefined;
 
-interface TestCase {
+interface Named {
+  name: string;
+  parent: (Named & { type: 'suite' }) | { type: 'module' };
+}
+
+interface TestCase extends Named {
   meta(): unknown;
   result(): { state: string };
   diagnostic(): { retryCount: number } | undefined;
@@ -19,6 +24,10 @@ export interface TestModule {
   children: { allTests(): Iterable<TestCase> };
 }
 
+function fullName({ name, parent }: Named): string {
+  return parent.type === 'suite' ? `${fullName(parent)} ${name}` : name;
+}
+
 export function fromVitest(modules: readonly TestModule[], sound: boolean): TestRun {
   const run = emptyRun();
   for (const module of modules) {
@@ -30,8 +39,10 @@ export function fromVitest(modules: readonly TestModule[], sound: boolean): Test
     }
     // A test that is meant to fail may stop before its matcher.
     const allRan = tests.every((test) => test.result().state === 'passed' && !test.options.fails);
-    if (sound && allRan && module.state() === 'passed' && module.errors().length === 0) {
-      run.complete.push({ path: module.moduleId, project: module.project.name });
+    // Under --typecheck, a test passes without having run.
+    const executed = tests.length > 0 && !(module.meta?.() as Meta)?.typecheck;
+    if (sound && executed && allRan && module.state() === 'passed' && module.errors().length === 0) {
+      run.complete.push({ path: module.moduleId, project: module.project.name, tests: tests.map(fullName) });
     }
   }
   return run;

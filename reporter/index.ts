@@ -1,6 +1,6 @@
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { RUN_FOLDER_VARIABLE } from '../src/store/runs/run-channel.js';
+import { RUN_FOLDER_VARIABLE, START_FOLDER_VARIABLE } from '../src/store/runs/run-channel.js';
 import type { Shard } from '../src/store/runs/run-record.js';
 import { fs, modifiedAt } from '../src/system/files.js';
 import { reportRun } from './finish.js';
@@ -15,15 +15,19 @@ import type { TestRun } from './test-run.js';
  */
 export default class RenderLoopReporter {
   private readonly folder: string = join(tmpdir(), `render-loop-${process.pid}-${Math.random().toString(36).slice(2)}`);
+  /** A test that Jest runs in this very process may change the working directory. */
+  private readonly startFolder: string = process.cwd();
   private readonly jestConfig: JestConfig;
   private vitestConfig: { shard?: Shard; mergeReports?: string } = {};
   private startedAt: number = Date.now();
+  private offered: PlaywrightPlan['offered'];
   private plan: PlaywrightPlan | undefined;
 
-  /** Workers inherit the variable, which also tells them to keep their own messages short. */
+  /** Workers inherit the variables, which also tell them to keep their own messages short. */
   constructor(jestConfig?: unknown) {
     this.jestConfig = jestConfig ?? {};
     process.env[RUN_FOLDER_VARIABLE] = this.folder;
+    process.env[START_FOLDER_VARIABLE] = this.startFolder;
   }
 
   /** Vitest. */
@@ -57,9 +61,15 @@ export default class RenderLoopReporter {
     this.finish(run, this.jestConfig.json || this.jestConfig.useStderr ? process.stderr : process.stdout);
   }
 
+  /** Playwright Test, where the reporters after this one may yet exclude tests. */
+  preprocess(params: unknown): Promise<void> {
+    this.offered = (params as Pick<PlaywrightPlan, 'suite'>).suite.allTests();
+    return Promise.resolve();
+  }
+
   /** Playwright Test. */
   onBegin(config: unknown, suite: unknown): void {
-    this.plan = { config, suite } as PlaywrightPlan;
+    this.plan = { config, suite, offered: this.offered } as PlaywrightPlan;
   }
 
   /** Playwright Test. */
@@ -76,6 +86,6 @@ export default class RenderLoopReporter {
   /** A test file that was saved during the run may have tests that the run never saw. */
   private finish(run: TestRun, output: NodeJS.WriteStream): void {
     const complete = run.complete.filter(({ path }) => (modifiedAt(path) ?? Infinity) <= this.startedAt);
-    reportRun({ ...run, complete }, output);
+    reportRun({ ...run, complete }, output, this.startFolder);
   }
 }

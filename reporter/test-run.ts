@@ -1,5 +1,5 @@
 import { isFailure } from '../src/check/outcome.js';
-import type { CompleteFile } from '../src/store/goldens/obsolete.js';
+import type { CompleteFile } from '../src/store/goldens/unused.js';
 import type { Posted } from '../src/store/runs/run-channel.js';
 import type { Shard } from '../src/store/runs/run-record.js';
 

@@ -10,8 +10,6 @@ export interface Host {
   site: CallSite;
   /** The same object for all calls in one run of one test file. */
   fileRun: object;
-  /** The command that re-records, given the test file as a shell word. */
-  updateCommand(file: string): string;
   /** Hands an outcome to the runner's summary and to our reporter. `root` is the root of its project. */
   report(outcome: Outcome, root: string): void;
   /** Shows a file with the test, where the runner can. */

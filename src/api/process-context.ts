@@ -15,9 +15,13 @@ export function warnOnce(message: string): void {
   warned.add(message);
 }
 
-export function processContext(choice?: ProjectChoice, warn: Surroundings['warn'] = warnOnce): Context {
+export function processContext(
+  choice?: ProjectChoice,
+  warn: Surroundings['warn'] = warnOnce,
+  cwd: string = process.cwd(),
+): Context {
   const surroundings = {
-    cwd: process.cwd(),
+    cwd,
     warn,
     // A test may replace the whole object.
     get env() {
@@ -32,8 +36,12 @@ export function setTestFileFinder(find: () => string | undefined): void {
   shared[TEST_FILE_FINDER] = find;
 }
 
+export function runningTestFile(): string | undefined {
+  return shared[TEST_FILE_FINDER]?.();
+}
+
 /** The context of the running test file, or outside a test that of the working directory. */
 export function callerContext(): Context {
-  const file = shared[TEST_FILE_FINDER]?.();
+  const file = runningTestFile();
   return processContext({ start: file && dirname(file) });
 }

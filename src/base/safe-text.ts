@@ -31,10 +31,18 @@ export function clip(text: string, width: number): string {
   return `${start.replace(/[\ud800-\udbff]$/, '')}…`;
 }
 
-/** One argument of a command that the user may paste into a shell. */
+/** One argument of a command that the user may paste into a shell. Only double quotes work in cmd.exe too. */
 export function shellWord(word: string): string {
   const safe = plain(word);
-  return /^[\w@%+=:,./-]+$/.test(safe) ? safe : `'${safe.replaceAll("'", `'\\''`)}'`;
+  if (/^[\w+=:,./-][\w@+=:,./-]*$/.test(safe)) return safe;
+  return /["$`\\!]/.test(safe) ? `'${safe.replaceAll("'", `'\\''`)}'` : `"${safe}"`;
+}
+
+/** A name with the characters spelled out that sh, cmd.exe or PowerShell act on even within double quotes. */
+export function pasteableName(name: string): string {
+  const spell = (character: string): string =>
+    `[U+${character.charCodeAt(0).toString(16).toUpperCase().padStart(4, '0')}]`;
+  return name.replace(/["$`\\!%\u201c-\u201e]/g, spell).replace(UNSAFE_CHARACTERS, spell);
 }
 
 export function count(amount: number, noun: string, plural = `${noun}s`): string {

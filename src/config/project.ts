@@ -1,10 +1,13 @@
 import { dirname, join, resolve } from 'node:path';
 import { type Files, fs, relativePath } from '../system/files.js';
+import { upwardFrom } from '../system/folders.js';
 import { readJsonObject } from '../system/json-file.js';
 import { CONFIG_FILE, type Config, inNodeModules, readConfig } from './config-file.js';
 
 /** The folder in the project root for what is not committed. */
 export const LOCAL_FOLDER = '.render-loop';
+/** The folder in the project root for the goldens, unless the config names another. */
+export const GOLDEN_FOLDER = 'golden';
 /** The folder for the relay's captures. */
 export const SCREENSHOT_FOLDER = '.screenshots';
 
@@ -19,7 +22,9 @@ export interface Project extends Config {
 
 /** Where to look for a project, and what the caller sets in place of its config. */
 export interface ProjectChoice {
-  /** The folder from which the config is looked for upward. Default: the working directory. */
+  /** The root if no config is found. Default: the working directory. */
+  folder?: string;
+  /** The folder from which the config is looked for upward. Default: `folder`. */
   start?: string;
   /** A file that replaces the project's settings, but does not move its root. */
   config?: string;
@@ -30,12 +35,18 @@ export interface ProjectChoice {
   allowHosts?: string[];
 }
 
-/** The nearest folder with a config, or else the working directory. */
-export function projectRoot(files: Files, { start = '.' }: ProjectChoice = {}): string {
-  for (let folder = files.resolve(start); ; folder = dirname(folder)) {
-    if (!inNodeModules(folder) && fs.existsSync(join(folder, CONFIG_FILE))) return folder;
-    if (folder === dirname(folder)) return files.cwd;
-  }
+/** The nearest folder with a config, from this one upward. */
+export function configuredRoot(start: string): string | undefined {
+  return upwardFrom(start).find((folder) => !inNodeModules(folder) && fs.existsSync(join(folder, CONFIG_FILE)));
+}
+
+export function projectRoot(files: Files, { folder = '.', start = folder }: ProjectChoice = {}): string {
+  return configuredRoot(files.resolve(start)) ?? files.resolve(folder);
+}
+
+/** The value of `--project` that leads from the working directory to a root. Undefined where none is needed. */
+export function projectFlag(files: Files, root: string): string | undefined {
+  return projectRoot(files) === root ? undefined : relativePath(files.cwd, root) || '.';
 }
 
 export function loadProject(files: Files, choice: ProjectChoice = {}): Project {
@@ -44,7 +55,7 @@ export function loadProject(files: Files, choice: ProjectChoice = {}): Project {
   const required = choice.config !== undefined && !choice.configMayBeNew;
   const json = required || fs.existsSync(configPath) ? readJsonObject(files, configPath) : {};
   const config = readConfig(files, configPath, json);
-  const configured = config.goldenDir ? resolve(dirname(configPath), config.goldenDir) : join(root, 'golden');
+  const configured = config.goldenDir ? resolve(dirname(configPath), config.goldenDir) : join(root, GOLDEN_FOLDER);
   return {
     ...config,
     root,

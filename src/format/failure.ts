@@ -1,4 +1,4 @@
-import { logLines, shellWord } from '../base/safe-text.js';
+import { logLines, pasteableName, shellWord } from '../base/safe-text.js';
 import { kindOfOutcome } from '../check/kinds/all.js';
 import type { Outcome } from '../check/outcome.js';
 import { diffLines } from './diff-text.js';
@@ -10,8 +10,8 @@ const MAX_DIFF_LINES = 30;
 const MAX_HINTS = 5;
 
 export interface FailureStyle {
-  /** The runner's command that re-records. */
-  updateCommand: string;
+  /** The way to the project root, if a command would not find it from where the user stands. */
+  project?: string;
   /** A reporter will print the changes again, so the diff is left out. */
   brief: boolean;
   /** Turns a path from the project root into one that works where the user stands. */
@@ -25,7 +25,7 @@ function headline(outcome: Outcome): string {
 }
 
 /** What changed, then the diff, then where the golden is and how to accept the change. */
-export function failureMessage(outcome: Outcome, { updateCommand, brief, locate }: FailureStyle): string {
+export function failureMessage(outcome: Outcome, { project, brief, locate }: FailureStyle): string {
   const { golden, pending, hints } = outcome;
   const kind = kindOfOutcome(outcome);
   const findings = kind.describe(outcome, brief ? MAX_BRIEF_CHANGES : MAX_CHANGES);
@@ -37,12 +37,12 @@ export function failureMessage(outcome: Outcome, { updateCommand, brief, locate 
   if (golden) lines.push(`Golden: ${locate(golden)}`);
   if (pending && kind.picture) lines.push(`Received: ${locate(pending.received)}`);
   if (pending?.diff) lines.push(`Diff: ${locate(pending.diff)}`);
-  // An update cures no scope whose selector is wrong, or whose golden belongs to another check.
-  const updateCures = pending || outcome.status === 'missing' || (golden && outcome.kind !== 'scope');
-  if (updateCures) lines.push(`Accept: ${updateCommand}`);
+  // A runner's own update takes a whole test at the least, and finds its file by a pattern.
+  if (pending && golden) lines.push(`Accept: ${acceptCommandLine(golden, project)}`);
   return logLines(lines);
 }
 
-export function acceptCommandLine(name: string): string {
-  return `npx render-loop accept ${name.startsWith('-') ? '-- ' : ''}${shellWord(name)}`;
+export function acceptCommandLine(name: string, project?: string): string {
+  const flag = project === undefined ? '' : `--project=${shellWord(project)} `;
+  return `npx render-loop accept ${flag}${name.startsWith('-') ? '-- ' : ''}${shellWord(pasteableName(name))}`;
 }

@@ -1,10 +1,11 @@
 import { dirname, join, resolve } from 'node:path';
 import { type Outcome, findingKey, isFailure } from '../check/outcome.js';
 import { type Context, orWarn } from '../config/context.js';
-import { LOCAL_FOLDER, type Project, loadProject, projectPath } from '../config/project.js';
+import { LOCAL_FOLDER, loadProject, projectPath } from '../config/project.js';
 import type { Report } from '../format/report.js';
-import { type CompleteFile, goldenFolderOf, obsoleteAfterRun } from '../store/goldens/obsolete.js';
+import { obsoleteAfterRun } from '../store/goldens/obsolete.js';
 import { type Pending, PendingFolder, discardPending } from '../store/goldens/pending.js';
+import { type CompleteFile, type ProjectFiles, goldenFoldersOf } from '../store/goldens/unused.js';
 import { recordRun } from '../store/runs/last-run.js';
 import type { Shard } from '../store/runs/run-record.js';
 import { reportOf } from '../store/runs/run-report.js';
@@ -30,8 +31,12 @@ function setAsideNotes(notes: Pending[], { outcomes, setAside }: FinishedRun): P
 }
 
 /** Every test of these files has passed, so a failure that is named after one was left by a test that is gone. */
-function orphanedNotes(notes: Pending[], project: Project, { complete, outcomes }: FinishedRun): Pending[] {
-  const folders = new Set(complete.map((file) => goldenFolderOf(project, file)));
+function orphanedNotes(
+  notes: Pending[],
+  { files, project }: ProjectFiles,
+  { complete, outcomes }: FinishedRun,
+): Pending[] {
+  const folders = new Set(complete.flatMap((file) => goldenFoldersOf({ files, project }, file)));
   const failed = new Set(outcomes.filter(isFailure).map(findingKey));
   return notes.filter(
     ({ target, outcome }) => folders.has(dirname(resolve(project.root, target))) && !failed.has(findingKey(outcome)),
@@ -40,18 +45,19 @@ function orphanedNotes(notes: Pending[], project: Project, { complete, outcomes 
 
 /** Saves a run for the command line, and answers its report. What cannot be saved is only warned of. */
 export function finishRun(context: Context, run: FinishedRun): Report {
-  const { files } = context;
+  const { files, env, warn } = context;
   const { root, outcomes, setAside, complete, shard } = run;
   const localDir = join(root, LOCAL_FOLDER);
   // Not the context's own: the matchers have told its warnings already.
-  const project = orWarn(context, () => loadProject(files, { start: root }));
+  const project = orWarn(context, () => loadProject(files, { folder: root }));
   orWarn(context, () => {
     const notes = new PendingFolder(files, localDir).list();
-    const stale = [...setAsideNotes(notes, run), ...(project ? orphanedNotes(notes, project, run) : [])];
+    const stale = [...setAsideNotes(notes, run), ...(project ? orphanedNotes(notes, { files, project }, run) : [])];
     for (const note of stale) discardPending(files, note);
   });
   const obsolete =
-    project && orWarn(context, () => obsoleteAfterRun({ files, project }, complete, [...outcomes, ...setAside]));
+    project &&
+    orWarn(context, () => obsoleteAfterRun({ files, project, env, warn }, complete, [...outcomes, ...setAside]));
   const unclaimed = obsolete ?? [];
 
   // A shard with no checks leaves a record too, or a merge would miss it.

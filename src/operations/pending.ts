@@ -2,6 +2,7 @@
 import { posix } from 'node:path';
 import { didYouMean } from '../base/did-you-mean.js';
 import { usageError } from '../base/errors.js';
+import { pasteableName } from '../base/safe-text.js';
 import { baseName } from '../check/kinds/all.js';
 import type { Context } from '../config/context.js';
 import { coveredBy, groupsOf } from '../format/groups.js';
@@ -34,7 +35,8 @@ export function listPending(context: Context, { folders }: Pick<PendingChoice, '
 /** What a user may call it: its name, with or without platform and extension, or its path. */
 function namesOf({ outcome, target }: Pending): string[] {
   const withExtension = outcome.name + posix.extname(target);
-  return [outcome.name, withExtension, baseName(withExtension), target, outcome.golden ?? target];
+  const names = [outcome.name, withExtension, baseName(withExtension), target, outcome.golden ?? target];
+  return [...names, ...names.map(pasteableName)];
 }
 
 function findNamed(pending: Pending[], name: string): Pending[] {

@@ -1,7 +1,9 @@
 import { dirname, resolve } from 'node:path';
+import { digest } from '../base/digest.js';
 import { type Context, orWarn } from '../config/context.js';
 import { loadProject } from '../config/project.js';
-import { type Unclaimed, orphanedGoldens, stillUnclaimed, testDigest } from '../store/goldens/obsolete.js';
+import { type Unclaimed, stillUnclaimed } from '../store/goldens/obsolete.js';
+import { orphanedGoldens } from '../store/goldens/orphans.js';
 import { PendingFolder } from '../store/goldens/pending.js';
 import { recordPruned } from '../store/runs/last-run.js';
 import { type RunRecord, readRunRecord } from '../store/runs/run-record.js';
@@ -14,11 +16,12 @@ export interface PruneResult {
   knowsRun: boolean;
 }
 
-/** A run's proof holds only while the test file, and the golden, are as they were. */
-function stillProven(context: Context, { unclaimed, endedAt }: RunRecord): Unclaimed[] {
-  return unclaimed.filter((entry) => {
-    const changedAt = modifiedAt(resolve(context.project.root, entry.golden)) ?? Infinity;
-    return testDigest(context, entry.testFile) === entry.testDigest && changedAt <= endedAt;
+/** A run's proof holds only while the test file, and the golden, are as they were. Orphans are looked for afresh. */
+function stillProven({ files, project }: Context, { unclaimed, endedAt }: RunRecord): Unclaimed[] {
+  return unclaimed.filter(({ golden, testFile, testDigest }) => {
+    const source = testDigest === null ? null : files.read(resolve(project.root, testFile));
+    const changedAt = modifiedAt(resolve(project.root, golden)) ?? Infinity;
+    return source !== null && digest(source) === testDigest && changedAt <= endedAt;
   });
 }
 
@@ -38,7 +41,7 @@ export function prune(context: Context, input: { delete: boolean }): PruneResult
   const { files, project } = context;
   const run = readRunRecord(files, project.localDir);
   // The tests write to the configured folder. Any other belongs to tests that are not below this root.
-  const isConfigured = project.goldenDir === loadProject(files).goldenDir;
+  const isConfigured = project.goldenDir === loadProject(files, { folder: project.root }).goldenDir;
   const candidates = [...(run ? stillProven(context, run) : []), ...(isConfigured ? orphanedGoldens(context) : [])];
   const obsolete = [...new Set(stillUnclaimed(context, candidates).map(({ golden }) => golden))].sort();
 

@@ -124,7 +124,7 @@ describe.for([...VITESTS, ...JESTS])('%s', (name) => {
  <p>Filler</p>
 
 Golden: golden/shop.test.js/shop price.html
-Accept: ${vitest ? 'npx vitest run shop.test.js --update' : 'npx jest shop.test.js -u'}`,
+Accept: npx render-loop accept "golden/shop.test.js/shop price.html"`,
       named: expect.stringContaining('The golden is missing, and this run may not write one'),
       ...Object.fromEntries(
         ['twice', 'caught', 'confined', 'slow', 'quick', 'flaky'].map((title) => [title, 'passed']),
@@ -281,7 +281,7 @@ test.for(['mjs', 'cjs'])('standalone @jest/expect takes explicit names, from a .
   const run = (args, env) => app.run(process.execPath, [script, ...args], { env });
   expect((await run(['a', 'page'], { CI: 'true' })).stderr).toContain('The golden is missing');
   expect((await run(['a', 'page'])).code).toBe(0);
-  expect((await run(['b', 'page'])).stderr).toContain('Accept: run again with RENDERLOOP_UPDATE=1');
+  expect((await run(['b', 'page'])).stderr).toContain('Accept: npx render-loop accept golden/page.html');
   expect((await run(['b', 'page'], { RENDERLOOP_UPDATE: '1' })).code).toBe(0);
   expect(app.read('golden/page.html')).toContain('<p>b</p>');
   expect((await run(['b'])).stderr).toContain('Give it an explicit name');

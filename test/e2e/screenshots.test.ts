@@ -100,7 +100,7 @@ test('misuse not', () => expect('<p>a</p>').not.toMatchGolden());`;
   for (const part of ['was not awaited', 'cannot be used with expect.poll', 'cannot be used with .not', '3 failed'])
     expect(output).toContain(part);
   expect(app.list('golden')).toEqual(['a.test.mjs/price.html']);
-  expect((await price('6')).output).toContain('Accept: npx playwright test a.test.mjs --update-snapshots');
+  expect((await price('6')).output).toContain('Accept: npx render-loop accept golden/a.test.mjs/price.html');
   expect((await price('6', ['--update-snapshots'])).code).toBe(0);
   expect(app.read('golden/a.test.mjs/price.html')).toContain('<p>6</p>');
 });

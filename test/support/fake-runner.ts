@@ -22,13 +22,13 @@ export class FakeRunner {
     if (!folder.has(file)) folder.write({ [file]: '' });
     this.site = { file: join(folder.path, file), project, update, runner: 'fake' };
     this.run = emptyRun();
-    this.tests = 0;
+    this.tests = [];
     this.allPassed = true;
   }
 
   /** Runs a test until it passes or has no retry left. Answers 'passed', or the message of its last failure. */
   async test(name, body, { retries = 0 } = {}) {
-    const id = String(this.tests++);
+    const id = String(this.tests.push(name));
     const posted = [];
     for (let retry = 0; ; retry++) {
       const failure = await this.attempt({ name, id, attempt: retry }, body, posted);
@@ -41,7 +41,10 @@ export class FakeRunner {
 
   /** Ends the run, and answers what the reporter printed. A `filtered` run may have left tests out. */
   finish({ filtered = false } = {}) {
-    const complete = this.allPassed && !filtered ? [{ path: this.site.file, project: this.site.project ?? '' }] : [];
+    const complete =
+      this.allPassed && !filtered
+        ? [{ path: this.site.file, project: this.site.project ?? '', tests: this.tests }]
+        : [];
     let printed = '';
     reportRun({ ...this.run, complete }, { write: (text) => (printed += text) });
     return printed;
@@ -52,7 +55,6 @@ export class FakeRunner {
     const hostWith = (modifier) => ({
       site: { ...this.site, test, modifier },
       fileRun: this,
-      updateCommand: () => 'update',
       report: (outcome, root) => posted.push({ outcome, root, retry: test.attempt }),
       atTestEnd: (check) => atEnd.push(check),
     });

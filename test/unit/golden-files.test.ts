@@ -137,7 +137,7 @@ test('a failure message is capped, and page text in it cannot act on a terminal 
   const list = (word) => Array.from({ length: 500 }, (_, index) => `<p>${word} ${index}</p>`).join('');
   expect(check(`<pre>\n::error::x\n##[group]\u001b[2J\na</pre>${list('old')}`, 'new').status).toBe('written');
   const outcome = check(`<pre>\n::error::x\n##[group]\u001b[2J\nb</pre>${list('new')}`, 'none');
-  const message = failureMessage(outcome, { updateCommand: 'update', brief: false, locate: (path) => path });
+  const message = failureMessage(outcome, { brief: false, locate: (path) => path });
   expect(message.split('\n').length).toBeLessThan(50);
   expect(message).toMatch(/… and 491 more changes[^]*\+<p>new 0<\/p>[^]*more diff lines cut/);
   expect(message).not.toMatch(/^\s*::|##\[|\u001b/m);

@@ -17,6 +17,7 @@ export const FLAGS = {
   'golden-dir': { value: 'DIR', about: 'The folder of the goldens. Default: golden.' },
   dir: { short: 'd', value: 'DIR', about: 'The folder of the snapshots. Default: .render-loop/snapshots.' },
   config: { short: 'c', value: 'FILE', about: 'A config file to use in place of render-loop.config.json.' },
+  project: { value: 'DIR', about: 'The folder of the project, such as a package of a monorepo. Default: this one.' },
   format: { short: 'f', value: 'FORMAT', about: 'table (the default) or json. report also has markdown and html.' },
   'max-hunks': { value: 'N', about: 'The most diff hunks to show. Default: 40.' },
   'exit-code': { about: 'Exit with 1 when something differs.' },
@@ -66,7 +67,7 @@ export function flagUsage(name: FlagName): string {
 }
 
 /** Flags that every command takes. */
-export const COMMON_FLAGS: FlagName[] = ['config', 'format', 'quiet'];
+export const COMMON_FLAGS: FlagName[] = ['config', 'project', 'format', 'quiet'];
 export const REQUEST_FLAGS: FlagName[] = [
   'allow-host',
   'cookie-name',

@@ -2,6 +2,7 @@ import { processContext } from '../../api/process-context.js';
 import { usageError } from '../../base/errors.js';
 import { escapeCharacter, logLine, logLines } from '../../base/safe-text.js';
 import type { Context } from '../../config/context.js';
+import { isFolder } from '../../system/files.js';
 import type { FlagName } from './flags.js';
 
 export type FlagValues = Partial<Record<FlagName, string | string[] | boolean>>;
@@ -43,7 +44,11 @@ export class Invocation {
   constructor(values: FlagValues, positionals: string[]) {
     this.values = values;
     this.arguments = positionals;
+    const folder = this.text('project');
+    if (folder !== undefined && !isFolder(folder))
+      throw usageError(`--project takes the folder of a project, and ${JSON.stringify(folder)} is no folder.`);
     const project = {
+      folder,
       config: this.text('config'),
       configMayBeNew: this.has('apply'),
       goldenDir: this.text('golden-dir'),

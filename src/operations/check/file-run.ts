@@ -4,8 +4,10 @@ import { RenderLoopError } from '../../base/errors.js';
 import type { GoldenKind } from '../../check/golden-kind.js';
 import type { Context } from '../../config/context.js';
 import type { Claimant } from '../../store/goldens/shared-names.js';
+import { impliedProject } from '../../store/goldens/test-roots.js';
 import { readManifest } from '../../suite/manifest.js';
 import { SuiteRun } from '../../suite/suite-run.js';
+import type { Files } from '../../system/files.js';
 import type { CallSite, RunningTest, SuiteCaseRequest } from './request.js';
 
 /** What is remembered while one test file runs. */
@@ -15,6 +17,13 @@ export class FileRun {
   /** For each kind and generated name in lower case, the test that has it. */
   private readonly owners = new Map<string, RunningTest>();
   private readonly suites = new Map<string, SuiteRun>();
+  private implied: { name: string | undefined } | undefined;
+
+  /** What Vitest would call the project of this file. */
+  impliedProject(files: Files, file: string): string | undefined {
+    this.implied ??= { name: impliedProject(files, file) };
+    return this.implied.name;
+  }
 
   /** Gives a generated name to a test. Throws when another test has it. */
   reserve(kind: Pick<GoldenKind, 'name'>, name: string, test: RunningTest): void {

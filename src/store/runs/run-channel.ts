@@ -6,12 +6,16 @@ import { entriesOf, fs } from '../../system/files.js';
 
 /** Set by the reporter for its workers: a folder for this run's outcomes, outside the project. */
 export const RUN_FOLDER_VARIABLE = 'RENDERLOOP_RUN_FOLDER';
+/** Set by the reporter too: the working directory in which the runner started. */
+export const START_FOLDER_VARIABLE = 'RENDERLOOP_START_FOLDER';
+/** The attachment of a Playwright test whose checks were left out under `--ignore-snapshots`. */
+export const IGNORED_MARK = '_renderLoopIgnored';
 /** The key in Vitest's task meta, and the name of Playwright's attachment. Its underscore hides it there. */
 export const CHANNEL = '_renderLoop';
 
 export interface Posted {
   outcome: Outcome;
-  /** The project root, from the working directory: shards may have run on other machines. */
+  /** The project root, from where the runner started: shards may have run on other machines. */
   root: string;
   /** Which try at the test it belongs to. Only the last counts. */
   retry: number;

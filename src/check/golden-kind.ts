@@ -1,11 +1,12 @@
 import type { MaybePromise } from '../base/maybe-promise.js';
+import type { Cause } from '../diff/causes/cause.js';
 import type { Limits, Rules } from '../page/tree/rules.js';
 import type { Outcome } from './outcome.js';
 import type { Target } from './policy.js';
 
 /** What a comparison found, in the keys of an outcome. */
 export type Findings = Partial<
-  Pick<Outcome, 'reason' | 'changes' | 'changeCount' | 'diff' | 'diffCut' | 'hints' | 'hasNoise' | 'image'>
+  Pick<Outcome, 'reason' | 'causes' | 'changes' | 'changeCount' | 'diff' | 'diffCut' | 'hints' | 'hasNoise' | 'image'>
 >;
 
 export interface Verdict extends Findings {
@@ -40,12 +41,22 @@ export interface Recording {
   platform?: string;
 }
 
-/** A difference that is no list of changes. Outcomes with equal causes are one group. */
-export interface Cause {
-  place: string;
-  effect: string;
-  /** What tells it from other causes that read the same. */
-  details: unknown[];
+/** A failure of which some causes are to be accepted. */
+export interface PartialInput {
+  /** The golden as the check read it, before any cause was applied. */
+  golden: GoldenFile;
+  received: Buffer;
+  /** The keys of all causes to apply, with those that were applied earlier. */
+  keys: string[];
+  /** The failure as it stands, without the causes that were applied earlier. */
+  outcome: Outcome;
+  limits?: Limits;
+}
+
+/** A golden with some causes applied, and what is left of its failure. */
+export interface PartialGolden {
+  content: string | Uint8Array;
+  findings: Findings;
 }
 
 /** All that is particular to one kind of golden. `Actual` is what a check compares with it. */
@@ -74,7 +85,10 @@ export interface GoldenKind<Actual = never> {
   headline(outcome: Outcome): string;
   /** What differs, in at most about `limit` lines. */
   describe(outcome: Outcome, limit: number): string[];
-  cause?(outcome: Outcome): Cause | undefined;
+  /** Outcomes with equal causes are one group. */
+  causes(outcome: Outcome): Cause[];
+  /** For a kind whose outcomes have several causes. Answers why not, if they cannot be applied alone. */
+  applyCauses?(input: PartialInput): PartialGolden | string;
   /** A data URL, for a kind that reports show as a picture. */
   picture?(bytes: Uint8Array): string;
 }

@@ -1,10 +1,12 @@
+import { groupBy } from '../base/group-by.js';
+import type { Cause } from '../diff/causes/cause.js';
 import type { PlacedChange } from '../diff/match/change.js';
 import type { Explanation } from '../diff/describe/explain.js';
-import { realFirst } from '../diff/describe/knock-on.js';
+import { MAX_CAUSES, inReadingOrder } from '../diff/describe/page-causes.js';
 import type { Box, Size } from '../image/geometry.js';
 
 /** Outcomes cross process borders by the thousand, so each carries only so much of a huge difference. */
-const MAX_CHANGES = 300;
+const MAX_CHANGES = MAX_CAUSES;
 const MAX_DIFF_LINES = 2000;
 
 export const OUTCOME_KINDS = ['html', 'scope', 'screenshot'] as const;
@@ -37,7 +39,9 @@ export interface Outcome extends Origin {
   golden: string | null;
   /** Why it failed, when the changes do not say it all. */
   reason?: string;
-  /** Real changes first, then knock-on ones. There may be more: see `changeCount`. */
+  /** The edits behind the changes. They count all of them, however many are listed. */
+  causes?: Cause[];
+  /** In reading order, with at least one of each cause. There may be more: see `changeCount`. */
   changes: PlacedChange[];
   changeCount: number;
   diff: string;
@@ -49,6 +53,8 @@ export interface Outcome extends Origin {
   image?: ImageDifference;
   /** Where the received output waits to be accepted, with the old image and the diff picture. */
   pending?: { received: string; before?: string; diff?: string };
+  /** Tells that output from any other: when its check ran, in Unix milliseconds, and a digest. */
+  stamp?: { at: number; digest: string };
   /** Its received output was thrown away. It counts as failed until the next run. */
   rejected?: boolean;
 }
@@ -76,22 +82,33 @@ export function findingKey({ golden, kind, status, reason, diff, image }: Outcom
   return JSON.stringify([golden, kind, status, reason, diff, image?.rmse, image?.localRmse, image?.regions.length]);
 }
 
+export function cappedDiff(diff: string): Pick<Outcome, 'diff' | 'diffCut'> {
+  const lines = diff.split('\n');
+  return { diff: lines.slice(0, MAX_DIFF_LINES).join('\n'), diffCut: Math.max(0, lines.length - MAX_DIFF_LINES) };
+}
+
+function cappedChanges(changes: PlacedChange[]): PlacedChange[] {
+  const ordered = inReadingOrder(changes);
+  const kept = new Set([...groupBy(ordered, ({ cause }) => cause).values()].map(([first]) => first));
+  for (const change of ordered) if (kept.size < MAX_CHANGES) kept.add(change);
+  return ordered.filter((change) => kept.has(change));
+}
+
 /** The parts of an outcome that tell a difference. */
 export function differenceOf({
   changes,
+  causes,
   diff,
   suggestedMasks,
   note,
-}: Explanation): Pick<Outcome, 'changes' | 'changeCount' | 'diff' | 'diffCut' | 'hints' | 'hasNoise'> {
-  const lines = diff.split('\n');
-  const ordered = realFirst(changes);
+}: Explanation): Pick<Outcome, 'causes' | 'changes' | 'changeCount' | 'diff' | 'diffCut' | 'hints' | 'hasNoise'> {
   const hints = note ? [note] : [];
   if (suggestedMasks.length > 0) hints.push(`If this is noise, hide it with mask: ${JSON.stringify(suggestedMasks)}`);
   return {
-    changes: ordered.slice(0, MAX_CHANGES),
+    causes,
+    changes: cappedChanges(changes),
     changeCount: changes.length,
-    diff: lines.slice(0, MAX_DIFF_LINES).join('\n'),
-    diffCut: Math.max(0, lines.length - MAX_DIFF_LINES),
+    ...cappedDiff(diff),
     hints,
     hasNoise: suggestedMasks.length > 0 || undefined,
   };

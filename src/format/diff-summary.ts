@@ -1,7 +1,7 @@
 /** A difference in the JSON shape of RenderLoop (PHP). */
 import { type Change, publicChange } from '../diff/match/change.js';
 import type { Explanation } from '../diff/describe/explain.js';
-import { realFirst } from '../diff/describe/knock-on.js';
+import { inReadingOrder } from '../diff/describe/page-causes.js';
 import { hunksOf } from './diff-text.js';
 
 export const DEFAULT_MAX_HUNKS = 40;
@@ -34,7 +34,7 @@ export function summarize(
     for (const [, name] of line.matchAll(/<\/?([a-z][^\s/>]*)/gi)) tags.add(name!.toLowerCase());
   const lines = hunks.slice(0, maxHunks).flatMap(({ header, lines: body }) => [header, ...body]);
   const shown = diff && [...diff.split('\n', 2), ...lines.slice(0, maxHunks * LINES_PER_HUNK)].join('\n');
-  const kept = realFirst(changes).slice(0, Math.max(MIN_CHANGES, maxHunks * CHANGES_PER_HUNK));
+  const kept = inReadingOrder(changes).slice(0, Math.max(MIN_CHANGES, maxHunks * CHANGES_PER_HUNK));
   const summary: DiffSummary = {
     lines_added: added,
     lines_removed: changed.length - added,

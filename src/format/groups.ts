@@ -1,12 +1,10 @@
-import { digest } from '../base/digest.js';
 import { groupBy } from '../base/group-by.js';
-import { count } from '../base/safe-text.js';
 import { kindOfOutcome } from '../check/kinds/all.js';
 import type { Outcome } from '../check/outcome.js';
-import { effectText } from '../diff/describe/change-text.js';
-import { changedSpans } from '../diff/describe/words.js';
+import { causeEffect, causePlace } from '../diff/causes/cause-text.js';
+import { type Cause, joinCauses, plainCause } from '../diff/causes/cause.js';
+import { type Cluster, type Occurrence, clustersOf, pageCount } from '../diff/causes/families.js';
 import type { PlacedChange } from '../diff/match/change.js';
-import { groupPlace } from './group-place.js';
 import { inNameOrder } from './report.js';
 
 const ID_LENGTH = 8;
@@ -17,112 +15,95 @@ export interface Group {
   id: string;
   /** Where, such as `td.price (Aeron Chair / Price)`. */
   place: string;
-  /** What, such as `"1295.00" → "995.00"`. */
+  /** What, such as `"1295.00" → "995.00"`, with its counts and what varies. */
   effect: string;
+  /** What differs among its changes, such as `text`. */
+  varies: string[];
+  /** How many changes it holds, without the knock-on ones. */
+  count: number;
+  knockOn: number;
+  /** A short diff, from its first golden. */
+  lines: string[];
   /** One of its changes, for a group of HTML changes. */
   change?: PlacedChange;
   outcomes: Outcome[];
+  /** For each of them, the keys of its causes that belong here. */
+  keys: Map<Outcome, string[]>;
 }
 
-/** One cause in one outcome. Those with equal keys are one group. */
-interface Occurrence {
-  key: string;
-  outcome: Outcome;
-  change?: PlacedChange;
-  words?: [place: string, effect: string];
+/** The id of the group that has this cause and no other. */
+export function groupIdOf({ key }: Pick<Cause, 'key'>): string {
+  return key.slice(0, ID_LENGTH);
 }
 
-/** The words that differ. A site name in 200 different titles is one cause. */
-function changedWords({ before, after }: Pick<PlacedChange, 'before' | 'after'>): (string | null)[] {
-  if (before === null || after === null || before === after) return [before, after];
-  return changedSpans(before, after).map((spans) =>
-    spans
-      .filter(({ changed }) => changed)
-      .map(({ text }) => text)
-      .join('…'),
-  );
+/** Never empty: what has no cause of its kind has its reason for one. */
+export function causesOf(outcome: Outcome): Cause[] {
+  if (outcome.status === 'missing') return [plainCause('golden missing', '')];
+  const causes = kindOfOutcome(outcome).causes(outcome);
+  return causes.length > 0 ? causes : [plainCause(outcome.reason ?? 'recorded again with no change to show', '')];
 }
 
-function keyOf(change: PlacedChange): string {
-  const [before = change.before, after = change.after] = change.marked ?? [];
-  return JSON.stringify([change.kind, change.attribute, change.place, changedWords({ before, after }), change.shape]);
+/** The changes of one golden that belong to a group, as far as its outcome holds them. */
+export function changesIn({ keys }: Pick<Group, 'keys'>, outcome: Outcome): PlacedChange[] {
+  const own = keys.get(outcome) ?? [];
+  return outcome.changes.filter(({ cause }) => own.includes(cause));
 }
 
-/** The id of the group that a change belongs to. */
-export function groupIdOf(change: PlacedChange): string {
-  return digest(keyOf(change), ID_LENGTH);
+/** What sets a cause apart from a commoner one that reads the same. */
+function distinction(cause: Cause, usual: Cause): string {
+  const usualParts = new Set(usual.parts?.map(String));
+  const other = cause.family === usual.family && cause.parts?.find((part) => !usualParts.has(String(part)));
+  return `with other ${other ? other[0] : 'markup'}`;
 }
 
-/** A cause that is no single HTML change. `more` tells it from others that read the same. */
-function otherCause(outcome: Outcome, words: [place: string, effect: string], ...more: unknown[]): Occurrence {
-  return { key: JSON.stringify([...words, ...more]), outcome, words };
+/** A note for each cause that reads like a later one. */
+function distinctions(causes: Cause[]): Map<Cause, string> {
+  const notes = new Map<Cause, string>();
+  const wording = (cause: Cause): string =>
+    JSON.stringify([causePlace(cause), cause.fields, cause.effects.find(Boolean)]);
+  for (const alike of groupBy(causes, wording).values()) {
+    for (const cause of alike.slice(0, -1)) notes.set(cause, distinction(cause, alike.at(-1)!));
+  }
+  return notes;
 }
 
-function causesOf(outcome: Outcome): Occurrence[] {
-  const { changes, changeCount, status, reason, name } = outcome;
-  if (status === 'missing') return [otherCause(outcome, ['golden missing', ''])];
-  const whole = kindOfOutcome(outcome).cause?.(outcome);
-  if (whole) return [otherCause(outcome, [whole.place, whole.effect], ...whole.details)];
-  const causes: Occurrence[] = changes
-    .filter(({ knockOn }) => !knockOn)
-    .map((change) => ({ key: keyOf(change), outcome, change }));
-  // What was cut from a long list is unseen, so it keeps this golden from being accepted with a group.
-  if (changeCount > changes.length && !changes.at(-1)?.knockOn)
-    causes.push(otherCause(outcome, [count(changeCount - changes.length, 'further change'), ''], name));
-  // A reason that ends in a colon only introduces the changes.
-  if (causes.length === 0 || (reason && !reason.endsWith(':')))
-    causes.push(otherCause(outcome, [reason ?? 'recorded again with no change to show', '']));
-  return causes;
-}
-
-/**
- * Knock-on changes go with the insertion, removal or move that has them on all its pages.
- * A banner added to 200 pages does not explain the renumbered fields on one of them, so those are a cause of their own.
- */
-function unexplainedKnockOn(outcomes: Outcome[], byKey: Map<string, Occurrence[]>): Occurrence[] {
-  const shifted = new Set(outcomes.filter(({ changes }) => changes.some(({ knockOn }) => knockOn)));
-  const explaining = [...byKey.values()].filter((causes) =>
-    causes.every(
-      ({ change, outcome }) => change && !['text', 'attribute'].includes(change.kind) && shifted.has(outcome),
-    ),
-  );
-  for (const { outcome } of explaining.flat()) shifted.delete(outcome);
-  return [...shifted].map((outcome) => otherCause(outcome, ['alternating classes or numbered ids', 'shifted']));
-}
-
-function wordsFor(changes: PlacedChange[]): [place: string, effect: string] {
-  const first = changes[0]!;
-  const same = changes.every(({ before, after }) => before === first.before && after === first.after);
-  const [before, after] = same
-    ? [first.before, first.after]
-    : changedWords(first).map((words) => `…${words}…`.replace(/…+/g, '…'));
-  return [groupPlace(changes), effectText({ ...first, before: before!, after: after! })];
-}
-
-function groupOf(key: string, causes: Occurrence[]): Group {
-  const { change, words } = causes[0]!;
-  const [place, effect] = words ?? wordsFor(causes.map((cause) => cause.change!));
-  const outcomes = [...new Set(causes.map(({ outcome }) => outcome))];
-  const notes: string[] = [];
-  if (causes.length > outcomes.length) notes.push(`${causes.length} times`);
+function groupOf({ cause, members }: Cluster<Outcome>, note: string | undefined): Group {
+  const byOutcome = [...groupBy(members, ({ page }) => page)];
+  const keys = new Map(byOutcome.map(([outcome, own]) => [outcome, own.map((member) => member.cause.key)]));
+  const outcomes = [...keys.keys()];
+  const change = changesIn({ keys }, outcomes[0]!).find(({ knockOn }) => !knockOn);
+  const notes = change && note ? [note] : [];
   if (change && outcomes.every(({ kind }) => kind === 'scope')) notes.push('out of scope');
-  const noted = notes.length > 0 ? `${effect} (${notes.join(', ')})` : effect;
-  return { id: digest(key, ID_LENGTH), place, effect: noted, change, outcomes };
+  return {
+    id: groupIdOf(cause),
+    place: causePlace(cause),
+    effect: causeEffect(cause, { pages: outcomes.length, notes }),
+    varies: cause.varies ?? [],
+    count: cause.count,
+    knockOn: cause.knockOn ?? 0,
+    lines: cause.lines ?? [],
+    change,
+    outcomes,
+    keys,
+  };
 }
 
-/** Groups equal changes, the rarest first. The order of the outcomes does not matter. */
+/** Groups equal causes, the rarest first. The order of the outcomes does not matter. */
 export function groupsOf(outcomes: Outcome[]): Group[] {
-  const ordered = inNameOrder(outcomes);
-  const byKey = groupBy(ordered.flatMap(causesOf), ({ key }) => key);
-  const knockOn = groupBy(unexplainedKnockOn(ordered, byKey), ({ key }) => key);
-  const groups = [...byKey, ...knockOn]
-    .map(([key, causes]) => groupOf(key, causes))
-    .sort((a, b) => a.outcomes.length - b.outcomes.length);
-  // Of groups that would print alike, the commonest is the plain one.
-  const changes = groups.filter(({ change }) => change);
-  for (const alike of groupBy(changes, ({ place, effect }) => `${place}\n${effect}`).values())
-    for (const group of alike.slice(0, -1)) group.effect += ' (with other markup)';
-  return groups;
+  const occurrences = inNameOrder(outcomes).flatMap((page) => causesOf(page).map((cause) => ({ cause, page })));
+  const order = new Map(occurrences.map((occurrence, index) => [occurrence, index]));
+  const inOrder = (a: Occurrence<Outcome>, b: Occurrence<Outcome>): number => order.get(a)! - order.get(b)!;
+  // What waits is sorted by itself, so that `accept`, which sees nothing else, finds the same groups.
+  const clusters = [...groupBy(occurrences, ({ page }) => page.pending !== undefined).values()].flatMap(clustersOf);
+  const joined = [...groupBy(clusters, ({ cause }) => cause.key).values()]
+    .map((same): Cluster<Outcome> => ({
+      cause: joinCauses(same.map(({ cause }) => cause)),
+      members: same.flatMap(({ members }) => members).sort(inOrder),
+    }))
+    .sort((a, b) => inOrder(a.members[0]!, b.members[0]!))
+    .sort((a, b) => pageCount(a.members) - pageCount(b.members));
+  const notes = distinctions(joined.map(({ cause }) => cause));
+  return joined.map((cluster) => groupOf(cluster, notes.get(cluster.cause)));
 }
 
 /** The outcomes that have no change outside the chosen groups. */

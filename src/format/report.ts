@@ -15,6 +15,8 @@ export interface Report {
   masksAdded: { mask: string; in: string[] }[];
   /** The shards that a merge lacks, such as `2/3`. */
   missingShards: string[];
+  /** The local folders that the user named, as a command must name them again. */
+  folders?: string[];
 }
 
 /** The data URLs of one outcome's images. Any may be missing. */

@@ -24,6 +24,7 @@ interface Row {
   what: string;
   where: string;
   id: string;
+  diff: string[];
 }
 
 function wrap(text: string, width: number, indent: string): string[] {
@@ -49,9 +50,9 @@ function rowsOf(groups: Group[]): Row[] {
     );
     const shown = set
       .slice(0, PER_SET)
-      .map(({ place, effect, id }) => ({ what: logLine(`${place}  ${effect}`.trim()), where, id }));
+      .map(({ place, effect, id, lines }) => ({ what: logLine(`${place}  ${effect}`.trim()), where, id, diff: lines }));
     return set.length > PER_SET
-      ? [...shown, { what: `… and ${count(set.length - PER_SET, 'more change')}`, where, id: '' }]
+      ? [...shown, { what: `… and ${count(set.length - PER_SET, 'more change')}`, where, id: '', diff: [] }]
       : shown;
   });
   if (rows.length <= MAX_ROWS) return rows;
@@ -59,23 +60,31 @@ function rowsOf(groups: Group[]): Row[] {
     what: `… and ${count(rows.length - MAX_ROWS, 'more line')}: npx render-loop report -f html`,
     where: '',
     id: '',
+    diff: [],
   };
-  return [...rows.slice(0, MAX_ROWS - ROWS_FOR_COMMON), cut, ...rows.slice(-ROWS_FOR_COMMON)];
+  const kept = [...rows.slice(0, MAX_ROWS - ROWS_FOR_COMMON), cut, ...rows.slice(-ROWS_FOR_COMMON)];
+  // So many causes are for the report to show.
+  return kept.map((row) => ({ ...row, diff: [] }));
 }
 
 /** One line for each cause where the screen is wide enough, else the pages on a line of their own. */
-export function groupLines(outcomes: Outcome[], { width, colour }: Screen): string[] {
-  const { bold, dim, cyan } = picocolors.createColors(colour);
+export function groupLines(outcomes: Outcome[], { width, colour }: Screen, { withDiffs = false } = {}): string[] {
+  const { bold, dim, cyan, red, green } = picocolors.createColors(colour);
   const rows = rowsOf(groupsOf(outcomes));
   const tail = ({ where, id }: Row): string => (id ? `${where}  [${id}]` : where);
   const fitting = rows.filter((row) => row.what.length + tail(row).length + 5 <= width);
   const column = Math.max(0, ...fitting.map(({ what }) => what.length));
-  return rows.flatMap((row) => {
+  const heading = (row: Row): string[] => {
     if (!fitting.includes(row))
       return [...wrap(row.what, width, '  ').map(bold), ...wrap(tail(row), width, '      ').map(cyan)];
     const padded = row.what.padEnd(Math.min(column, width - tail(row).length - 5));
-    return `  ${bold(padded)}   ${cyan(row.where)}${row.id && dim(`  [${row.id}]`)}`.trimEnd();
-  });
+    return [`  ${bold(padded)}   ${cyan(row.where)}${row.id && dim(`  [${row.id}]`)}`.trimEnd()];
+  };
+  const diffLines = (line: string): string[] => {
+    const paint = { '-': red, '+': green }[line[0]!] ?? dim;
+    return wrap(logLine(`${line[0]} ${line.slice(1)}`), width, '    ').map(paint);
+  };
+  return rows.flatMap((row) => [...heading(row), ...(withDiffs ? row.diff.flatMap(diffLines) : [])]);
 }
 
 /** The end of a run: each cause once, the rarest first. One line when all is well. */
@@ -87,7 +96,7 @@ export function terminalReport(report: Report, screen: Screen): string {
   // A first run that only writes goldens is all well too.
   if (failed.length + updated.length + lists.length === 0) return green(totals);
   const lines = wrap(totals, screen.width, '').map(failed.length + report.missingShards.length > 0 ? red : yellow);
-  if (failed.length > 0) lines.push('', ...groupLines(failed, screen));
+  if (failed.length > 0) lines.push('', ...groupLines(failed, screen, { withDiffs: true }));
   if (updated.length > 0)
     lines.push(
       '',

@@ -9,7 +9,7 @@ import { chooseMasks, joinedMask, masksThatHideMore, shareMasks } from '../diff/
 import { type FailureNoise, type Standing, failureNoise } from '../diff/calibrate/failure-noise.js';
 import type { FoundMask } from '../diff/calibrate/found-mask.js';
 import type { PlacedChange } from '../diff/match/change.js';
-import { type Group, groupIdOf, groupsOf } from '../format/groups.js';
+import { type Group, causesOf, groupsOf } from '../format/groups.js';
 import type { View } from '../page/view/view.js';
 import type { Pending } from '../store/goldens/pending.js';
 import { type AddedMask, addManifestMasks } from '../suite/manifest-masks.js';
@@ -47,23 +47,33 @@ export interface FailuresResult {
 
 type Planned = Pick<FailuresResult, 'masks' | 'forOneCheck'> & { noise: FailureNoise[] };
 
-function standingIn({ outcome }: Pending, groups: string[]): (change: PlacedChange) => Standing {
+/** For each entry, the keys of the causes that the user has called noise. Undefined if no group was named. */
+type Vouched = Map<Pending, string[]> | undefined;
+
+function standingIn(entry: Pending, vouched: Vouched): (change: PlacedChange) => Standing {
+  const { outcome } = entry;
   // What changed inside a scope was meant to, and is no part of the failure.
-  const failing = outcome.kind === 'scope' ? groupsOf([outcome]).map(({ id }) => id) : undefined;
-  return (change) => {
-    const id = groupIdOf(change);
-    if (groups.includes(id)) return 'vouched';
-    return groups.length > 0 || failing?.includes(id) === false ? 'left out' : 'needs evidence';
+  const failing = outcome.kind === 'scope' ? causesOf(outcome).map(({ key }) => key) : undefined;
+  return ({ cause }) => {
+    if (vouched?.get(entry)?.includes(cause)) return 'vouched';
+    return vouched || failing?.includes(cause) === false ? 'left out' : 'needs evidence';
   };
+}
+
+function vouchedIn(pending: Pending[], groups: string[]): Vouched {
+  if (groups.length === 0) return undefined;
+  const { covered, partial } = pendingInGroups(pending, groups, { partial: true });
+  const whole = covered.map((entry) => ({ entry, keys: causesOf(entry.outcome).map(({ key }) => key) }));
+  return new Map([...whole, ...partial].map(({ entry, keys }) => [entry, keys]));
 }
 
 class Planner {
   private readonly context: Context;
-  private readonly groups: string[];
+  private readonly vouched: Vouched;
 
-  constructor(context: Context, groups: string[]) {
+  constructor(context: Context, vouched: Vouched) {
     this.context = context;
-    this.groups = groups;
+    this.vouched = vouched;
   }
 
   forSuite(manifest: Manifest, failures: FailedPage[]): Planned {
@@ -118,7 +128,7 @@ class Planner {
   }
 
   private noiseOf(failure: FailedPage, banned: Set<string>, masks: FoundMask[] = []): FailureNoise {
-    return failureNoise(failure.views(masks), standingIn(failure.pending, this.groups), banned);
+    return failureNoise(failure.views(masks), standingIn(failure.pending, this.vouched), banned);
   }
 
   /** These goldens, each without the noise that was found in it. */
@@ -154,17 +164,19 @@ function stillDiffers(failure: FailedPage, masks: PlacedMask[], configPath: stri
 
 export function calibrateFailures(context: Context, { folders, groups = [], apply }: FailuresInput): FailuresResult {
   const pending = listPending(context, { folders });
-  // This refuses a group that is not pending.
-  pendingInGroups(pending, groups);
   const failures = pending.flatMap((entry) => failedPage(context, entry) ?? []);
-  const planner = new Planner(context, groups);
+  const planner = new Planner(context, vouchedIn(pending, groups));
   const plans = [...groupBy(failures, ({ owner }) => owner?.manifest.path).values()].map((own) => {
     const manifest = own[0]!.owner?.manifest;
     return manifest ? planner.forSuite(manifest, own) : planner.forConfig(own);
   });
   const masks = plans.flatMap((plan) => plan.masks);
-  const doubtfulIds = new Set(plans.flatMap(({ noise }) => noise.flatMap(({ doubtful }) => doubtful.map(groupIdOf))));
-  const doubtful = groupsOf(pending.map(({ outcome }) => outcome)).filter(({ id }) => doubtfulIds.has(id));
+  const unsure = new Set(
+    plans.flatMap(({ noise }) => noise.flatMap(({ doubtful }) => doubtful.map(({ cause }) => cause))),
+  );
+  const doubtful = groupsOf(pending.map(({ outcome }) => outcome)).filter(({ keys }) =>
+    [...keys.values()].flat().some((key) => unsure.has(key)),
+  );
   const remaining = failures.filter((failure) => stillDiffers(failure, masks, context.project.configPath));
   if (apply) write(context, masks);
   return {

@@ -5,9 +5,13 @@ import { usageError } from '../base/errors.js';
 import { pasteableName } from '../base/safe-text.js';
 import { baseName } from '../check/kinds/all.js';
 import type { Context } from '../config/context.js';
-import { coveredBy, groupsOf } from '../format/groups.js';
+import { shownToken, shownUntil } from '../format/accept-commands.js';
+import { causesOf } from '../format/groups.js';
 import { type Pending, PendingFolder } from '../store/goldens/pending.js';
+import { isAcceptedAlready } from '../store/goldens/promote.js';
+import { readSettled } from '../store/goldens/settled.js';
 import { localFolders } from '../store/runs/local-folders.js';
+import { GroupFinder, type Members } from './find-groups.js';
 
 export interface PendingChoice {
   /** Local folders, such as those downloaded from CI. Default: the project's own. */
@@ -15,6 +19,10 @@ export interface PendingChoice {
   all?: boolean;
   names?: string[];
   groups?: string[];
+  /** The groups are wanted also where a golden has other changes. */
+  partial?: boolean;
+  /** Tokens from a report. Only what one of them stands for is chosen. */
+  shown?: string[];
 }
 
 export interface ChosenPending {
@@ -22,18 +30,29 @@ export interface ChosenPending {
   covered: Pending[];
   /** Those that are in a chosen group, and have other changes too. */
   held: Pending[];
+  /** The same where the choice is partial, with the keys of their chosen causes. */
+  partial: { entry: Pending; keys: string[] }[];
+  /** Those that would be chosen, but are not what the report showed. */
+  unseen: Pending[];
+}
+
+function notesIn(context: Context, folders: string[]): Pending[] {
+  return folders.flatMap((folder) => new PendingFolder(context.files, folder).list());
+}
+
+function newestOf(notes: Pending[]): Pending[] {
+  // Shards that ran in one folder each hold what the earlier ones left.
+  const newest = new Map(notes.toSorted((a, b) => a.at - b.at).map((pending) => [pending.target, pending]));
+  return [...newest.values()].sort((a, b) => a.target.localeCompare(b.target));
 }
 
 /** One entry for each golden, in the order of their paths. */
 export function listPending(context: Context, { folders }: Pick<PendingChoice, 'folders'>): Pending[] {
-  const all = localFolders(context, folders).flatMap((folder) => new PendingFolder(context.files, folder).list());
-  // Shards that ran in one folder each hold what the earlier ones left.
-  const newest = new Map(all.sort((a, b) => a.at - b.at).map((pending) => [pending.target, pending]));
-  return [...newest.values()].sort((a, b) => a.target.localeCompare(b.target));
+  return newestOf(notesIn(context, localFolders(context, folders)));
 }
 
 /** What a user may call it: its name, with or without platform and extension, or its path. */
-function namesOf({ outcome, target }: Pending): string[] {
+function namesOf({ outcome, target }: Pick<Pending, 'outcome' | 'target'>): string[] {
   const withExtension = outcome.name + posix.extname(target);
   const names = [outcome.name, withExtension, baseName(withExtension), target, outcome.golden ?? target];
   return [...names, ...names.map(pasteableName)];
@@ -48,31 +67,55 @@ function findNamed(pending: Pending[], name: string): Pending[] {
   );
 }
 
-/** The entries of some groups. */
-export function pendingInGroups(pending: Pending[], ids: string[]): ChosenPending {
-  const groups = groupsOf(pending.map(({ outcome }) => outcome));
-  const unknown = ids.find((id) => !groups.some((group) => group.id === id));
-  if (unknown !== undefined) {
-    throw usageError(
-      `No pending change has the group ${JSON.stringify(unknown)}. "render-loop report" lists the groups.`,
-    );
+function sortOut(pending: Pending[], groups: Members[], partial: boolean): ChosenPending {
+  const chosen: ChosenPending = { covered: [], held: [], partial: [], unseen: [] };
+  for (const entry of pending) {
+    const causes = causesOf(entry.outcome).map(({ key }) => key);
+    const wanted = new Set(groups.flatMap((members) => members.get(entry) ?? []));
+    const keys = causes.filter((key) => wanted.has(key));
+    if (keys.length === causes.length) chosen.covered.push(entry);
+    else if (keys.length > 0 && partial) chosen.partial.push({ entry, keys });
+    else if (keys.length > 0) chosen.held.push(entry);
   }
-  const members = new Set(groups.filter(({ id }) => ids.includes(id)).flatMap(({ outcomes }) => outcomes));
-  const covered = new Set(coveredBy(groups, new Set(ids)));
-  return {
-    covered: pending.filter(({ outcome }) => covered.has(outcome)),
-    held: pending.filter(({ outcome }) => members.has(outcome) && !covered.has(outcome)),
-  };
+  return chosen;
+}
+
+/** The entries of some groups. */
+export function pendingInGroups(pending: Pending[], ids: string[], { partial = false } = {}): ChosenPending {
+  const finder = new GroupFinder(pending);
+  const groups = ids.map((id) => finder.current(id));
+  return sortOut(pending, groups, partial);
+}
+
+function wasShown(entries: Pending[], tokens: string[]): boolean {
+  const outcomes = entries.map(({ outcome }) => outcome);
+  return tokens.some((token) => shownToken(outcomes, shownUntil(token)!) === token);
 }
 
 export function choosePending(context: Context, choice: PendingChoice): ChosenPending {
-  const pending = listPending(context, choice);
-  if (choice.all) return { covered: pending, held: [] };
-  const named = (choice.names ?? []).flatMap((name) => findNamed(pending, name));
-  const grouped = pendingInGroups(pending, choice.groups ?? []);
-  const covered = new Set([...named, ...grouped.covered]);
+  const { names = [], groups: ids = [], shown = [], partial = false } = choice;
+  const misspelt = shown.find((token) => shownUntil(token) === undefined);
+  if (misspelt !== undefined) {
+    throw usageError(`--shown ${JSON.stringify(misspelt)} is not from a report. Copy the whole command again.`);
+  }
+  const folders = localFolders(context, choice.folders);
+  const notes = notesIn(context, folders);
+  const pending = newestOf(notes);
+  const named = choice.all ? pending : names.flatMap((name) => findNamed(pending, name));
+  // A report leaves out the notes whose goldens have become what they received.
+  const open = ids.length > 0 ? notes.filter((note) => !isAcceptedAlready(context, note)) : [];
+  const finder = new GroupFinder(open, () => readSettled(context.files, folders));
+
+  const groups = ids.map((id) => (shown.length > 0 ? finder.shown(id, shown) : finder.current(id)));
+  const grouped = sortOut(pending, groups, partial);
+  const whole = new Set(shown.length > 0 ? named.filter((entry) => wasShown([entry], shown)) : named);
+  const asked = new Set([...named, ...(shown.length > 0 ? ids.flatMap((id) => finder.later(id, shown)) : [])]);
+  const taken = new Set([...whole, ...grouped.covered, ...grouped.held, ...grouped.partial.map(({ entry }) => entry)]);
+  const covered = new Set([...whole, ...grouped.covered]);
   return {
     covered: pending.filter((entry) => covered.has(entry)),
     held: grouped.held.filter((entry) => !covered.has(entry)),
+    partial: grouped.partial.filter(({ entry }) => !covered.has(entry)),
+    unseen: pending.filter((entry) => asked.has(entry) && !taken.has(entry)),
   };
 }

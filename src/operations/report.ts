@@ -47,7 +47,12 @@ export async function report(context: Context, input: ReportInput): Promise<Illu
 
   const folders = localFolders(context, input.folders);
   const runs = folders.map((folder) => runIn(context, folder));
-  const merged = { ...reportOf(runs), missingShards: merge || folders.length > 1 ? missingShards(runs) : [] };
+  const named = input.folders?.length ? folders.map((folder) => context.files.display(folder)) : undefined;
+  const merged = {
+    ...reportOf(runs),
+    folders: named,
+    missingShards: merge || folders.length > 1 ? missingShards(runs) : [],
+  };
   const folderOf = new Map(
     runs.flatMap(({ outcomes }, index) => outcomes.map((outcome) => [outcome, folders[index]!])),
   );

@@ -3,7 +3,9 @@ import * as v from 'valibot';
 import type { Schema } from '../base/validate.js';
 import { imageJson } from '../check/kinds/image-text.js';
 import { OUTCOME_KINDS, type Outcome } from '../check/outcome.js';
+import type { Cause } from '../diff/causes/cause.js';
 import type { Size } from '../image/geometry.js';
+import { releasedCauses } from './released-causes.js';
 
 const TEXT_OR_NULL = v.nullable(v.string());
 
@@ -15,9 +17,26 @@ const CHANGE = v.looseObject({
   attribute: v.optional(v.string()),
   before: TEXT_OR_NULL,
   after: TEXT_OR_NULL,
+  cause: v.optional(v.string(), ''),
   shape: v.optional(v.string()),
   marked: v.optional(v.tuple([v.string(), v.string()])),
 });
+
+const TEXTS = v.array(v.string());
+
+const CAUSE = v.looseObject({
+  key: v.string(),
+  places: v.array(TEXTS),
+  context: v.optional(v.string()),
+  effects: v.array(TEXT_OR_NULL),
+  fields: v.optional(TEXTS),
+  count: v.number(),
+  knockOn: v.optional(v.number()),
+  lines: v.optional(TEXTS),
+  family: v.optional(v.string()),
+  parts: v.optional(v.array(v.tuple([v.string(), v.string(), v.string()]))),
+  varies: v.optional(TEXTS),
+} satisfies Record<keyof Cause, unknown>);
 
 /** Version 1 spells a size as `1280×720`. */
 const SIZE = v.pipe(
@@ -38,12 +57,13 @@ const IMAGE = v.looseObject({
   sizes: v.tuple([SIZE, SIZE]),
 });
 
-export const OUTCOME: Schema<Outcome> = v.looseObject({
+const STORED = v.looseObject({
   kind: v.picklist(OUTCOME_KINDS),
   status: v.picklist(['passed', 'written', 'updated', 'failed', 'missing']),
   name: v.string(),
   golden: TEXT_OR_NULL,
   reason: v.optional(v.string()),
+  causes: v.optional(v.array(CAUSE)),
   changes: v.array(CHANGE),
   changeCount: v.number(),
   diff: v.string(),
@@ -52,6 +72,7 @@ export const OUTCOME: Schema<Outcome> = v.looseObject({
   hasNoise: v.optional(v.boolean()),
   image: v.optional(IMAGE),
   pending: v.optional(v.object({ received: v.string(), before: v.optional(v.string()), diff: v.optional(v.string()) })),
+  stamp: v.optional(v.object({ at: v.number(), digest: v.string() })),
   test: v.optional(
     v.looseObject({
       file: v.string(),
@@ -63,6 +84,13 @@ export const OUTCOME: Schema<Outcome> = v.looseObject({
   suite: v.optional(v.string()),
   rejected: v.optional(v.boolean()),
 } satisfies Record<keyof Outcome, unknown>);
+
+export const OUTCOME: Schema<Outcome> = v.pipe(
+  STORED,
+  v.transform((outcome): Outcome =>
+    outcome.causes || outcome.changes.length === 0 ? outcome : { ...outcome, ...releasedCauses(outcome) },
+  ),
+);
 
 export function storedOutcome(outcome: Outcome): object {
   return { ...outcome, image: outcome.image && imageJson(outcome.image) };

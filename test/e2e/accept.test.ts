@@ -38,7 +38,8 @@ test('a golden with two changes needs both of its groups', async () => {
   const [price, header] = JSON.parse((await app.cli(['report', '-f', 'json'])).stdout).groups.map(({ id }) => id);
   expect(await app.cli(['accept', '--group', price])).toMatchObject({
     code: 1,
-    stdout: 'Nothing was accepted.\nStill pending, with other changes too: shop/catalog\n',
+    stdout:
+      'Nothing was accepted.\nStill pending, with other changes too: shop/catalog\nAdd --partial to accept the group there too.\n',
   });
   expect((await app.cli(['accept', '--group', price, '--group', header])).stdout).toMatch(/^Accepted 4 goldens/);
   expect(await app.cli(['report', '--exit-code'])).toMatchObject({ code: 0, stdout: 'render-loop: 4 passed\n' });
@@ -132,8 +133,6 @@ test('review walks the groups in a terminal', async () => {
   await answer(/\[3\/3\] #site-name/, pick(0));
   const { code, output } = await done;
   expect(code).toBe(0);
-  expect(output).toMatch(
-    /Accepted 3 goldens.*\s+Still pending, with other changes too: shop\/catalog\s+Rejected 1 golden/,
-  );
-  expect(pendingOf(app)).toEqual(['golden/shop/catalog.html']);
+  expect(output).toMatch(/Accepted 3 goldens.*\s+Accepted in part, .*: shop\/catalog\s+Rejected 1 golden/);
+  expect(pendingOf(app)).toEqual(['golden/shop/catalog.html', 'golden/shop/catalog.html.base']);
 });

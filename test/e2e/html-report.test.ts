@@ -48,11 +48,11 @@ test('filters by words and by group', async () => {
 
 test('moves with keys, and copies a command that accepts one golden only', async () => {
   for (const key of 'jjjjjkc') await page.keyboard.press(key);
-  await copied().toBe('npx render-loop accept orders/1');
+  await copied().toMatch(/^npx render-loop accept orders\/1 --shown \S+$/);
   for (const key of 'kc') await page.keyboard.press(key);
-  await copied().toBe('npx render-loop accept golden/shop/catalog.png');
+  await copied().toMatch(/^npx render-loop accept golden\/shop\/catalog.png --shown \S+$/);
   await page.locator('tr', { hasText: '5 pages' }).getByText('Copy accept command').click();
-  await copied().toMatch(/^npx render-loop accept --group [\da-f]{8}$/);
+  await copied().toMatch(/^npx render-loop accept --partial --group [\da-f]{8} --shown \S+$/);
 });
 
 test('shows images side by side, under a slider, and as a diff picture', async () => {

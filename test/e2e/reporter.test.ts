@@ -46,10 +46,11 @@ describe('a header edit on 200 pages, and one price', () => {
     expect(withoutIds(first.stdout)).toEqual(TWO_GROUPS);
     expect(first.output).toContain('The page differs from its golden in 1 place:');
     expect(first.output).not.toContain('@@ -');
+    expect(first.output.split('+ <div id="site-name">Shop administration</div>')).toHaveLength(2);
 
     const header = /200 pages {2}\[(\w+)\]/.exec(first.stdout)[1];
     expect((await app.cli(['accept', '--group', header])).stdout).toMatch(
-      /^Accepted 199 goldens: .*\nStill pending, with other changes too: shop\/catalog\n$/,
+      /^Accepted 199 goldens: .*\nStill pending, with other changes too: shop\/catalog\nAdd --partial.*\n$/,
     );
     const second = await app.test([], { env: { GITHUB_ACTIONS: 'true', GITHUB_STEP_SUMMARY: 'summary.md' } });
     expect(second.code).toBe(1);

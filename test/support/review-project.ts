@@ -54,9 +54,9 @@ export async function commitAll(folder, cwd = '.') {
   if (code !== 0) throw new Error(output);
 }
 
-/** What our reporter printed: from its totals to its advice, or to the end of its last list. */
+/** What our reporter printed: from its totals to its advice, or to the end of its last list, without the short diffs. */
 export function ourLines(output) {
-  const text = stripVTControlCharacters(output);
+  const text = stripVTControlCharacters(output).replace(/\n {4}[-+ ] .*(?:\n {6}.*)*/g, '');
   const found = /^render-loop: .*(?:\n\n(?:(?:Accepted by|Obsolete|Next: ).*|  \S.*)(?:\n  \S.*)*)*/m.exec(text);
   if (!found) throw new Error(`The reporter printed nothing:\n${text}`);
   return found[0].split('\n');

@@ -139,6 +139,6 @@ test('a failure message is capped, and page text in it cannot act on a terminal 
   const outcome = check(`<pre>\n::error::x\n##[group]\u001b[2J\nb</pre>${list('new')}`, 'none');
   const message = failureMessage(outcome, { brief: false, locate: (path) => path });
   expect(message.split('\n').length).toBeLessThan(50);
-  expect(message).toMatch(/… and 491 more changes[^]*\+<p>new 0<\/p>[^]*more diff lines cut/);
+  expect(message).toMatch(/\(500 times\)[^]*\+<p>new 0<\/p>[^]*more diff lines cut/);
   expect(message).not.toMatch(/^\s*::|##\[|\u001b/m);
 });

@@ -4,8 +4,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { isFailure } from '../../src/check/outcome.ts';
 import { groupsOf } from '../../src/format/groups.ts';
-import { accept } from '../../src/operations/accept.ts';
-import { listPending } from '../../src/operations/pending.ts';
+import { acceptChosen } from '../../src/operations/accept.ts';
+import { choosePending, listPending } from '../../src/operations/pending.ts';
 import { reject } from '../../src/operations/reject.ts';
 import { report } from '../../src/operations/report.ts';
 import { contextOf } from '../support/context.ts';
@@ -51,7 +51,10 @@ test.each([
   const reason = expect.stringContaining(`${NOTE} ${problem}`);
   expect(await failuresIn(app)).toMatchObject([{ name: 'golden/a', reason }]);
   const context = contextOf(app);
-  expect(accept(context, { pending: listPending(context, {}) })).toMatchObject({ accepted: [], refused: [{ reason }] });
+  expect(acceptChosen(context, choosePending(context, { all: true }))).toMatchObject({
+    accepted: [],
+    refused: [{ reason }],
+  });
 });
 
 test('a failure is stored once, and still counts when its output did not come with a download', async () => {
@@ -108,7 +111,7 @@ test('after any runs, accepts and rejects, the report has exactly the failures t
           else waiting.set(page, number);
         }
       } else if (action.accept) {
-        accept(context, { pending: pendingOf(action.accept) });
+        acceptChosen(context, { covered: pendingOf(action.accept), partial: [], held: [], unseen: [] });
         goldens[action.accept] = waiting.get(action.accept) ?? goldens[action.accept];
         waiting.delete(action.accept);
       } else {
@@ -138,6 +141,6 @@ test('accepting other output from a download does not settle the failure here', 
   const [app, ci] = [await failingProject(), await failingProject()];
   await check(ci, { a: '<p>3</p>' });
   const context = contextOf(app);
-  expect(accept(context, { pending: listPending(context, { folders: [ci.path] }) }).accepted).toEqual(['a']);
+  expect(acceptChosen(context, choosePending(context, { all: true, folders: [ci.path] })).accepted).toEqual(['a']);
   expect(await failuresIn(app)).toMatchObject([{ changes: [{ after: '2' }] }]);
 });

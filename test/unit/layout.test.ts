@@ -8,7 +8,7 @@ const FOLDERS = `
   src/base
   src/page/tree src/page/parse src/page/masks src/page/built-in/rules src/page/built-in
   src/page/print src/page/view src/page/legacy src/page
-  src/diff/match src/diff/noise src/diff/describe src/diff/scope src/diff/calibrate
+  src/diff/match src/diff/noise src/diff/causes src/diff/describe src/diff/scope src/diff/calibrate
   src/image
   src/check src/check/kinds
   src/format src/format/html

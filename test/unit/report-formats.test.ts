@@ -61,17 +61,19 @@ describe('groups', () => {
       `<form><input name="to-${start}" type="text"><input name="cc-${start}" type="email"></form>`;
     const banner = '<p class="banner">Sale</p>';
     const outcomes = [failed('a', form(1), banner + form(1)), failed('b', form(1), banner + form(2))];
-    expect(outcomes[1].changes.some(({ knockOn }) => knockOn)).toBe(true);
+    expect(outcomes[1].changes.some(({ knockOn }) => knockOn)).toBe(false);
     const groups = groupsOf(outcomes);
     expect(coveredBy(groups, new Set([groups.at(-1).id]))).toEqual([outcomes[0]]);
-    expect(groupsOf([outcomes[1]])).toHaveLength(1);
   });
 
   test('an added element with other markup is a cause of its own, and one that names its page is not', () => {
     const links = ['href="/help?from=a"', 'href="/help/b"', 'href="/help"', 'href="/undefined"', 'href="/help" hidden'];
     const outcomes = links.map((link, index) => failed(`p${index}`, '<nav></nav>', `<nav><a ${link}>Help</a></nav>`));
-    const other = 'nav > a added "Help" (with other markup) ×1';
-    expect(summaries(outcomes)).toEqual([other, other, 'nav > a added "Help" ×3']);
+    expect(summaries(outcomes)).toEqual([
+      'nav > a added "Help" with href "undefined" ×1',
+      'nav > a added "Help" (with other markup) ×1',
+      'nav > a added "Help" (href varies) ×3',
+    ]);
   });
 
   test('words that also moved past an element are a cause of their own', () => {
@@ -82,8 +84,10 @@ describe('groups', () => {
   });
 
   test('changes cut from a long list keep their golden out of a group', () => {
-    const groups = groupsOf(edited('<p class=x>@</p>'.repeat(310), '<p class=x>@</p>'));
-    expect(coveredBy(groups, new Set([groups.at(-1).id])).map(({ name }) => name)).toEqual(['p1']);
+    const list = (word) => Array.from({ length: 310 }, (_, index) => `<p>${word}${index}x</p>`).join('');
+    const groups = groupsOf([failed('long', list('old'), list('new'))]);
+    expect(groups.at(-1).place).toBe('11 further changes');
+    expect(coveredBy(groups, new Set(groups.slice(0, -1).map(({ id }) => id)))).toEqual([]);
   });
 });
 

@@ -1,4 +1,5 @@
 import { count } from '../../base/safe-text.js';
+import { causeLines } from '../../diff/causes/cause-text.js';
 import { changeLines } from '../../diff/describe/change-text.js';
 import { explain } from '../../diff/describe/explain.js';
 import { credentialsIn } from '../../page/built-in/credentials.js';
@@ -6,7 +7,8 @@ import { splitGolden } from '../../page/parse/golden-header.js';
 import { type PreparedPage, goldenContent } from '../../page/prepare.js';
 import { goldenText, goldenViews, readGolden, unusedMaskHints } from '../../page/read-golden.js';
 import type { GoldenFile, GoldenKind, Verdict } from '../golden-kind.js';
-import { differenceOf } from '../outcome.js';
+import { type Outcome, differenceOf } from '../outcome.js';
+import { applyHtmlCauses } from './html-partial.js';
 
 const EXTENSION = 'html';
 
@@ -29,6 +31,14 @@ export function compareHtml(page: PreparedPage, golden: GoldenFile | null): Verd
   return { matches: false, ...difference, hints: [...difference.hints, ...stored.hints, ...maskHints] };
 }
 
+/** Each change if there is room for all, and otherwise each cause. */
+function differenceLines({ changes, changeCount, causes = [] }: Outcome, limit: number): string[] {
+  const real = causes.reduce((total, cause) => total + cause.count, 0);
+  return real > Math.max(limit, causes.length)
+    ? causeLines(causes, limit)
+    : changeLines(changes, { total: changeCount, limit });
+}
+
 /** The canonical text of a page. */
 export const HTML: GoldenKind<PreparedPage> = {
   name: 'html',
@@ -47,5 +57,7 @@ export const HTML: GoldenKind<PreparedPage> = {
     differenceOf(explain(...goldenViews(before.bytes, after.bytes, limits))),
 
   headline: ({ changeCount }) => `The page differs from its golden in ${count(changeCount, 'place')}:`,
-  describe: ({ changes, changeCount }, limit) => changeLines(changes, { total: changeCount, limit }),
+  describe: differenceLines,
+  causes: ({ causes = [] }) => causes,
+  applyCauses: applyHtmlCauses,
 };

@@ -1,6 +1,6 @@
 import { count } from '../../base/safe-text.js';
+import { type Cause, plainCause } from '../../diff/causes/cause.js';
 import type { Box, Size } from '../../image/geometry.js';
-import type { Cause } from '../golden-kind.js';
 import type { ImageDifference } from '../outcome.js';
 
 const MAX_REGIONS = 5;
@@ -55,9 +55,5 @@ export function imageCause(image: ImageDifference): Cause {
   ];
   // The total error does not depend on the size of the page, and tells apart two changes in the same region.
   const totalError = (rmse ** 2 * (sizes[1].width * sizes[1].height)).toPrecision(3);
-  return {
-    place: `screenshot ${elements[0] ?? ''}`.trim(),
-    effect: effect.filter(Boolean).join(', '),
-    details: [regions, totalError],
-  };
+  return plainCause(`screenshot ${elements[0] ?? ''}`.trim(), effect.filter(Boolean).join(', '), regions, totalError);
 }

@@ -1,4 +1,5 @@
 import { type MaybePromise, andThen } from '../../base/maybe-promise.js';
+import { plainCause } from '../../diff/causes/cause.js';
 import { type Scope, judgeScope } from '../../diff/scope/scope.js';
 import { type PreparedPage, goldenContent } from '../../page/prepare.js';
 import { readGolden, unusedMaskHints } from '../../page/read-golden.js';
@@ -31,7 +32,8 @@ function judge(views: [View, View], scope: ScopeCheck, passed: Outcome): ScopeOu
   };
   const lacksChange = scope.mustChange === true && !changedInside;
   if (unmatched) {
-    return { outcome: failed(`The scope is wrong: ${reason}. Check the selector, or list it under "allow".`) };
+    const outcome = failed(`The scope is wrong: ${reason}. Check the selector, or list it under "allow".`);
+    return { outcome: { ...outcome, causes: [...leak.causes, plainCause(outcome.reason!, '')] } };
   }
   if (!satisfied) return { outcome: failed(`The page changed outside ${where}:`), leaked: !lacksChange };
   if (lacksChange) return { outcome: failed(`Nothing changed inside ${where}, and mustChange is set.`) };

@@ -94,6 +94,6 @@ export const SCREENSHOT: GoldenKind<Screenshot> = {
 
   headline: () => 'The screenshot differs from its golden:',
   describe: ({ image }) => (image ? imageLines(image) : []),
-  cause: ({ image }) => image && imageCause(image),
+  causes: ({ image }) => (image ? [imageCause(image)] : []),
   picture: (bytes) => `data:image/${imageFormat(bytes)};base64,${asBuffer(bytes).toString('base64')}`,
 };

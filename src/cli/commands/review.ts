@@ -4,7 +4,7 @@ import { imageLines } from '../../check/kinds/image-text.js';
 import { diffLines } from '../../format/diff-text.js';
 import { groupsOf } from '../../format/groups.js';
 import { namesText } from '../../format/report.js';
-import { accept } from '../../operations/accept.js';
+import { acceptChosen } from '../../operations/accept.js';
 import { listPending, pendingInGroups } from '../../operations/pending.js';
 import { reject } from '../../operations/reject.js';
 import type { Pending } from '../../store/goldens/pending.js';
@@ -72,17 +72,19 @@ async function askAboutAll(cli: Invocation, pending: Pending[]): Promise<Decisio
 
 async function run(cli: Invocation): Promise<CommandOutput> {
   const pending = listPending(cli.context, { folders: cli.list('pending') });
-  if (pending.length === 0) return { json: { accepted: [], held: [], refused: [] }, text: [NOTHING_PENDING] };
+  if (pending.length === 0)
+    return { json: { accepted: [], partial: [], held: [], refused: [] }, text: [NOTHING_PENDING] };
   if (!process.stdin.isTTY || !process.stdout.isTTY || cli.json) {
     throw usageError('review needs a terminal. From a script, use "render-loop report", then accept or reject.');
   }
   const decisions = await askAboutAll(cli, pending);
   if (!decisions) return { json: null, text: ['Cancelled. Nothing was changed.'] };
 
-  const { covered, held } = pendingInGroups(pending, decisions.acceptedGroups);
+  const chosen = pendingInGroups(pending, decisions.acceptedGroups, { partial: true });
   const isKept = (entry: Pending): boolean => !decisions.rejected.has(entry);
   const { rejected } = reject(cli.context, { pending: [...decisions.rejected] });
-  const output = acceptedOutput(cli, accept(cli.context, { pending: covered.filter(isKept) }), held.filter(isKept));
+  const kept = { covered: chosen.covered.filter(isKept), partial: chosen.partial.filter(({ entry }) => isKept(entry)) };
+  const output = acceptedOutput(cli, acceptChosen(cli.context, { ...chosen, ...kept }));
   if (rejected.length > 0) output.text.push(`Rejected ${count(rejected.length, 'golden')}.`);
   return output;
 }

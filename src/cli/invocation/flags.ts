@@ -48,6 +48,12 @@ export const FLAGS = {
   'local-threshold': { value: 'N|off', about: 'The highest RMSE of any 8×8 window that passes.' },
   all: { about: 'Every pending golden.' },
   group: { value: 'ID', repeats: true, about: 'A group of changes, by the id that a report shows.' },
+  partial: { about: 'Accept the groups also in goldens that have other changes.' },
+  shown: {
+    value: 'TOKEN',
+    repeats: true,
+    about: 'Take only the output that a report showed. Its commands carry this.',
+  },
   pending: { value: 'DIR', repeats: true, about: 'A .render-loop folder to use, such as one downloaded from CI.' },
   yes: { about: 'Delete them.' },
   base: { value: 'REF', about: 'Compare the goldens with this git revision.' },

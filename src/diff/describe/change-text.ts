@@ -9,11 +9,26 @@ const AROUND = 20;
 const MAX_CHANGED_SPANS = 3;
 const MAX_SELECTOR = 100;
 
-/** Spaces are shown only where they are the change. */
-function showChanged(text: string, other: string): string {
+/** A Latin word with a Cyrillic or Greek letter in it, which is likely to pass for a Latin one. */
+const MIXED_SCRIPTS = /\p{sc=Latin}[\p{sc=Cyrillic}\p{sc=Greek}]|[\p{sc=Cyrillic}\p{sc=Greek}]\p{sc=Latin}/u;
+
+function appearance(text: string): string {
+  return text
+    .normalize('NFKC')
+    .replace(/[\s\p{Default_Ignorable_Code_Point}]/gu, '')
+    .replace(/[\u2010\u2212]/g, '-');
+}
+
+/** Spells out the spaces and characters that are the change, where the two texts would look the same. */
+export function showChanged(text: string, other: string): string {
+  const mixed = text.length === other.length && MIXED_SCRIPTS.test(`${text} ${other}`);
+  if (!mixed && appearance(text) !== appearance(other)) return text;
   const spacesOnly = text.replace(/\s/g, '') === other.replace(/\s/g, '');
-  if (!spacesOnly) return text;
-  return text.replace(/[^\S\n]/g, (space) => (space === ' ' ? '·' : escapeCharacter(space)));
+  return text.replace(/[^!-~\n]/gu, (character) => {
+    if (character === ' ') return spacesOnly ? '·' : character;
+    const isShared = other.includes(character) && !/[\s\p{M}]/u.test(character);
+    return isShared ? character : character.split('').map(escapeCharacter).join('');
+  });
 }
 
 function excerpt(spans: Span[], others: Span[], shorten: boolean): string {
@@ -36,14 +51,22 @@ function showValues(before: string, after: string): [string, string] {
   return [excerpt(beforeSpans, afterSpans, shorten), excerpt(afterSpans, beforeSpans, shorten)];
 }
 
-/** `p.price (Oak chair)`. A long selector keeps its end, which says the most. */
+/** A long selector keeps its end, which says the most. */
+export function shortSelector(selector: string): string {
+  return selector.length > MAX_SELECTOR ? `…${selector.slice(-MAX_SELECTOR)}` : selector;
+}
+
+/** `p.price (Oak chair)`. */
 export function placeText({ selector, context }: Pick<Change, 'selector' | 'context'>): string {
-  const shown = selector.length > MAX_SELECTOR ? `…${selector.slice(-MAX_SELECTOR)}` : selector;
+  const shown = shortSelector(selector);
   return plain(context ? `${shown} (${context})` : shown);
 }
 
 /** `"$1295" → "$995"`. `bare` leaves out the quotes, as the text output of the PHP tool does. */
-export function effectText({ kind, attribute, before, after }: Change, bare = false): string {
+export function effectText(
+  { kind, attribute, before, after }: Omit<Change, 'selector' | 'context'>,
+  bare = false,
+): string {
   const quote = (value: string): string => (bare && value.trim() === value && value !== '' ? value : `"${value}"`);
   const whole = (value: string): string =>
     value.startsWith('<') ? plain(clip(value, 2 * SHORT)) : quote(plain(clip(value, SHORT)));

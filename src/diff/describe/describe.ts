@@ -1,27 +1,26 @@
 import { startTag } from '../../page/print/tags.js';
 import { visibleText } from '../../page/tree/text.js';
-import { DOCUMENT, type Element, sourceOf } from '../../page/tree/tree.js';
+import { DOCUMENT, type Element, childElements, sourceOf } from '../../page/tree/tree.js';
 import type { View } from '../../page/view/view.js';
+import type { Cause } from '../causes/cause.js';
 import type { Edit, PlacedChange } from '../match/change.js';
+import { blockIdentity } from './block-identity.js';
+import { effectText, shortSelector } from './change-text.js';
 import { Contexts } from './context.js';
-import { groupingDetails } from './grouping-details.js';
-import { isStable, namingSteps } from './selector-steps.js';
+import { brokenValuesIn } from './identity.js';
+import { placeOf } from './selector-steps.js';
 import { Selectors } from './selectors.js';
+import { type ValueChange, type ValueEdit, valueEdit } from './value-edits.js';
 
-const MAX_PLACE_CLIMB = 8;
+const ELEMENT_MARK = '\ufffc';
 
-/** The element's own name, or that of a near ancestor, without the numbers and positions that vary between pages. */
-function placeOf(element: Element): string {
-  let current: Element | null = element;
-  for (let climbed = 0; current && climbed < MAX_PLACE_CLIMB; climbed++) {
-    const name = namingSteps(current).find(isStable)?.text.replace(/\d+/g, '0');
-    if (name) return current === element ? name : `${name} ${element.name}`;
-    current = current.parent;
-  }
-  return element.name;
+/** An edit in words: as a change, and as a cause that has only this change. */
+export interface Described {
+  change: PlacedChange;
+  cause: Cause;
 }
 
-type Name = Pick<PlacedChange, 'selector' | 'context' | 'place'>;
+type Name = Pick<PlacedChange, 'selector' | 'context' | 'place'> & Pick<Cause, 'places'>;
 
 /** Names elements of one page. */
 class Namer {
@@ -42,8 +41,12 @@ class Namer {
 
   private computeName(element: Element): Name {
     // The frame that `root` puts around its matches has no source.
-    const selector = element.origin || element.name === DOCUMENT ? this.selectors.of(sourceOf(element)) : element.name;
-    return { selector, context: this.contexts.of(element), place: placeOf(element) };
+    const source = element.origin || element.name === DOCUMENT ? sourceOf(element) : undefined;
+    const selector = source ? this.selectors.of(source) : element.name;
+    const outline = source ? this.selectors.outlineOf(source) : element.name;
+    const place = placeOf(element);
+    const places = [[shortSelector(selector)], [shortSelector(outline)], [place], [element.name]];
+    return { selector, context: this.contexts.of(element), place, places };
   }
 }
 
@@ -52,23 +55,50 @@ function contentOf(element: Element | null): string | null {
   return visibleText(element) || startTag(element);
 }
 
-/** Puts edits into words. Their elements belong to the two views. */
-export function describeEdits(edits: Edit[], before: View, after: View): PlacedChange[] {
+function markedTexts({ kind, before, after }: Edit): ValueChange['marked'] {
+  if (kind !== 'text') return undefined;
+  const count = childElements(before!).length;
+  if (count === 0 || count !== childElements(after!).length) return undefined;
+  const marked = ({ children }: Element): string =>
+    children.map((node) => (node.kind === 'element' ? ELEMENT_MARK : node.value)).join('');
+  return [marked(before!), marked(after!)];
+}
+
+function blockEdit(edit: Edit, effect: string): ValueEdit {
+  const { fault, ...identity } = blockIdentity(edit);
+  const isUnsaid = fault !== undefined && brokenValuesIn(effect).length === 0;
+  return { ...identity, effects: [isUnsaid ? `${effect} with ${fault}` : effect] };
+}
+
+/** Puts edits into words, one for one. Their elements belong to the two views. */
+export function describeEach(edits: Edit[], before: View, after: View): Described[] {
   const beforeNamer = new Namer(before);
   const afterNamer = new Namer(after);
+  // A template makes the same change many times over.
+  const known = new Map<string, ValueEdit>();
+  const valueEditOf = (change: ValueChange): ValueEdit => {
+    const key = JSON.stringify(change);
+    if (!known.has(key)) known.set(key, valueEdit(change));
+    return known.get(key)!;
+  };
   return edits.map((edit) => {
-    const { selector, context, place } = edit.after ? afterNamer.name(edit.after) : beforeNamer.name(edit.before!);
-    const values = edit.values ?? [contentOf(edit.before), contentOf(edit.after)];
-    const attribute = edit.attribute === undefined ? {} : { attribute: edit.attribute };
+    const { kind, attribute } = edit;
+    const { selector, context, place, places } = edit.after
+      ? afterNamer.name(edit.after)
+      : beforeNamer.name(edit.before!);
+    const [old, now] = edit.values ?? [contentOf(edit.before), contentOf(edit.after)];
+    const values = { ...(attribute !== undefined && { attribute }), before: old, after: now };
+    const what =
+      kind === 'text' || kind === 'attribute'
+        ? valueEditOf({ ...values, place, marked: markedTexts(edit) })
+        : blockEdit(edit, effectText({ kind, ...values }));
     return {
-      kind: edit.kind,
-      selector,
-      context,
-      ...attribute,
-      before: values[0],
-      after: values[1],
-      place,
-      ...groupingDetails(edit),
+      change: { kind, selector, context, ...values, place, cause: what.key },
+      cause: { ...what, places, context: context ?? undefined, count: 1 },
     };
   });
+}
+
+export function describeEdits(edits: Edit[], before: View, after: View): PlacedChange[] {
+  return describeEach(edits, before, after).map(({ change }) => change);
 }

@@ -1,24 +1,35 @@
 import type { View } from '../../page/view/view.js';
+import type { Cause } from '../causes/cause.js';
 import type { Edit, PlacedChange } from '../match/change.js';
 import { matchTrees } from '../match/match-trees.js';
 import { unifiedDiff } from '../match/unified-diff.js';
-import { describeEdits } from './describe.js';
-import { markKnockOn } from './knock-on.js';
+import { describeEach } from './describe.js';
+import { knockOnEdits } from './knock-on.js';
 import { maskHints } from './mask-hints.js';
+import { pageCauses } from './page-causes.js';
+import { shortDiff } from './short-diff.js';
+import { valueEdit } from './value-edits.js';
 
 /** A difference with all that a message needs. */
 export interface Explanation {
   changes: PlacedChange[];
+  causes: Cause[];
   diff: string;
   suggestedMasks: string[];
   note?: string;
 }
 
+type Causes = Pick<Explanation, 'changes' | 'causes'>;
+
 const COARSE =
   'The pages differ too much to match every element within the work budget, so some were paired by position.';
 
+export function noDifference(): Explanation {
+  return { changes: [], causes: [], diff: '', suggestedMasks: [] };
+}
+
 /** The last resort, which keeps the list from being empty: the lines that differ, as one change. */
-function wholePageChange(diff: string): PlacedChange {
+function wholePageChange(diff: string): Causes {
   const side = (sign: string): string =>
     diff
       .split('\n')
@@ -26,7 +37,25 @@ function wholePageChange(diff: string): PlacedChange {
       .filter((line) => line.startsWith(sign))
       .map((line) => line.slice(1))
       .join('\n');
-  return { kind: 'text', selector: 'html', context: null, before: side('-'), after: side('+'), place: 'html' };
+  const values = { before: side('-'), after: side('+'), place: 'html' };
+  const cause = { ...valueEdit(values), places: [['html']], count: 1 };
+  return { changes: [{ kind: 'text', selector: 'html', context: null, ...values, cause: cause.key }], causes: [cause] };
+}
+
+/** A change for each edit, in their order, and the causes that they belong to. */
+export function causesOfEdits(edits: Edit[], [before, after]: [View, View]): Causes {
+  const described = describeEach(edits, before, after);
+  const describedAs = new Map(edits.map((edit, index) => [edit, described[index]!]));
+  const knockOn = [...knockOnEdits(edits, [before.document, after.document])];
+  const { changes, causes } = pageCauses(
+    described,
+    new Map(knockOn.map(([edit, explanation]) => [describedAs.get(edit)!, describedAs.get(explanation)!])),
+  );
+  const examples = new Map<string, Edit>();
+  for (const [index, change] of changes.entries()) {
+    if (!change.knockOn && !examples.has(change.cause)) examples.set(change.cause, edits[index]!);
+  }
+  return { changes, causes: causes.map((cause) => ({ ...cause, lines: shortDiff(examples.get(cause.key)!) })) };
 }
 
 /** Describes edits between two views, given a diff that is not empty. */
@@ -35,14 +64,14 @@ export function explainEdits(
   views: [View, View],
   diff: string,
 ): Explanation {
-  const changes = edits.length > 0 ? markKnockOn(describeEdits(edits, ...views)) : [wholePageChange(diff)];
-  const explanation: Explanation = { changes, diff, suggestedMasks: maskHints(edits, views[1]) };
+  const found = edits.length > 0 ? causesOfEdits(edits, views) : wholePageChange(diff);
+  const explanation: Explanation = { ...found, diff, suggestedMasks: maskHints(edits, views[1]) };
   if (coarse) explanation.note = COARSE;
   return explanation;
 }
 
 export function explain(before: View, after: View): Explanation {
-  if (before.text === after.text) return { changes: [], diff: '', suggestedMasks: [] };
+  if (before.text === after.text) return noDifference();
   return explainEdits(
     matchTrees(before.document, after.document),
     [before, after],

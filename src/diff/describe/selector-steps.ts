@@ -11,6 +11,7 @@ const PLACEHOLDER = /\[(?:masked|hash|token|generated-\d+)\]/;
 const LONG_HEX = /(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{12}/i;
 const MAX_STEP = 48;
 const MAX_ESCAPES = 3;
+const MAX_PLACE_CLIMB = 8;
 const NAMING_ATTRIBUTES = ['data-testid', 'name'];
 const NAMING_IN_HEAD = [...NAMING_ATTRIBUTES, 'property', 'rel'];
 
@@ -63,4 +64,23 @@ export function isStable({ text, attribute, value }: Step): boolean {
   if (text.split('\\').length > MAX_ESCAPES + 1) return false;
   if (LONG_HEX.test(value)) return false;
   return attribute !== 'class' || (hideClassHash(value) === value && !POSITIONAL_CLASS.test(value));
+}
+
+/** The element's own name, with a star for each number, so that `#row-7` and `#row-12` have the same. */
+export function generalName(element: Element): string | undefined {
+  const step = namingSteps(element).find(isStable);
+  if (!step) return undefined;
+  const tag = step.attribute === 'id' ? '' : escapeName(element.name);
+  return tag + step.text.slice(tag.length).replace(/\d+/g, '*');
+}
+
+/** The element's general name, or its tag after that of a near ancestor. */
+export function placeOf(element: Element): string {
+  let current: Element | null = element;
+  for (let climbed = 0; current && climbed < MAX_PLACE_CLIMB; climbed++) {
+    const name = generalName(current);
+    if (name) return current === element ? name : `${name} ${element.name}`;
+    current = current.parent;
+  }
+  return element.name;
 }

@@ -35,8 +35,27 @@ type Index = Map<string, Matches>;
 
 /** The end of an element's selector, and the ancestor whose selector goes before it. */
 interface Tail {
-  text: string;
   base: Element | null;
+  combinator?: ' ' | ' > ';
+  step: string;
+  /** The step says more than a tag. */
+  named: boolean;
+  position?: string;
+}
+
+interface Written {
+  selector: string;
+  /** The last step that is a name, or else the first. */
+  anchor: string;
+  outline: string;
+}
+
+function extended(base: Written | undefined, { step, named, position = '', ...tail }: Tail): Written {
+  const combinator = tail.combinator ?? '';
+  const selector = (base?.selector ?? '') + combinator + step + position;
+  if (!base || named) return { selector, anchor: step, outline: step };
+  const { anchor } = base;
+  return { selector, anchor, outline: anchor + (base.outline === anchor ? combinator : ' ') + step };
 }
 
 /** The values under which an element is indexed. With no attribute, all elements share the empty one. */
@@ -50,7 +69,7 @@ function indexedValues(element: Element, attribute: string): string[] {
 /** Writes short selectors that each match exactly one element of a page as it was served. */
 export class Selectors {
   private readonly indexes = new Map<string, Index>();
-  private readonly written = new Map<Element, string>();
+  private readonly written = new Map<Element, Written>();
   private readonly names = new Map<Element, string | undefined>();
   private readonly document: Element;
   private readonly usable: (step: Step) => boolean;
@@ -105,32 +124,42 @@ export class Selectors {
   }
 
   of(element: Element): string {
-    const unwritten: { owner: Element; text: string }[] = [];
+    return this.write(element).selector;
+  }
+
+  /** The element, after its nearest named ancestor if it has no name: `#cart > ul > li:nth-of-type(2)` is `#cart li`. */
+  outlineOf(element: Element): string {
+    return this.write(element).outline;
+  }
+
+  private write(element: Element): Written {
+    const unwritten: { owner: Element; tail: Tail }[] = [];
     let current: Element | null = element;
     while (current && !this.written.has(current)) {
       const tail = this.tail(current);
-      unwritten.push({ owner: current, text: tail.text });
+      unwritten.push({ owner: current, tail });
       current = tail.base;
     }
-    let selector = current ? this.written.get(current)! : '';
-    for (const { owner, text } of unwritten.reverse()) {
-      selector += text;
-      this.written.set(owner, selector);
+    let written = current ? this.written.get(current) : undefined;
+    for (const { owner, tail } of unwritten.reverse()) {
+      written = extended(written, tail);
+      this.written.set(owner, written);
     }
-    return selector;
+    return written!;
   }
 
   private tail(element: Element): Tail {
     const { parent } = element;
-    if (!parent || element.name === DOCUMENT) return { text: 'html', base: null };
+    if (!parent || element.name === DOCUMENT) return { base: null, step: 'html', named: false };
     const name = this.nameOf(element);
-    if (name) return { text: name, base: null };
+    if (name) return { base: null, step: name, named: true };
 
     const steps = this.stepsOf(element);
     const step = steps.find((candidate) => this.matches(element, candidate).aloneIn(parent)) ?? steps[0];
     const text = step?.text ?? escapeName(element.name);
     const matches = this.matches(element, step);
-    const joined = (base: Element): Tail => ({ text: base === parent ? ` > ${text}` : ` ${text}`, base });
+    const named = step !== undefined;
+    const joined = (base: Element): Tail => ({ base, combinator: base === parent ? ' > ' : ' ', step: text, named });
     let top: Element | null = null;
     let above: Element | null = parent;
     for (let climbed = 0; above?.parent && climbed < MAX_CLIMB && matches.aloneIn(above); climbed++) {
@@ -138,16 +167,16 @@ export class Selectors {
       top = above;
       above = above.parent;
     }
-    if (matches.elements.length === 1) return { text, base: null };
+    if (matches.elements.length === 1) return { base: null, step: text, named };
     if (top) return joined(top);
-    if (parent.name === DOCUMENT) return { text: ':root', base: null };
+    if (parent.name === DOCUMENT) return { base: null, step: ':root', named: false };
 
     const { kin, kinIndex } = positionOf(element);
     // An id that occurs twice may sit on different tags, and a position counts within one.
     const typed = step?.attribute === 'id' ? escapeName(element.name) + text : text;
-    const placed = kin.length > 1 ? `${typed}:nth-of-type(${kinIndex + 1})` : typed;
+    const placed = { step: typed, named, position: kin.length > 1 ? `:nth-of-type(${kinIndex + 1})` : '' };
     const tagOccursOnlyHere = kin.length === this.matches(element).elements.length;
-    if (tagOccursOnlyHere && !this.nameOf(parent)) return { text: placed, base: null };
-    return { text: ` > ${placed}`, base: parent };
+    if (tagOccursOnlyHere && !this.nameOf(parent)) return { base: null, ...placed };
+    return { base: parent, combinator: ' > ', ...placed };
   }
 }

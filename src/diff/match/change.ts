@@ -12,15 +12,14 @@ export interface Change {
   after: string | null;
 }
 
-/** A change with a name for its place that is the same on every page, by which equal changes are grouped. */
+/** A change with the cause that it belongs to. */
 export interface PlacedChange extends Change {
+  /** A name for its place that is the same on every page. */
   place: string;
-  /** Set when an insertion, removal or move nearby explains it. It still counts for the verdict. */
+  /** The key of its cause. */
+  cause: string;
+  /** Set when an insertion, removal or move explains it, which is then its cause. It still counts for the verdict. */
   knockOn?: true;
-  /** For an element that came or went, the kinds of markup in it. */
-  shape?: string;
-  /** For text beside child elements, both texts with a mark where each child stands. */
-  marked?: [before: string, after: string];
 }
 
 /** A difference as tree matching finds it, before it is put into words. */
@@ -33,7 +32,7 @@ export interface Edit {
   values?: [before: string | null, after: string | null];
 }
 
-export function publicChange({ kind, selector, context, attribute, before, after }: PlacedChange): Change {
+export function publicChange({ kind, selector, context, attribute, before, after }: Change): Change {
   if (attribute === undefined) return { kind, selector, context, before, after };
   return { kind, selector, context, attribute, before, after };
 }

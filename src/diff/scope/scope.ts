@@ -5,7 +5,7 @@ import { serialize } from '../../page/print/serialize.js';
 import { matcherFor } from '../../page/tree/select.js';
 import { type Element, copyElement, walk } from '../../page/tree/tree.js';
 import type { View } from '../../page/view/view.js';
-import { type Explanation, explainEdits } from '../describe/explain.js';
+import { type Explanation, explainEdits, noDifference } from '../describe/explain.js';
 import type { Edit } from '../match/change.js';
 import { matchTrees } from '../match/match-trees.js';
 import { outlines } from '../match/own-text.js';
@@ -153,6 +153,6 @@ export function judgeScope(before: View, after: View, { selectors, allow = [] }:
     changedInside,
     unmatched: unmatched.length > 0,
     reason,
-    leak: leak ?? { changes: [], diff: '', suggestedMasks: [] },
+    leak: leak ?? noDifference(),
   };
 }

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
-import { addTo, groupBy } from '../../base/group-by.js';
+import { addTo } from '../../base/group-by.js';
 import { count } from '../../base/safe-text.js';
-import { baseName, kindOfOutcome } from '../../check/kinds/all.js';
+import { kindOfOutcome } from '../../check/kinds/all.js';
 import type { ImageDifference, Outcome } from '../../check/outcome.js';
 import type { Size } from '../../image/geometry.js';
-import { acceptCommandLine } from '../failure.js';
+import { type AcceptCommands, acceptCommands } from '../accept-commands.js';
 import { type Group, groupsOf } from '../groups.js';
 import { type IllustratedReport, type Pictures, sideLists, statusWord, totalsText, withStatus } from '../report.js';
 import { reportScript } from './script.js';
@@ -16,7 +16,8 @@ const MAX_GROUPS = 2000;
 const OPEN_AT_START = 3;
 const CAPTIONS = { before: 'Before', after: 'After', changes: 'Changed pixels' };
 
-function copyButton(command: string): string {
+function copyButton(command: string | undefined): string {
+  if (!command) return '';
   return `<button data-copy="${text(command)}" title="${text(command)}">Copy accept command</button>`;
 }
 
@@ -24,9 +25,9 @@ function list(items: string[]): string {
   return items.length > 0 ? `<ul>${items.map((item) => `<li><code>${text(item)}</code>`).join('')}</ul>` : '';
 }
 
-function groupRow({ id, place, effect, outcomes }: Group): string {
+function groupRow({ id, place, effect, outcomes }: Group, command: string | undefined): string {
   const where = outcomes.length === 1 ? outcomes[0]!.name : count(outcomes.length, 'page');
-  const accept = outcomes.some(({ pending }) => pending) ? copyButton(`npx render-loop accept --group ${id}`) : '';
+  const accept = copyButton(command);
   const search = [id, place, effect, ...outcomes.map(({ name }) => name)].join(' ').toLowerCase();
   return (
     `<tr data-search="${text(search)}"><td><code>${text(place)}</code><td><code>${text(effect)}</code>` +
@@ -68,12 +69,11 @@ interface Entry {
   groups: Group[];
   open: boolean;
   pictures: Pictures;
-  /** What to call the golden so that `accept` takes no other. */
-  acceptAs: string;
+  commands: AcceptCommands;
 }
 
-function goldenHtml(outcome: Outcome, { status, groups, open, pictures, acceptAs }: Entry): string {
-  const { name, golden, reason, image, changeCount, hints, pending } = outcome;
+function goldenHtml(outcome: Outcome, { status, groups, open, pictures, commands }: Entry): string {
+  const { name, golden, reason, image, changeCount, hints } = outcome;
   const findings = kindOfOutcome(outcome).describe(outcome, MAX_CHANGES);
   const search = [name, status, ...groups.slice(0, MAX_CHANGES).flatMap(({ id, place, effect }) => [id, place, effect])]
     .join(' ')
@@ -84,7 +84,7 @@ function goldenHtml(outcome: Outcome, { status, groups, open, pictures, acceptAs
     sideBySide(outcome.diff, outcome.diffCut),
     picturesHtml(pictures, image),
     ...hints.map((hint) => `<p class="muted">${text(hint)}</p>`),
-    `<p><code class="muted">${text(golden ?? '')}</code> ${pending ? copyButton(acceptCommandLine(acceptAs)) : ''}</p>`,
+    `<p><code class="muted">${text(golden ?? '')}</code> ${copyButton(commands.forGolden(outcome))}</p>`,
   ];
   return (
     `<details data-search="${text(search)}"${open ? ' open' : ''}><summary><code>${text(name)}</code>` +
@@ -103,23 +103,24 @@ export function htmlReport({ report, pictures }: IllustratedReport): string {
   }
   for (const outcome of withStatus(report, 'written'))
     if (kindOfOutcome(outcome).picture) groupsByOutcome.set(outcome, []);
-  // A page and its screenshots may share a name.
-  const stemOf = ({ golden }: Outcome): string => baseName(golden ?? '');
-  const namesakes = groupBy(report.outcomes, stemOf);
+  const commands = acceptCommands(report);
   const goldens = [...groupsByOutcome].map(([outcome, own], index) =>
     goldenHtml(outcome, {
       status: statusWord(report, outcome.status),
       groups: own,
       open: index < OPEN_AT_START,
       pictures: picturesOf.get(outcome) ?? {},
-      acceptAs: (namesakes.get(stemOf(outcome))!.length > 1 && outcome.golden) || outcome.name,
+      commands,
     }),
   );
   const cut =
     groups.length > MAX_GROUPS
       ? `<p class="muted">${count(groups.length - MAX_GROUPS, 'more group')}: see each golden below.</p>`
       : '';
-  const table = `<table class="groups"><tr><th>Where<th>Change<th>Pages<th>${groups.slice(0, MAX_GROUPS).map(groupRow).join('\n')}</table>${cut}`;
+  const table = `<table class="groups"><tr><th>Where<th>Change<th>Pages<th>${groups
+    .slice(0, MAX_GROUPS)
+    .map((group) => groupRow(group, commands.forGroup(group)))
+    .join('\n')}</table>${cut}`;
   const script = `(${String(reportScript)})()`;
   const policy = `default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-${createHash('sha256').update(script).digest('base64')}'`;
   const title = text(`render-loop: ${totalsText(report)}`);

@@ -27,7 +27,11 @@ export interface GoldenParts {
 }
 
 /** The first line of a golden: the format version, how to read its text, and the rules that it has been through. */
-export function goldenHeader({ root, mask, keep, builtInMasks }: Rules, syntax?: XmlSyntax): string {
+export function goldenHeader(
+  { root, mask, keep, builtInMasks }: Rules,
+  syntax?: XmlSyntax,
+  version: number = FORMAT_VERSION,
+): string {
   const json = JSON.stringify({
     syntax,
     root,
@@ -36,7 +40,7 @@ export function goldenHeader({ root, mask, keep, builtInMasks }: Rules, syntax?:
     builtInMasks: builtInMasks === false ? false : undefined,
   });
   const rules = json === '{}' ? '' : ` ${json.replace(/(--!?)>/g, '$1\\u003e')}`;
-  return `<!-- render-loop golden v${FORMAT_VERSION}${rules} -->\n`;
+  return `<!-- render-loop golden v${version}${rules} -->\n`;
 }
 
 /** Whether something like a format line stands anywhere in the text, in its place or not. */

@@ -19,19 +19,24 @@ import { OUTCOME, storedOutcome } from '../stored-outcome.js';
 /** Not `.json`: writing one would make Jest's watch mode run again. */
 const NOTE_SUFFIX = '.outcome';
 const PREFIX = `${LOCAL_FOLDER}/pending/`;
+const STAMP_LENGTH = 16;
 const CLEARED_FOLDER = 'cleared';
-const OTHER_SUFFIXES = ['', '.diff.png', '.before.png', '.before.webp', '.before.jpeg'];
+/** The golden as its check read it, once some causes have been applied to it. */
+export const BASE_SUFFIX = '.base';
+const OTHER_SUFFIXES = ['', BASE_SUFFIX, '.diff.png', '.before.png', '.before.webp', '.before.jpeg'];
 
 interface Note {
   /** When the check ran, in Unix milliseconds. */
   at: number;
   /** Where the content goes when accepted, from the project root. */
   target: string;
-  /** The digest of the golden that the check read, or null if there was none. */
+  /** The digest of the golden that the outcome tells of, or null if there is none. */
   goldenDigest: string | null;
   /** The digest of the received file, so that only what the outcome describes can be accepted. */
   receivedDigest: string;
   blank?: boolean;
+  /** The causes that the golden has taken since, and the digest that it had before them. */
+  applied?: { keys: string[]; baseDigest: string };
   outcome: Outcome;
 }
 
@@ -52,6 +57,7 @@ const FORMAT: StoredFormat<Note> = {
     goldenDigest: v.nullable(v.string()),
     receivedDigest: v.string(),
     blank: v.optional(v.boolean()),
+    applied: v.optional(v.object({ keys: v.array(v.string()), baseDigest: v.string() })),
     outcome: OUTCOME,
   }),
 };
@@ -68,6 +74,20 @@ export function unknownFailure(received: string, reason: string): Outcome & { go
     ...refusedOutcome({ kind: (kindOfFile(golden) ?? HTML).name, name: withoutExtension(golden) }, reason),
     golden,
   };
+}
+
+/** The note, with an outcome that says which output it tells of. */
+function stamped(note: Note): Note {
+  const { at, target, receivedDigest, outcome } = note;
+  const stamp = { at: Math.floor(at), digest: digest([at, target, receivedDigest].join(), STAMP_LENGTH) };
+  return { ...note, outcome: { ...outcome, stamp } };
+}
+
+export function writeNote(files: Files, note: Note & Pick<Pending, 'path'>): void {
+  const { at, target, goldenDigest, receivedDigest, blank, applied } = note;
+  const outcome = storedOutcome(note.outcome);
+  const stored = { version: FORMAT.version, at, target, goldenDigest, receivedDigest, blank, applied, outcome };
+  files.write(note.path + NOTE_SUFFIX, `${JSON.stringify(stored)}\n`);
 }
 
 /** The pending output in one local folder: the project's own, or one downloaded from CI. */
@@ -104,19 +124,17 @@ export class PendingFolder {
       files.write(this.pathOf(pending.before), before);
       files.write(this.pathOf(pending.diff), diffPicture);
     }
-    const kept = { ...outcome, pending };
-    const note = {
-      version: FORMAT.version,
+    const note = stamped({
       // The test may have faked the clock, but not the disk's.
       at: modifiedAt(path) ?? 0,
       target,
       goldenDigest: before && goldenDigest(target, before),
       receivedDigest: goldenDigest(target, content),
       blank,
-      outcome: storedOutcome(kept),
-    };
-    files.write(path + NOTE_SUFFIX, `${JSON.stringify(note)}\n`);
-    return kept;
+      outcome: { ...outcome, pending },
+    });
+    writeNote(files, { ...note, path });
+    return note.outcome;
   }
 
   /** Deletes what waits for a golden, if anything does. A test that `passed` leaves what another test received. */
@@ -163,7 +181,7 @@ export class PendingFolder {
       return text === undefined ? undefined : parseStored(this.files, { path, text }, FORMAT);
     });
     // A test that runs meanwhile may have cleared it.
-    if (!isRenderLoopError(note)) return note && { ...note, ...place };
+    if (!isRenderLoopError(note)) return note && { ...stamped(note), ...place };
     const damaged = `The note ${this.files.display(path)} is damaged. Run its check again, or reject it.`;
     const outcome = unknownFailure(received, note.code === 'BAD_FILE' ? damaged : note.message);
     return {

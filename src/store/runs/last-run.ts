@@ -13,6 +13,7 @@ import type { FileContext } from '../../system/lock.js';
 import { type Pending, PendingFolder, discardPending, receivedPath, unknownFailure } from '../goldens/pending.js';
 import { isAcceptedAlready } from '../goldens/promote.js';
 import { ReplacedGoldens } from '../goldens/replaced.js';
+import { SETTLED_FILE } from '../goldens/settled.js';
 import { RUN_FILE, type RunRecord, emptyRecord, readRunRecord, writeRunRecord } from './run-record.js';
 
 const OUTPUT_GONE = 'This check failed, and its pending output is gone. Run it again.';
@@ -131,6 +132,7 @@ export function recordRun(context: FileContext, root: string, run: EndedRun): vo
       else noted.add(finding);
     }
     pending.forgetCleared();
+    files.remove(join(folder, SETTLED_FILE));
     const updated = run.outcomes.flatMap(({ status, golden }) => (status === 'updated' && golden ? golden : []));
     new ReplacedGoldens(files, folder).keepOnly(updated);
     const record: RunRecord = { ...emptyRecord(), commit, shard: run.shard, unclaimed: run.unclaimed };

@@ -1,0 +1,47 @@
+/** An HTML golden with some of the causes of its failure applied. */
+import { causesOfEdits } from '../../diff/describe/explain.js';
+import { applyEdits } from '../../diff/match/apply-edits.js';
+import { matchTrees } from '../../diff/match/match-trees.js';
+import { unifiedDiff } from '../../diff/match/unified-diff.js';
+import { renumberTree } from '../../page/built-in/generated-ids.js';
+import { goldenHeader, splitGolden } from '../../page/parse/golden-header.js';
+import { prepare } from '../../page/prepare.js';
+import { serialize } from '../../page/print/serialize.js';
+import { goldenText, readGolden } from '../../page/read-golden.js';
+import type { PartialGolden, PartialInput } from '../golden-kind.js';
+import { cappedDiff } from '../outcome.js';
+
+const WHOLE = 'Accept the whole golden by its name';
+
+export function applyHtmlCauses({ golden, received, keys, outcome, limits }: PartialInput): PartialGolden | string {
+  const body = goldenText(received);
+  const [old, now] = [splitGolden(goldenText(golden.bytes)), splitGolden(body)];
+  if (!old || !now || old.syntax !== now.syntax) return `its golden has another format. ${WHOLE}, which converts it`;
+  const page = prepare({ source: 'value', body }, { ...now.rules, limits });
+  const stored = readGolden(golden.bytes, page, golden.path);
+  if (stored.state === 'damaged') return stored.reason.replace(/\.$/, '');
+
+  const [before, after] = stored.views;
+  const match = matchTrees(before.document, after.document);
+  const { changes, causes } = causesOfEdits(match.edits, stored.views);
+  const inseparable = `this change cannot be told from the others of the page. Run the check again, or: ${WHOLE}`;
+  if (!keys.every((key) => causes.some((cause) => cause.key === key))) return inseparable;
+  const chosen = new Set(match.edits.filter((_, index) => keys.includes(changes[index]!.cause)));
+  const merged = applyEdits([before.document, after.document], match, chosen);
+  renumberTree(merged);
+
+  // An older format stays, since what is left of the old golden lacks what that format hid.
+  const content = goldenHeader(now.rules, now.syntax, old.version) + serialize(merged);
+  const written = readGolden(Buffer.from(content), page, golden.path);
+  if (written.state === 'damaged' || written.views[0].text === written.views[1].text) return inseparable;
+
+  const left = (outcome.causes ?? []).filter(({ key }) => !keys.includes(key));
+  const taken = (outcome.causes ?? []).filter(({ key }) => keys.includes(key));
+  const findings = {
+    causes: left,
+    changes: outcome.changes.filter(({ cause }) => !keys.includes(cause)),
+    changeCount: taken.reduce((total, cause) => total - cause.count - (cause.knockOn ?? 0), outcome.changeCount),
+    ...cappedDiff(unifiedDiff(written.views[0].text, written.views[1].text)),
+  };
+  return { content, findings };
+}

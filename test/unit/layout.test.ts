@@ -14,7 +14,7 @@ const FOLDERS = `
   src/format src/format/html
   src/system
   src/config
-  src/capture/in-page src/capture/http src/capture/browser src/capture
+  src/capture/in-page src/capture/http src/capture/browser src/capture/responses src/capture
   src/store src/store/goldens src/store/runs src/store/history src/store/snapshots
   src/suite
   src/relay src/relay/client
@@ -75,7 +75,9 @@ test('each library for parsing, HTTP and files has one home', () => {
   expect(importers(/^node-fetch$/)).toEqual(['src/capture/http/client.ts']);
   expect(importers(/^(node:)?fs\b/)).toEqual(['src/system/files.ts']);
   expect(
-    importers(/^(node:)?https?$/).filter((file) => !/^src\/relay\/(standalone|node-middleware)/.test(file)),
+    importers(/^(node:)?https?$/).filter(
+      (file) => !/^src\/(relay\/(standalone|node-middleware)|capture\/http\/agent)/.test(file),
+    ),
   ).toEqual([]);
 });
 

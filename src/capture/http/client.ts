@@ -4,6 +4,7 @@ import { after } from '../../base/timers.js';
 import type { Context } from '../../config/context.js';
 import { DEFAULT_MAX_BYTES, tooLarge } from '../../page/tree/rules.js';
 import type { CapturedPage } from '../../page/view/captured-page.js';
+import { MAX_HEADER_BYTES, agentFor } from './agent.js';
 import { ACCEPTED_ENCODINGS, decompress } from './decompress.js';
 import { checkedPage } from './status.js';
 import { guardUrl, withoutCredentials } from './url-guard.js';
@@ -51,12 +52,24 @@ interface Failure {
 }
 
 const CUT_SHORT: Failure = { cause: 'the server closed the connection before it had answered in full' };
+const UNKNOWN_AUTHORITY: Failure = {
+  cause: 'its certificate is from an authority that Node does not know',
+  advice: 'Point NODE_EXTRA_CA_CERTS at the root certificate of that authority, such as rootCA.pem in `mkcert -CAROOT`',
+};
 const FAILURES: Record<string, Failure> = {
   ECONNREFUSED: { cause: 'nothing listens there', advice: 'Start the server, or check the port' },
   ECONNRESET: CUT_SHORT,
   ERR_STREAM_PREMATURE_CLOSE: CUT_SHORT,
   ENOTFOUND: { cause: 'the host name is unknown' },
   DEPTH_ZERO_SELF_SIGNED_CERT: { cause: 'its certificate is self-signed', advice: 'Point NODE_EXTRA_CA_CERTS at it' },
+  SELF_SIGNED_CERT_IN_CHAIN: UNKNOWN_AUTHORITY,
+  UNABLE_TO_VERIFY_LEAF_SIGNATURE: UNKNOWN_AUTHORITY,
+  UNABLE_TO_GET_ISSUER_CERT: UNKNOWN_AUTHORITY,
+  UNABLE_TO_GET_ISSUER_CERT_LOCALLY: UNKNOWN_AUTHORITY,
+  HPE_HEADER_OVERFLOW: {
+    cause: `its response headers are larger than ${MAX_HEADER_BYTES / 1024} KiB, which a browser refuses too`,
+    advice: 'Look for a cookie or a debugging header that has grown',
+  },
 };
 
 function failureOf(error: unknown): Failure {
@@ -116,6 +129,7 @@ export async function send(context: Context, request: HttpRequest): Promise<Http
     );
   }
   const { default: fetch } = await import('node-fetch');
+  const agent = await agentFor(url);
   const controller = new AbortController();
   const cancel = after(timeout, () => controller.abort());
   try {
@@ -125,6 +139,7 @@ export async function send(context: Context, request: HttpRequest): Promise<Http
       body: request.body || undefined,
       redirect: 'manual',
       compress: false,
+      agent,
       signal: controller.signal,
     } as const;
     const response = await fetch(withoutCredentials(url), init);

@@ -1,7 +1,7 @@
 import { type HttpOptions, fetchPage } from '../capture/http/client.js';
-import { type Page, type PageBody, capturePageAtHand } from '../capture/page-at-hand.js';
+import type { Page, PageBody } from '../capture/page-at-hand.js';
 import type { PageRequest } from '../capture/page-request.js';
-import { capturePage, isRemotePage } from '../capture/remote-page.js';
+import { captureAtOnce, capturePage, isRemotePage, refuseUncheckedStatus } from '../capture/remote-page.js';
 import { decodePage } from '../page/view/captured-page.js';
 import { callerContext } from './process-context.js';
 import { readHttpOptions } from './rules.js';
@@ -42,7 +42,10 @@ export function pushedSource(page: Page): CaptureSource {
  */
 export async function freezePage(page: unknown, given?: HttpOptions): Promise<PageBody> {
   const options = readHttpOptions(given, 'freezePage');
+  refuseUncheckedStatus([page], options);
   // Bytes at hand are decoded before the first await, so that a change straight after this call is not in the copy.
-  const captured = isRemotePage(page) ? await capturePage(callerContext(), page, options) : capturePageAtHand(page);
+  const captured = isRemotePage(page)
+    ? await capturePage(callerContext(), page, options)
+    : captureAtOnce(page, options);
   return decodePage(captured, options);
 }

@@ -1,5 +1,6 @@
 /** The pages that can be read at once. Nothing here needs Node, so a matcher can use it in a browser. */
 import { RenderLoopError } from '../base/errors.js';
+import { textOrBytes } from '../base/text-or-bytes.js';
 import type { CapturedPage } from '../page/view/captured-page.js';
 import { domMarkup } from './in-page/dom-markup.js';
 
@@ -29,14 +30,6 @@ export function isUrl(value: unknown): value is URL {
   return typeof url?.href === 'string' && Boolean(url.searchParams);
 }
 
-/** A string, or the bytes of a buffer or view from any realm. Undefined for another value. */
-export function textOrBytes(value: unknown): string | Uint8Array | undefined {
-  if (typeof value === 'string') return value;
-  if (ArrayBuffer.isView(value)) return new Uint8Array(value.buffer, value.byteOffset, value.byteLength);
-  const isBuffer = /^\[object (?:Shared)?ArrayBuffer\]$/.test(Object.prototype.toString.call(value));
-  return isBuffer ? new Uint8Array(value as ArrayBuffer) : undefined;
-}
-
 function describe(value: unknown): string {
   if (value === null || value === undefined) return String(value);
   if (Array.isArray(value)) return 'an array';
@@ -58,6 +51,6 @@ export function capturePageAtHand(page: unknown): CapturedPage {
   throw new RenderLoopError(
     'NOT_A_PAGE',
     `Expected a page and got ${describe(page)}. A page is an HTML string, bytes, { body, contentType } or a DOM ` +
-      'node. Matchers also take a URL, a fetch or supertest response, and a browser page or locator.',
+      'node. Matchers also take a URL, an HTTP response, and a browser page or locator.',
   );
 }

@@ -1,8 +1,7 @@
 /** From the values of a request to prepared pages. */
 import type { MaybePromise } from '../../base/maybe-promise.js';
 import type { HttpOptions } from '../../capture/http/client.js';
-import { capturePageAtHand } from '../../capture/page-at-hand.js';
-import { capturePage, isRemotePage } from '../../capture/remote-page.js';
+import { captureAtOnce, capturePage, isRemotePage, refuseUncheckedStatus } from '../../capture/remote-page.js';
 import type { Context } from '../../config/context.js';
 import { HTTP_KEYS, type Pairs, RULE_KEYS } from '../../config/schemas.js';
 import { type PreparedPage, prepare, preparePair, refuseEmpty } from '../../page/prepare.js';
@@ -46,9 +45,13 @@ export function preparePages(
     options,
   );
   validateRules(rules);
+  refuseUncheckedStatus(
+    sent.map((value) => valueOf(input, value)),
+    options,
+  );
   const isRemote = (value: SentValue): boolean => isRemotePage(valueOf(input, value));
   const atHand = (value: SentValue): CapturedPage =>
-    'dom' in value ? { source: 'dom', body: value.dom } : capturePageAtHand(valueOf(input, value));
+    'dom' in value ? { source: 'dom', body: value.dom } : captureAtOnce(valueOf(input, value), options);
   if (!sent.some(isRemote)) return prepareOneOrTwo(sent.map(atHand), rules);
 
   const headers = Object.fromEntries(Object.entries(options.headers ?? {}).map(([key, value]) => [key, String(value)]));

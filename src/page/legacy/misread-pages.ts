@@ -1,7 +1,7 @@
 /**
  * Lets an unchanged page pass against a golden of release 0.1.0, which read some pages wrongly: XML as HTML, multi-byte
- * charsets with Node's decoder, and a meta tag inside an attribute or a script as a real one. Such a golden lacks what
- * that reading lost, so nothing here is ever recorded.
+ * charsets with Node's decoder, a meta tag inside an attribute or a script as a real one, and some responses without
+ * their content type. Such a golden lacks what that reading lost, so nothing here is ever recorded.
  */
 import { isUtf8 } from 'node:buffer';
 import { TextDecoder } from 'node:util';
@@ -51,7 +51,8 @@ export interface ReadPage {
   view: View;
 }
 
-function legacyPageView({ captured, decoded, view }: ReadPage, rules: Rules): View {
+function legacyPageView({ captured: given, decoded, view }: ReadPage, rules: Rules): View {
+  const captured = given.untypedBody === undefined ? given : { source: given.source, body: given.untypedBody };
   const text = legacyText(captured);
   if (text === undefined) return view;
   const { body } = decodePage({ ...captured, body: text }, { maxBytes: Infinity });

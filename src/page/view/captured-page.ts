@@ -14,6 +14,8 @@ export interface CapturedPage {
   contentType?: string;
   /** Where it was read, when that is known. */
   url?: string;
+  /** The `body` of a response such as Fastify's. A golden of format 1 holds that, read with no content type. */
+  untypedBody?: string | Uint8Array;
 }
 
 /** A page as text. Captured again as it stands, it is the same page. */

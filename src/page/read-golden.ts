@@ -4,7 +4,7 @@ import { phpViews } from './legacy/php-golden.js';
 import { v1View } from './legacy/v1-view.js';
 import { decodeBytes } from './parse/decode.js';
 import { FORMAT_VERSION, type GoldenParts, goldenHeader, mentionsHeader, splitGolden } from './parse/golden-header.js';
-import { parsePage } from './parse/parse.js';
+import { type ParsedPage, parsePage } from './parse/parse.js';
 import type { PreparedPage } from './prepare.js';
 import { type Limits, type Rules, mergeRules } from './tree/rules.js';
 import { type View, viewOfParsed } from './view/view.js';
@@ -64,10 +64,19 @@ function damageOf(text: string, golden: GoldenParts | null): string | undefined 
   return undefined;
 }
 
+/** A new mask such as `p:empty` can match more in a golden, which has lost its spaces and scripts, than on its page. */
+function equalWithoutNewMasks(golden: ParsedPage, { view }: PreparedPage, rules: Rules): boolean {
+  const mask = rules.mask?.filter((source) => golden.recorded?.mask?.includes(source));
+  if (mask?.length === rules.mask?.length) return false;
+  return viewOfParsed(golden, { ...rules, mask }).text === viewOfParsed(view.page, { ...rules, mask }).text;
+}
+
 function viewsAgainstGolden(markup: string, page: PreparedPage, rules: Rules): OldGoldenViews {
   const parsed = parsePage(markup, rules.limits);
   if (parsed.version === 1) return v1Views({ markup, parsed }, page, rules);
-  return { views: [viewOfParsed(parsed, rules), page.view], outdated: false };
+  const golden = viewOfParsed(parsed, rules);
+  const onlyMasksDiffer = golden.text !== page.view.text && equalWithoutNewMasks(parsed, page, rules);
+  return { views: [onlyMasksDiffer ? page.view : golden, page.view], outdated: false };
 }
 
 function read(bytes: Buffer, page: PreparedPage): StoredGolden {

@@ -45,6 +45,7 @@ function builtInMasksOfV1(): BuiltInMasks {
 
 export const V1_FORM: CanonicalForm = {
   layout: { flowOf: flowByDefault, ownWhiteSpace: declaredWhiteSpace },
+  states: {},
   builtInMasks: builtInMasksOfV1,
   renumber: renumberTree,
   attributes: (attributes, element) =>

@@ -1,4 +1,5 @@
 import type { Layout } from '../tree/elements.js';
+import type { States } from '../tree/states.js';
 import type { Attribute, Element } from '../tree/tree.js';
 
 /** The built-in masks at work on one page. Hiding twice changes nothing, since a golden goes through them again. */
@@ -16,6 +17,8 @@ export interface BuiltInMasks {
 /** What one version of the golden format makes of a page. */
 export interface CanonicalForm {
   layout: Layout;
+  /** The pseudo-classes that are not left to css-select. */
+  states: States;
   /** `source` is the page as it came, and must not be changed. */
   builtInMasks(source: Element): BuiltInMasks;
   /** Numbers the generated ids of a masked tree afresh, after parts of it were cut away. */

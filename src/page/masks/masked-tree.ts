@@ -1,6 +1,7 @@
 import { RenderLoopError } from '../../base/errors.js';
 import type { ParsedPage } from '../parse/parse.js';
 import { type Rules, mergeRules } from '../tree/rules.js';
+import { matcherFor } from '../tree/select.js';
 import type { Element } from '../tree/tree.js';
 import { applyMasks } from './apply-masks.js';
 import type { CanonicalForm } from './canonical-form.js';
@@ -20,12 +21,12 @@ export function maskedTree({ document: source, recorded }: ParsedPage, given: Ru
   const masks = rules.mask.filter((mask) => !recorded?.mask?.includes(mask));
   const keptAlready = recorded?.keep?.every((selector) => rules.keep.includes(selector)) || (recorded && !given.keep);
   const builtIn = rules.builtInMasks ?? recorded?.builtInMasks ?? true;
-  const keep = keptAlready ? 'all' : parseMasks(rules.keep, 'keep');
-  const { document, used } = applyMasks(source, { masks: parseMasks(masks), keep, builtIn, form });
+  const keep = keptAlready ? 'all' : parseMasks(rules.keep, 'keep', form.states);
+  const { document, used } = applyMasks(source, { masks: parseMasks(masks, 'mask', form.states), keep, builtIn, form });
   const unusedMasks = masks.filter((mask) => !used.has(mask));
   if (!rules.root || rules.root === recorded?.root) return { document, unusedMasks };
 
-  const narrowed = narrowToRoot(document, rules.root, form.layout);
+  const narrowed = narrowToRoot(document, matcherFor(rules.root, form.states), form.layout);
   if (!narrowed && !recorded) {
     throw new RenderLoopError(
       'NO_MATCH',

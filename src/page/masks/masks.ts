@@ -1,5 +1,6 @@
 import { type Selector, SelectorType, parse, stringify } from 'css-what';
 import { type Matcher, compileParts, readingSelector } from '../tree/select.js';
+import { BROWSER_STATES, type States } from '../tree/states.js';
 import { type Pattern, parsePattern } from './pattern.js';
 
 /** What the ending of a mask says. */
@@ -21,6 +22,11 @@ export interface Mask extends Ending {
 
 type Option = 'mask' | 'keep';
 
+interface Reading {
+  option: Option;
+  states: States;
+}
+
 const ENDINGS_HELP = {
   mask: '::text, ::time, ::attr(name), ::param(name), ::text("a {number}") or ::attr(name, "a {number}")',
   keep: '::comment',
@@ -32,7 +38,7 @@ const PATTERN_ENDING = new RegExp(
   'gi',
 );
 const MAX_CACHED_MASKS = 1000;
-const cache = new Map<string, Mask[]>();
+const cache = new Map<string, { states: States; masks: Mask[] }>();
 
 const unquoted = (text: string): string => text.replace(/^(["'])(.*)\1$/s, '$2');
 const unescaped = (text: string): string => unquoted(text).replace(/\\(["'\\])/g, '$1');
@@ -69,7 +75,7 @@ function readEnding(kind: string, data: string, option: Option, patterns: Ending
   throw new Error(`it may end only in ${ENDINGS_HELP[option]}`);
 }
 
-function readPart(steps: Selector[], option: Option, patterns: Ending[]): Omit<Mask, 'source'> {
+function readPart(steps: Selector[], { option, states }: Reading, patterns: Ending[]): Omit<Mask, 'source'> {
   const last = steps.at(-1);
   let ending: Ending = { hides: 'element', name: '' };
   if (last?.type === SelectorType.PseudoElement) {
@@ -78,26 +84,27 @@ function readPart(steps: Selector[], option: Option, patterns: Ending[]): Omit<M
     if (steps.length === 0 && ending.hides === 'comment') return { ...ending, selector: '*', matches: () => true };
     if (steps.length === 0) throw new Error(`a selector must come before ::${ending.hides.split(' ')[0]}`);
   }
-  return { ...ending, selector: stringify([steps]), matches: compileParts([steps]) };
+  return { ...ending, selector: stringify([steps]), matches: compileParts([steps], states) };
 }
 
-function readMask(source: string, option: Option): Mask[] {
+function readMask(source: string, reading: Reading): Mask[] {
   return readingSelector(source, () => {
     const { rest, endings } = liftPatterns(source);
     const list = parse(rest);
     // An empty mask is read as one empty part, which is refused.
     const parts = list.length > 0 ? list : [[]];
-    return parts.map((steps) => ({ ...readPart(steps, option, endings), source }));
+    return parts.map((steps) => ({ ...readPart(steps, reading, endings), source }));
   });
 }
 
 /** Reads the entries of `mask` or `keep`. Throws for the first that is invalid. */
-export function parseMasks(sources: string[], option: Option = 'mask'): Mask[] {
+export function parseMasks(sources: string[], option: Option = 'mask', states: States = BROWSER_STATES): Mask[] {
   return sources.flatMap((source) => {
     const key = `${option} ${source}`;
-    const masks = cache.get(key) ?? readMask(source, option);
+    const cached = cache.get(key);
+    const masks = cached?.states === states ? cached.masks : readMask(source, { option, states });
     if (cache.size >= MAX_CACHED_MASKS) cache.clear();
-    cache.set(key, masks);
+    cache.set(key, { states, masks });
     return masks;
   });
 }

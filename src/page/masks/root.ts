@@ -1,6 +1,6 @@
 import { type Layout, type WhiteSpace, whiteSpaceOf } from '../tree/elements.js';
 import { asDocument } from '../tree/fragment.js';
-import { type Matcher, matcherFor } from '../tree/select.js';
+import type { Matcher } from '../tree/select.js';
 import { type Element, type Node, append, createElement, findAll, walk } from '../tree/tree.js';
 import { recollapse } from '../tree/whitespace.js';
 import { asXmlDocument } from '../tree/xml.js';
@@ -37,9 +37,8 @@ function narrowXml(masked: Element, roots: Element[], matches: Matcher): Element
   return frame.some(matches) ? masked : null;
 }
 
-/** A document of the outermost elements that `root` matches, taken out of a masked tree. Null when there is none. */
-export function narrowToRoot(masked: Element, root: string, layout: Layout): Element | null {
-  const matches = matcherFor(root);
+/** A document of the outermost elements that match, taken out of a masked tree. Null when there is none. */
+export function narrowToRoot(masked: Element, matches: Matcher, layout: Layout): Element | null {
   const roots: Element[] = [];
   walk(masked, (node) => {
     if (node.kind !== 'element' || !node.origin || !matches(node.origin)) return;

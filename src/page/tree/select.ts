@@ -3,6 +3,7 @@ import { type Selector, SelectorType, isTraversal, parse } from 'css-what';
 import nthCheck from 'nth-check';
 import { RenderLoopError, messageOf } from '../../base/errors.js';
 import { positionOf } from './position.js';
+import { BROWSER_STATES, type States } from './states.js';
 import { DOCUMENT, type Element, type Node, findAll, isElement, rawText } from './tree.js';
 
 export type Matcher = (element: Element) => boolean;
@@ -42,7 +43,7 @@ const COUNTERS: Record<string, (element: Element) => number> = {
   'nth-last-of-type': (element) => positionOf(element).kin.length - 1 - positionOf(element).kinIndex,
 };
 
-type Pseudos = Record<string, Matcher>;
+type Pseudos = Record<string, Matcher | string>;
 
 /** Whether any element along a chain matches. Answers are cached, or `a b c` would be cubic on a deep page. */
 function anyAlong(next: (element: Element) => Element | null, matches: Matcher): Matcher {
@@ -64,10 +65,10 @@ function cacheCombinator(steps: Selector[], pseudos: Pseudos): void {
   const at = steps.findLastIndex(({ type }) => type === SelectorType.Descendant || type === SelectorType.Sibling);
   if (at < 0) return;
   const next = steps[at]!.type === SelectorType.Sibling ? adapter.prevElementSibling! : ({ parent }: Element) => parent;
+  const matches = anyAlong(next, compileWith([steps.slice(0, at)], pseudos));
   const name = `cached-${Object.keys(pseudos).length}`;
-  const before = steps.slice(0, at);
   steps.splice(0, at + 1, { type: SelectorType.Pseudo, name, data: null });
-  pseudos[name] = anyAlong(next, compileParts([before]));
+  pseudos[name] = matches;
 }
 
 /** Rejects what css-select would let through, and takes over the parts that it would answer in quadratic time. */
@@ -104,15 +105,24 @@ export function readingSelector<T>(selector: string, read: () => T): T {
   }
 }
 
-/** Compiles parsed selectors. It changes them, so call it once for each. */
-export function compileParts(list: Selector[][]): Matcher {
-  const pseudos: Pseudos = Object.create(null) as Pseudos;
+function compileWith(list: Selector[][], pseudos: Pseudos): Matcher {
   checkAndRewrite(list, pseudos);
   return compile<Node, Element>(list, { adapter, pseudos });
 }
 
-export function matcherFor(selector: string): Matcher {
-  return readingSelector(selector, () => compileParts(parse(selector)));
+/** Compiles parsed selectors. It changes them, so call it once for each. */
+export function compileParts(list: Selector[][], states: States): Matcher {
+  const pseudos: Pseudos = Object.create(null) as Pseudos;
+  for (const [name, matches] of Object.entries(states)) {
+    // css-select lets only a selector, and no function, take the place of its own.
+    pseudos[name] = `:state-${name}`;
+    pseudos[`state-${name}`] = matches;
+  }
+  return compileWith(list, pseudos);
+}
+
+export function matcherFor(selector: string, states: States = BROWSER_STATES): Matcher {
+  return readingSelector(selector, () => compileParts(parse(selector), states));
 }
 
 /** Every element below `root` that the selector matches. Template content is searched too. */

@@ -10,6 +10,7 @@ import { serialize } from '../print/serialize.js';
 import { LAYOUT } from '../tree/elements.js';
 import type { Rules } from '../tree/rules.js';
 import { matcherFor } from '../tree/select.js';
+import { BROWSER_STATES } from '../tree/states.js';
 import type { Element } from '../tree/tree.js';
 
 /** A page as it is compared: masked, narrowed to its root and canonical. */
@@ -24,6 +25,7 @@ export interface View {
 
 export const CURRENT_FORM: CanonicalForm = {
   layout: LAYOUT,
+  states: BROWSER_STATES,
   builtInMasks: builtInMasksFor,
   renumber: renumberTree,
   attributes: canonicalAttributes,

@@ -2,12 +2,15 @@ import { words } from '../../page/tree/tag-traits.js';
 import { parseLoose } from '../../page/parse/parse-loose.js';
 import { DEFAULT_MAX_DEPTH } from '../../page/tree/rules.js';
 import { select } from '../../page/tree/select.js';
+import { isDisabled } from '../../page/tree/states.js';
 import { type Element, attributeOf, closest, findAll, rawText } from '../../page/tree/tree.js';
 
 const CONTROLS = words('input select textarea button');
 
 export interface LoginForm {
   action: string;
+  /** The `<base href>` of its page, or ''. */
+  base: string;
   method: string;
   /** The names of all its controls. */
   names: string[];
@@ -29,23 +32,51 @@ function defaultValue(control: Element): string | undefined {
   }
   if (/^(?:checkbox|radio)$/.test(typeOf(control)))
     return attributeOf(control, 'checked') === undefined ? undefined : (value ?? 'on');
-  return /^(?:button|reset|file|image)$/.test(typeOf(control)) ? undefined : (value ?? '');
+  return /^(?:button|reset|file)$/.test(typeOf(control)) ? undefined : (value ?? '');
 }
 
-function readForm(form: Element): LoginForm {
-  const controls = findAll(
-    form,
-    (element) => CONTROLS.has(element.name) && attributeOf(element, 'disabled') === undefined,
-  );
+/** A control belongs to the form that its `form` attribute names, wherever it stands, or else to the one around it. */
+function controlsOf(form: Element, document: Element): Element[] {
+  const id = attributeOf(form, 'id');
+  const belongs = (control: Element): boolean => {
+    const named = attributeOf(control, 'form');
+    return named === undefined ? closest(control, (ancestor) => ancestor === form) !== null : named === id;
+  };
+  return findAll(document, (element) => CONTROLS.has(element.name) && belongs(element) && !isDisabled(element));
+}
+
+function isSubmitButton(control: Element): boolean {
+  return /^(?:submit|image)$/.test(typeOf(control));
+}
+
+function entriesOf(control: Element): [string, string][] {
+  const name = attributeOf(control, 'name');
+  // An image button sends where it was clicked.
+  if (typeOf(control) === 'image') return ['x', 'y'].map((axis) => [name ? `${name}.${axis}` : axis, '0']);
+  const value = defaultValue(control);
+  return name && value !== undefined ? [[name, value]] : [];
+}
+
+function readForm(form: Element, document: Element): LoginForm {
+  const controls = controlsOf(form, document);
   // Pressing Enter sends the first submit button, and no other.
-  const pressed = controls.find((control) => typeOf(control) === 'submit');
-  const defaults = controls.flatMap((control): [string, string][] => {
-    const name = attributeOf(control, 'name');
-    const value = defaultValue(control);
-    return name && value !== undefined && (typeOf(control) !== 'submit' || control === pressed) ? [[name, value]] : [];
-  });
-  const names = controls.flatMap((control) => attributeOf(control, 'name') ?? []);
-  return { action: attributeOf(form, 'action') ?? '', method: attributeOf(form, 'method') ?? 'GET', names, defaults };
+  const pressed = controls.find(isSubmitButton);
+  const setting = (name: string): string | undefined =>
+    (pressed && attributeOf(pressed, `form${name}`)) ?? attributeOf(form, name);
+  const [base] = select(document, 'base[href]');
+  return {
+    action: setting('action')?.trim() ?? '',
+    base: (base && attributeOf(base, 'href')) ?? '',
+    method: setting('method') ?? 'GET',
+    names: controls.flatMap((control) => attributeOf(control, 'name') ?? []),
+    defaults: controls.filter((control) => control === pressed || !isSubmitButton(control)).flatMap(entriesOf),
+  };
+}
+
+/** Where a form is sent. One with no action goes to its own page, whatever the base. Undefined for what is no URL. */
+export function actionUrl({ action, base }: LoginForm, pageUrl: string): URL | undefined {
+  const from = action !== '' && URL.canParse(base, pageUrl) ? new URL(base, pageUrl).href : pageUrl;
+  return URL.canParse(action, from) ? new URL(action, from) : undefined;
 }
 
 export function sameControls(a: LoginForm, b: LoginForm): boolean {
@@ -60,6 +91,6 @@ export function findLoginForm(markup: string, fields: string[], selector?: strin
     (element) => closest(element, ({ name }) => name === 'form') ?? select(element, 'form'),
   );
   const shared = (form: LoginForm): number => fields.filter((field) => form.names.includes(field)).length;
-  const [best] = forms.map(readForm).sort((a, b) => shared(b) - shared(a));
+  const [best] = forms.map((form) => readForm(form, document)).sort((a, b) => shared(b) - shared(a));
   return best && (selector || shared(best) > 0) ? best : undefined;
 }

@@ -1,7 +1,7 @@
 import { RenderLoopError } from '../../base/errors.js';
 import { decodeBytes } from '../../page/parse/decode.js';
 import type { HttpRequest, HttpResponse } from './client.js';
-import { type LoginForm, findLoginForm, sameControls } from './login-form.js';
+import { type LoginForm, actionUrl, findLoginForm, sameControls } from './login-form.js';
 import { refusalOn } from './login-refusal.js';
 
 const MAX_REDIRECTS = 5;
@@ -50,10 +50,9 @@ async function visit(visitor: Visitor, first: Step): Promise<Landing> {
   }
 }
 
-function submission(form: LoginForm, fields: Record<string, string>, pageUrl: string): Step {
+function submission(form: LoginForm, fields: Record<string, string>, [pageUrl, action]: [string, URL]): Step {
   const untouched = form.defaults.filter(([name]) => !Object.hasOwn(fields, name));
   const body = new URLSearchParams([...untouched, ...Object.entries(fields)]).toString();
-  const action = new URL(form.action, pageUrl);
   const posts = form.method.toUpperCase() === 'POST';
   if (!posts) action.search = body;
   const { origin, pathname, search } = new URL(pageUrl);
@@ -69,6 +68,10 @@ function isLoginPage(url: URL, login: URL): boolean {
   );
 }
 
+function serverFault(subject: string, { status }: HttpResponse): string {
+  return `${subject} answered with HTTP status ${status}. That is a fault of the server: look at its log.`;
+}
+
 /** Fetches the form and submits it as a browser would. */
 export async function logIn(visitor: Visitor, login: LoginRequest): Promise<LoginCheck> {
   const { url, label, fields } = login;
@@ -78,20 +81,27 @@ export async function logIn(visitor: Visitor, login: LoginRequest): Promise<Logi
     findLoginForm(decodeBytes(page.body, page.contentType ?? ''), names, login.form);
 
   const page = await visit(visitor, { url, label });
+  if (page.status >= 500) throw failed(serverFault('that page', page));
   const form = formOn(page);
   if (!form) {
     const wanted = login.form ? `matches ${JSON.stringify(login.form)}` : `has the fields ${names.join(', ')}`;
     throw failed(`no form on that page (HTTP status ${page.status}) ${wanted}. Check "login" in the manifest.`);
   }
-  if (!URL.canParse(form.action, page.url)) throw failed('the action of the form is no URL. Check the page.');
+  const action = actionUrl(form, page.url);
+  if (!action) throw failed('the action of the form is no URL. Check the page.');
   const strangers = names.filter((name) => !form.names.includes(name));
   const advice =
     strangers.length > 0
       ? `The form has no field ${strangers.join(' or ')}. Its fields are ${[...new Set(form.names)].join(', ')}.`
       : `Check the values of ${names.join(', ')}.`;
   const cookiesBefore = visitor.cookies();
-  const answer = await visit(visitor, { ...submission(form, fields, page.url), label });
+  const answer = await visit(visitor, { ...submission(form, fields, [page.url, action]), label });
 
+  if (answer.status >= 500) {
+    // The query, and a session id after a semicolon, may be secret.
+    const path = new URL(answer.url).pathname.split(';')[0];
+    throw failed(serverFault(answer.redirected ? `the form led on to ${path}, which` : path!, answer));
+  }
   const again = formOn(answer);
   if (again && names.every((name) => again.names.includes(name) || strangers.includes(name)))
     throw failed(`the login form came back. ${advice}`);

@@ -269,7 +269,7 @@ describe('a page with the script tag of the standalone relay', () => {
     await expect(shoot({ waitFor: '#never' })).rejects.toThrow('"#never" did not appear');
   });
 
-  test('the console function and the WebMCP tool save a screenshot', async () => {
+  test("the console function and the tool on an older browser's navigator save a screenshot", async () => {
     const beforeLoad = () => {
       const registerTool = (tool) => Object.assign(window, { tool });
       Object.defineProperty(navigator, 'modelContext', { value: { registerTool } });

@@ -6,6 +6,10 @@ interface ModelContext {
   registerTool?(tool: object): unknown;
 }
 
+interface HasModelContext {
+  modelContext?: ModelContext;
+}
+
 async function execute(params: Params = {}): Promise<object> {
   // It is looked up on each call, so that the tool follows a connection that replaced the first.
   const take = window.__takeDevScreenshot ?? (() => Promise.reject(new Error('The relay client is disconnected.')));
@@ -15,7 +19,8 @@ async function execute(params: Params = {}): Promise<object> {
 
 /** Offers the screenshot to an agent in the browser, where the browser has WebMCP. */
 export async function registerTool(): Promise<void> {
-  const { modelContext } = navigator as { modelContext?: ModelContext };
+  // The first browsers with WebMCP had it on the navigator.
+  const modelContext = (document as HasModelContext).modelContext ?? (navigator as HasModelContext).modelContext;
   const state = pageState();
   if (!modelContext?.registerTool || state.toolRegistered) return;
   state.toolRegistered = true;

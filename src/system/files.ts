@@ -8,6 +8,7 @@ export const fs: typeof import('node:fs') = process.getBuiltinModule('node:fs');
 const CAUSES: Record<string, string> = {
   EACCES: 'permission denied. Check the owner and mode of the file and its folder',
   EPERM: 'permission denied. Check the owner and mode of the file and its folder',
+  EBUSY: 'another program is using it. Close that program and try again',
   EROFS: 'the file system is read-only. Use a folder that can be written',
   ENOSPC: 'the disk is full. Free some space and try again',
   EDQUOT: 'the disk quota is used up. Free some space and try again',
@@ -17,6 +18,27 @@ const CAUSES: Record<string, string> = {
   EEXIST: 'a part of that path is a file, not a folder',
   ENOENT: 'there is no such file or folder. Check the path',
 };
+
+/** How Windows refuses to replace a file that a virus scanner, an indexer or a reader holds open. */
+const HELD_OPEN = new Set(['EPERM', 'EACCES', 'EBUSY']);
+const RENAME_PAUSES_MS = [10, 20, 40, 80, 150, 300, 400, 500, 500];
+
+/** Blocks the thread. No fake timer of a test can hold it up. */
+export function pause(milliseconds: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, milliseconds);
+}
+
+function rename(from: string, to: string): void {
+  for (const milliseconds of RENAME_PAUSES_MS) {
+    try {
+      return fs.renameSync(from, to);
+    } catch (error) {
+      if (!HELD_OPEN.has(codeOf(error) ?? '')) throw error;
+      pause(milliseconds);
+    }
+  }
+  fs.renameSync(from, to);
+}
 
 export function isFolder(path: string): boolean {
   return fs.existsSync(path) && fs.statSync(path).isDirectory();
@@ -85,7 +107,7 @@ export class Files {
 
   /** Writes so that readers, and a killed process, see either the old content or the new. A link stays a link. */
   write(path: string, content: string | Uint8Array): void {
-    this.writeAside(path, content, (temporary, target) => fs.renameSync(temporary, target));
+    this.writeAside(path, content, (temporary, target) => rename(temporary, target));
   }
 
   /** Like `write`, but answers false when the file exists: of several racing writers exactly one wins. */
@@ -97,7 +119,7 @@ export class Files {
         if (codeOf(error) === 'EEXIST' || fs.existsSync(target)) return false;
         // Some shared and FAT volumes have no hard links.
         fs.closeSync(fs.openSync(target, 'wx'));
-        fs.renameSync(temporary, target);
+        rename(temporary, target);
       }
       return true;
     });
@@ -116,7 +138,7 @@ export class Files {
   /** Deletes a file or a folder, if it is there. */
   remove(path: string): void {
     try {
-      fs.rmSync(path, { force: true, recursive: true });
+      fs.rmSync(path, { force: true, recursive: true, maxRetries: 3 });
     } catch (error) {
       throw this.accessError('delete', path, error);
     }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { dirname, join } from 'node:path';
 import { codeOf } from '../base/errors.js';
-import { type Files, fs, isFolder, modifiedAt } from './files.js';
+import { type Files, fs, isFolder, modifiedAt, pause } from './files.js';
 
 /** The work under a lock takes milliseconds, so one this old was left by a killed process. */
 const STALE_MS = 10_000;
@@ -49,7 +49,7 @@ function acquire(lock: string, onLongWait: () => void): void {
     // A date far in the future is as stale: the clock was set back since.
     if (Math.abs(diskTime(dirname(lock)) - lockedAt) > STALE_MS && takeOver(lock, lockedAt)) return;
     if (waited === WARN_AFTER_MS) onLongWait();
-    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, RETRY_MS);
+    pause(RETRY_MS);
   }
 }
 

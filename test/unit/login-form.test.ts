@@ -69,10 +69,11 @@ test('a base on a host that is not allowed gets no password', async () => {
 test("a server's fault is not blamed on the password", async () => {
   const form = `<form action="/in">${FIELDS}</form>`;
   const fault = 'answered with HTTP status 500. That is a fault of the server: look at its log.';
-  const landing = ({ url }, response) =>
-    void (url.startsWith('/in')
-      ? response.writeHead(302, { location: '/home;jsessionid=SECRET?a=SECRET', 'set-cookie': 'sid=1' }).end()
-      : response.writeHead(500).end('Oops'));
+  const landing = ({ url }, response) => {
+    if (url.startsWith('/in'))
+      response.writeHead(302, { location: '/home;jsessionid=SECRET?a=SECRET', 'set-cookie': 'sid=1' }).end();
+    else response.writeHead(500).end('Oops');
+  };
   await expect(logIn(form, landing)).rejects.toMatchObject({
     code: 'LOGIN',
     message: `Login failed at /account/login: the form led on to /home, which ${fault}`,

@@ -15,6 +15,8 @@ interface Internals {
   _onDidFinishTestFunctionCallback?: () => unknown;
   /** From 1.59 */
   _onDidFinishTestFunctionCallbacks?: Set<() => unknown>;
+  /** Stopped in every version after the last hook of a test, and before its result is sent. */
+  _tracing?: { stopIfNeeded?: () => unknown };
   /** Up to 1.58 */
   _projectInternal?: { ignoreSnapshots?: boolean };
 }
@@ -43,6 +45,14 @@ export function markIgnored(info: TestInfo): void {
   info.attachments.push({ name: IGNORED_MARK, contentType: 'text/plain', body: Buffer.from('ignored') });
 }
 
+function callBefore<Key extends string>(owner: { [key in Key]?: () => unknown }, key: Key, first: () => void): void {
+  const original = owner[key];
+  owner[key] = () => {
+    first();
+    return original?.call(owner);
+  };
+}
+
 /** A matcher cannot add a hook in Playwright, so this listens where the runner's own fixtures do. */
 function whenTestEnds(info: TestInfo, check: () => void): void {
   const fail = (): void => {
@@ -56,13 +66,10 @@ function whenTestEnds(info: TestInfo, check: () => void): void {
   const internals = info as Internals;
   internals._onDidFinishTestFunctionCallbacks?.add(fail);
   internals._onDidFinishTestFunctions?.unshift(fail);
-  for (const key of ['_onDidFinishTestFunction', '_onDidFinishTestFunctionCallback'] as const) {
-    const original = internals[key];
-    internals[key] = () => {
-      fail();
-      return original?.();
-    };
-  }
+  callBefore(internals, '_onDidFinishTestFunction', fail);
+  callBefore(internals, '_onDidFinishTestFunctionCallback', fail);
+  // For a call in afterEach or afterAll, all of the above have passed.
+  if (internals._tracing) callBefore(internals._tracing, 'stopIfNeeded', fail);
 }
 
 /** Each repeat is a test of its own to Playwright, and shares its golden with the others. */

@@ -32,12 +32,17 @@ describe.for(['playwright-1.50', 'playwright'])('%s', (runner) => {
     expect(goldensIn(app)).toEqual(before);
   });
 
-  test('a forgotten await fails its test, and writes nothing', async () => {
+  test('a forgotten await fails its test, also in a hook, and writes nothing', async () => {
     const app = reportingProject(runner, {
       'a.test.js': `test('forgotten', () => { expect(new Response('<p>a</p>')).toMatchGolden(); });
-        test('awaited', async () => { await expect(new Response('<p>Hi</p>')).toMatchGolden(); });`,
+        test('awaited', async () => { await expect(new Response('<p>Hi</p>')).toMatchGolden(); });
+        test.describe('hook', () => {
+          test.afterEach(() => { expect(new Response(new ReadableStream())).toMatchGolden(); });
+          test('forgets', () => {});
+        });`,
     });
     const { output, code } = await app.test();
+    expect(output).toMatch(/2 failed\n.*forgotten.*\n.*hook › forgets.*\n {2}1 passed/);
     expect(output).toContain('toMatchGolden was not awaited');
     expect([code, goldensIn(app)]).toEqual([1, { 'golden/a.test.js/awaited.html': golden() }]);
   });

@@ -69,10 +69,11 @@ export const localChecker: Checker = (host, asked, attachments) => {
   const state = stateOf(host);
   const place = state.places?.placeOf(asked);
   if (place?.warning) warnOnce(place.warning);
-  const request: CheckRequest = place?.readOnly ? { ...asked, update: 'none' } : asked;
+  const request: CheckRequest = { ...asked, update: place?.update ?? asked.update };
   const context = contextOf(state, place?.root);
   return andThen(check(context, { ...attachments, request, fileRun: state.fileRun }), (response) => {
     const { masksAdded = [], outcome } = response;
+    if (place?.hint?.status === outcome.status) outcome.hints = [place.hint.text, ...outcome.hints];
     const title = (found: AddedMask): string =>
       `render-loop: added the mask ${found.mask} to ${found.case === undefined ? outcome.suite : outcome.name}`;
     if (masksAdded.length > 0) console.log(logLines(maskLines(masksAdded, title)));

@@ -157,6 +157,16 @@ describe('with a test file that is absent', () => {
     expect(await pruned(app)).toEqual(['here/dropped.test.js/a', ...GONE]);
   });
 
+  test('a test that is on another branch is none', async () => {
+    const app = await committed({});
+    await shell(
+      app,
+      `git switch -qc feature; touch new.test.js; git add new.test.js; ${GIT} commit -qm new; git switch -q -`,
+    );
+    app.write(goldens('new.test.js/a'));
+    expect(await pruned(app)).toEqual(GONE);
+  });
+
   test('a sparse checkout is none', async () => {
     const app = await committed({ 'far/a.test.js': '', 'b.test.js': '', ...goldens('far/a.test.js/a', 'b.test.js/a') });
     await shell(

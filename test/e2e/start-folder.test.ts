@@ -75,8 +75,32 @@ test('two goldens of one test are told of, and an update spares what may be the 
   const before = goldensIn(app);
   const { output, code } = await app.test(['--update'], { cwd: PACKAGE });
   expect(output).toContain('cart.html belong to one test. Delete the one that is outdated.');
-  expect(output).toContain('The golden "home" was found outside this package');
+  expect(output).toContain('Hint: This golden lies outside the package, so no update rewrites it.');
   expect([code, goldensIn(app)]).toEqual([1, { ...before, [`${PACKAGE}/golden/src/a.test.js/cart.html`]: golden() }]);
+});
+
+test('a config that is added above the goldens does not start them afresh', async () => {
+  const app = monorepo('vitest-4', {
+    [`${PACKAGE}/golden/src/a.test.js/cart.html`]: golden('old'),
+    [`${PACKAGE}/golden/home.html`]: golden('old'),
+  });
+  const before = goldensIn(app);
+  await app.cli(['mask-add', '.clock']);
+  const { output } = await app.test();
+  for (const path of Object.keys(before))
+    expect(output).toContain(`Hint: This test has a golden at ${path}, where render-loop.config.json does not look.`);
+  expect(goldensIn(app)).toEqual(before);
+});
+
+test('Jest: goldens that were recorded beside the tests, or after a change of folder, are still used', async () => {
+  const outside = (root) => `${root}/golden/_~5ec1f7e7/src`;
+  const app = reportingProject('jest-30', {
+    'src/a.test.js': pageTest('cart'),
+    'src/b.test.js': `beforeAll(() => process.chdir('../site')); afterAll(() => process.chdir('../docs')); ${pageTest('cart')}`,
+    [`${outside('docs')}/a.test.js/cart.html`]: golden(),
+    [`${outside('site')}/b.test.js/cart.html`]: golden(),
+  });
+  expect(await app.test(['--ci'], { cwd: 'docs' })).toMatchObject({ code: 0 });
 });
 
 test.for([

@@ -65,16 +65,17 @@ function deletedFrom(repository: Repository, paths: string[], hasOwnGoldens: boo
   const ignored = new Set(split(repository.run(['check-ignore', '-z', '--stdin'], { input, noneOn: 1 })));
   const tags = new Map(index.map(({ name, tag }) => [name, tag]));
   const hasCommits = repository.lines(['rev-parse', '--quiet', '--verify', 'HEAD'], { noneOn: 1 }).length > 0;
-  const wasCommitted = (name: string): boolean =>
-    hasCommits && repository.lines(['rev-list', '-1', 'HEAD', '--', `:(literal)${name}`]).length > 0;
+  const isInHistory = (revisions: string, name: string): boolean =>
+    hasCommits && repository.lines(['rev-list', '-1', revisions, '--', `:(literal)${name}`]).length > 0;
 
   return inSight.filter((path) => {
     const name = nameOf(path);
     if (ignored.has(`./${name}`)) return false;
     // Any other tag is for a file that a sparse checkout leaves out, that git was told not to look at, or in a conflict.
     if (tags.has(name)) return tags.get(name) === 'H';
-    // A submodule may be checked out at a commit from before the test was written.
-    return (hasOwnGoldens && leftAGap(path)) || wasCommitted(name);
+    if (isInHistory('HEAD', name)) return true;
+    // The test may be on another branch, or newer than the commit at which its submodule is checked out.
+    return hasOwnGoldens && leftAGap(path) && !isInHistory('--all', name);
   });
 }
 

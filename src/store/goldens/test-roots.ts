@@ -4,11 +4,11 @@
  */
 import { basename, dirname, join } from 'node:path';
 import * as v from 'valibot';
-import { attempt } from '../../base/errors.js';
+import { attempt, isRenderLoopError } from '../../base/errors.js';
 import { parseJson } from '../../base/validate.js';
 import { kindOfFile } from '../../check/kinds/all.js';
 import { testFolder } from '../../check/names.js';
-import { GOLDEN_FOLDER, configuredRoot } from '../../config/project.js';
+import { GOLDEN_FOLDER, configuredRoot, loadProject } from '../../config/project.js';
 import { type Files, entriesOf, fs, isFolder, relativePath } from '../../system/files.js';
 import { isBelow, nearestWith, upwardFrom } from '../../system/folders.js';
 
@@ -19,10 +19,12 @@ const VITEST_CONFIGS = ['vitest', 'vite'].flatMap((tool) =>
 );
 
 export interface TestRoots {
-  /** The project roots that have a golden folder, in the order in which to look. None where a config says which. */
+  /** The project roots that have a golden folder, in the order in which to look. None is that of a config. */
   known: string[];
   /** The root for a test file that has no golden yet. */
   fresh: string;
+  /** A config says that `fresh` is the root. */
+  isConfigured: boolean;
   /** The folder of the package that the file belongs to. */
   packageFolder?: string;
 }
@@ -46,19 +48,26 @@ export function startFoldersOf({ cwd }: Files, file: string): string[] {
   return folders.slice(0, outermost + 1);
 }
 
+/** Whether the config in `configured` names the `golden` of another folder. A broken config is the check's to tell of. */
+function isGoldenFolderOf(files: Files, configured: string, root: string): boolean {
+  const project = attempt(() => loadProject(files, { folder: configured }));
+  return isRenderLoopError(project) || project.goldenDir === join(root, GOLDEN_FOLDER);
+}
+
 /** `movedTo` is the working directory of the test itself, which may have left the runner's. */
 export function testRootsOf(files: Files, file: string, movedTo: string): TestRoots {
-  const configured = configuredRoot(dirname(file));
-  if (configured) return { known: [], fresh: configured };
   const { cwd } = files;
   const above = startFoldersOf(files, file);
+  const known = [...new Set([movedTo, cwd, ...above])].filter(hasGoldens);
+  const configured = configuredRoot(dirname(file));
+  if (configured) {
+    const others = known.filter((root) => root !== configured && !isGoldenFolderOf(files, configured, root));
+    return { known: others, fresh: configured, isConfigured: true };
+  }
   const packageFolder = above.find((folder) => fs.existsSync(join(folder, PACKAGE_FILE)));
   const usual = above.filter((folder) => folder === cwd || folder === packageFolder);
-  return {
-    known: [...new Set([movedTo, cwd, ...above])].filter(hasGoldens),
-    fresh: usual.find(hasGoldens) ?? (isBelow(cwd, file) ? cwd : (packageFolder ?? cwd)),
-    packageFolder,
-  };
+  const fresh = usual.find(hasGoldens) ?? (isBelow(cwd, file) ? cwd : (packageFolder ?? cwd));
+  return { known, fresh, isConfigured: false, packageFolder };
 }
 
 /** What Vitest calls the project of a test file when its config gives no name. */

@@ -17,8 +17,15 @@ export interface ImageComparison {
   afterSize: Size;
   /** The limit that was applied to `rmse`. */
   threshold: number;
-  /** The limits that tripped. `localLumaThreshold` is the brightness half of the default local limit of lossy images. */
-  exceeded: { limit: 'threshold' | 'localThreshold' | 'localLumaThreshold'; score: number; allowed: number }[];
+  /**
+   * The limits that tripped. Two are parts of the default local limit, and no options: `localLumaThreshold` for the
+   * brightness of lossy images, and `faintThreshold` for faint lines and areas that all other limits pass.
+   */
+  exceeded: {
+    limit: 'threshold' | 'localThreshold' | 'localLumaThreshold' | 'faintThreshold';
+    score: number;
+    allowed: number;
+  }[];
 }
 
 /** What errors call the two images, such as their paths. */

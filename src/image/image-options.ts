@@ -7,7 +7,10 @@ import type { Box } from './geometry.js';
 export interface ImageOptions {
   /** The highest RMSE of the whole image that passes. Default 0.01. */
   threshold?: number;
-  /** The highest RMSE of any 8×8 window that passes, or `false` for none. Default 0.02; lossy images get more room. */
+  /**
+   * The highest RMSE of any 8×8 window that passes, or `false` for none. Unless it is set, the limit is 0.02 and faint
+   * lines and areas fail too; lossy images get more room.
+   */
   localThreshold?: number | false;
   /** Rectangles, in image pixels, that are left out of both scores. */
   ignore?: Box[];
@@ -20,6 +23,7 @@ export interface ScoreLimits {
   whole: number;
   local: number;
   localLuma: number;
+  faint: number;
 }
 
 export const DEFAULT_MAX_PIXELS: number = 100_000_000;
@@ -29,6 +33,8 @@ const LOSSLESS_LOCAL = 0.02;
 /** Lossy codecs halve the resolution of colour but keep brightness, so brightness gets the tighter limit. */
 const LOSSY_LOCAL = 0.15;
 const LOSSY_LOCAL_LUMA = 0.05;
+/** Between 2 and 3 levels of 255. Rounding moves a colour by up to 2, and two pale tints of a palette lie 4 apart. */
+const LOSSLESS_FAINT = 0.01;
 
 const SCORE = v.pipe(v.number(), v.minValue(0), v.maxValue(1));
 const COORDINATE = v.message(v.pipe(v.number(), v.finite()), 'a number of pixels');
@@ -60,8 +66,9 @@ export function limitsFor(
   lossy: boolean,
 ): ScoreLimits {
   if (localThreshold === undefined && lossy) {
-    return { whole: threshold, local: LOSSY_LOCAL, localLuma: LOSSY_LOCAL_LUMA };
+    return { whole: threshold, local: LOSSY_LOCAL, localLuma: LOSSY_LOCAL_LUMA, faint: Infinity };
   }
   const local = localThreshold === false ? Infinity : (localThreshold ?? LOSSLESS_LOCAL);
-  return { whole: threshold, local, localLuma: Infinity };
+  const faint = localThreshold === undefined ? LOSSLESS_FAINT : Infinity;
+  return { whole: threshold, local, localLuma: Infinity, faint };
 }

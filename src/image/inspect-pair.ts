@@ -1,6 +1,7 @@
 import { RenderLoopError } from '../base/errors.js';
 import type { ImageComparison, ImageInspection, ImageLabels } from './comparison.js';
 import { decode } from './decode.js';
+import { faintScore } from './faint.js';
 import { type Box, boxMask, showSize, unsharedStrips } from './geometry.js';
 import {
   DEFAULT_MAX_PIXELS,
@@ -54,8 +55,14 @@ function compareRasters(files: Pair<ImageFile>, rasters: Pair<Raster>, options: 
   const lossy = files.some((file) => file.lossy);
   const limits = limitsFor(options, lossy);
   const shared = sharedPart(...rasters);
-  const { scores, grid } = score(shared, boxMask(options.ignore ?? [], shared[0]), limits);
+  const ignored = boxMask(options.ignore ?? [], shared[0]);
+  const { scores, grid } = score(shared, ignored, limits);
   const comparison = verdict(files, scores, limits);
+  const faint = comparison.pass && limits.faint < Infinity ? faintScore(shared, ignored) : 0;
+  if (faint > limits.faint) {
+    comparison.pass = false;
+    comparison.exceeded.push({ limit: 'faintThreshold', score: faint, allowed: limits.faint });
+  }
   if (comparison.pass) return comparison;
 
   let changed = grid.regions(lossy ? 'over-limit' : 'changed');

@@ -36,7 +36,11 @@ export function imageLines(image: ImageDifference): string[] {
   const lines = sizeChange ? [`Size: ${sizeChange}`] : [];
   lines.push(`RMSE ${scoreText(rmse)} over the whole image, ${scoreText(localRmse)} in the worst 8×8 window`);
   for (const { limit, score, allowed } of exceeded) {
-    lines.push(`Over the limit: ${scoreText(score)} > ${limit} ${allowed}`);
+    lines.push(
+      limit === 'faintThreshold'
+        ? `A faint line or area changed: ${scoreText(score)} > ${allowed}. Setting localThreshold turns this limit off.`
+        : `Over the limit: ${scoreText(score)} > ${limit} ${allowed}`,
+    );
   }
   for (const [index, region] of regions.slice(0, MAX_REGIONS).entries()) {
     lines.push(`Region ${regionText(region)}${elements[index] ? `: ${elements[index]}` : ''}`);

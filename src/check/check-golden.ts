@@ -48,7 +48,7 @@ export function checkGolden<Actual>(kind: GoldenKind<Actual>, actual: Actual, ta
     const result = applyUpdatePolicy(target, outcome, received);
     if (result === 'raced') return checkGolden(kind, actual, target);
     const wrote = result.status === 'written' || result.status === 'updated';
-    for (const text of (wrote && kind.warningsFor?.(content)) || []) target.warn?.(`${result.golden}: ${text}`);
+    for (const text of (wrote && kind.warningsFor?.(content, actual)) || []) target.warn?.(`${result.golden}: ${text}`);
     return result;
   });
 }

@@ -71,8 +71,8 @@ export interface GoldenKind<Actual = never> {
   recordedRules?(bytes: Buffer): Rules | undefined;
 
   record(actual: Actual): Recording;
-  /** What the user should know before this content is committed. */
-  warningsFor?(content: string | Uint8Array): string[];
+  /** What the user should know before this content is committed. `accept` has only the content. */
+  warningsFor?(content: string | Uint8Array, actual?: Actual): string[];
   /** With no golden it only gives hints, or throws for what must not be recorded. */
   compare(actual: Actual, golden: GoldenFile | null, target: Target): MaybePromise<Verdict>;
   /** Two versions of one golden. Any difference counts: the file was replaced, and a reviewer decides. */

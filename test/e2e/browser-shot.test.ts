@@ -9,7 +9,7 @@ import { launchOptions } from '../../.tools/chromium.mjs';
 import { compareImages } from '../../src/image/compare-images.js';
 import { validateImage } from '../../src/image/validate-image.js';
 import { takeScreenshot } from '../../src/capture/browser/screenshot.js';
-import { browserMarkup, isBrowserTarget } from '../../src/capture/browser/target.js';
+import { browserMarkup, browserName, isBrowserTarget } from '../../src/capture/browser/target.js';
 
 const STYLE = `
   body { margin: 0; font: 16px sans-serif } .gap { height: 1500px } .card { margin: 20px; padding: 20px; background: #eef }
@@ -17,7 +17,7 @@ const STYLE = `
   .spinner { width: 30px; height: 30px; border-top: 5px solid red; animation: spin 1.3s linear infinite }
   .fade { animation: appear 60s } input { caret-color: red !important } .pinned { position: fixed; right: 0; bottom: 0 }
   .scroller { height: 40px; overflow: hidden } .wide { width: 900px } .hidden { visibility: hidden } ::backdrop { background: #0008 }
-  .lazy { content-visibility: auto; contain-intrinsic-size: 100px } .pane { height: 100px; overflow: auto }
+  .lazy { content-visibility: auto; contain-intrinsic-size: 100px }
   @font-face { font-family: Late; src: url(/late.ttf) } @font-face { font-family: Never; src: url(/never.ttf) }
   .late { font-family: Late, sans-serif } .never { font-family: Never }`;
 const CARDS = `<div class="card"><p>Lamp <b class="price">$40</b></p></div><div class="gap"></div>
@@ -110,7 +110,7 @@ describe.each(Object.entries(DRIVERS))('%s', (_, driver) => {
     const unfocused = await takeScreenshot(page.locator('.fade'));
     await page.focus('input');
     const first = await takeScreenshot(page);
-    expect(first.browser).toBe('chromium');
+    expect(await browserName(page)).toBe('chromium');
     for (let run = 0; run < 5; run++) expect(same(await takeScreenshot(page), first)).toBe(true);
     await page.$eval('.fade', (node) => node.classList.remove('fade'));
     expect(same(await takeScreenshot(page.locator('p')), unfocused)).toBe(true);
@@ -204,13 +204,6 @@ describe.each(Object.entries(DRIVERS))('%s', (_, driver) => {
     expect(same(await takeScreenshot(page, { fullPage: true }), before)).toBe(false);
   });
 
-  test('an element that its scrolling box cannot show whole is refused', async () => {
-    await open('<div class="pane"><main><div class="gap"></div><p>1</p></main></div>');
-    await expect(takeScreenshot(page.locator('main'))).rejects.toThrow('larger than the scrolling box');
-    expect(sizeOf(await takeScreenshot(page.locator('.pane')))).toEqual([600, 100]);
-    expect(sizeOf(await takeScreenshot(page.locator('p')))[1]).toBeLessThan(30);
-  });
-
   test('masks that cover all content leave a blank picture', async () => {
     await open('<div id="app" class="card"><p>Lamp</p><b>$40</b></div>');
     const isBlank = async (mask) =>
@@ -249,7 +242,7 @@ describe.each(Object.entries(DRIVERS))('%s', (_, driver) => {
     expect(sizeOf(after)).toEqual(size);
     const { regions } = await compareImages(before.bytes, after.bytes);
     await page.evaluate(() => scrollTo(0, 0));
-    expect(await after.elementsAt(regions)).toEqual(['div#desk > p > b.price']);
+    expect((await after.namesAt(regions)).elements).toEqual(['div#desk > p > b.price']);
   });
 
   test.each([
@@ -261,16 +254,16 @@ describe.each(Object.entries(DRIVERS))('%s', (_, driver) => {
     const before = await shoot();
     await setText(page, 'b', '7');
     const after = await shoot();
-    expect(await after.elementsAt((await compareImages(before.bytes, after.bytes)).regions)).toEqual(['b']);
+    expect((await after.namesAt((await compareImages(before.bytes, after.bytes)).regions)).elements).toEqual(['b']);
   });
 
   test('an element in a shadow root is named with its host, and nothing is named once the page is closed', async () => {
     await open('<x-price><template shadowrootmode="open"><b>$4000</b></template></x-price>');
-    const { elementsAt } = await takeScreenshot(page);
+    const { namesAt } = await takeScreenshot(page);
     const regions = [{ x: 5, y: 5, width: 8, height: 8 }];
-    expect(await elementsAt(regions)).toEqual(['x-price >>> b']);
+    expect((await namesAt(regions)).elements).toEqual(['x-price >>> b']);
     await page.close();
-    expect(await elementsAt(regions)).toEqual([null]);
+    expect((await namesAt(regions)).elements).toEqual([null]);
   });
 
   test('misuse is refused', async () => {

@@ -1,69 +1,35 @@
 import { RenderLoopError, usageError } from '../../base/errors.js';
 import type { Box } from '../../image/geometry.js';
-import { asBuffer } from '../../image/image-bytes.js';
-import type { MaskFault } from '../in-page/covers.js';
-import type { ImageMapping } from '../in-page/element-names.js';
+import type { MaskFault } from '../in-page/screenshot/covers.js';
+import type { ImageMapping, RegionNames } from '../in-page/screenshot/element-names.js';
 import {
-  HELPERS_SOURCE,
-  type PageHelpers,
+  type FrameState,
+  arrange,
+  arrangeV1,
   checkMasks,
-  engineName,
-  imageMapping,
+  failedFonts,
   nameElements,
-  prepareFrame,
-  restorePage,
-  setTarget,
-  waitForFonts,
-} from '../in-page/screenshot-steps.js';
-import { type DriverPage, type Handle, type ResolvedTarget, withTarget } from './target.js';
-import { type WithinLimit, startTimeLimit } from './time-limit.js';
+} from '../in-page/screenshot/steps.js';
+import { type AttachedTarget, withAttached } from './attach.js';
+import { frameWaiter, scrollThrough } from './scroll-through.js';
+import { type StableFrameOptions, captureStableFrame, mappingOf, showUrl } from './stable-frame.js';
+import { DEFAULT_TIMEOUT, PAGE_HANGS } from './time-limit.js';
 
-export interface BrowserScreenshotOptions {
-  /** Plain CSS selectors of elements to cover. One that matches nothing is fine. */
-  mask?: string[];
-  /** The same, for elements whose children stay in view. */
-  maskText?: string[];
-  /** The whole document instead of the viewport. An element is always taken whole. */
-  fullPage?: boolean;
-  /** Milliseconds for a locator to find its element, and as many for the page to come to rest. Default 10,000. */
-  timeout?: number;
-}
+/** `timeout` is the time for a locator to find its element, and as much again for the page to come to rest. */
+export type BrowserScreenshotOptions = Partial<StableFrameOptions>;
 
 export interface BrowserScreenshot {
   /** A PNG in device pixels. */
-  bytes: Uint8Array;
-  /** `chromium`, `firefox` or `webkit`. */
-  browser: string;
-  /** A short selector of the element at each region, or null where there is none or the page has gone. */
-  elementsAt(this: void, regions: Box[]): Promise<(string | null)[]>;
+  bytes: Buffer;
+  /** Such as `the font Inter`. */
+  failedToLoad: string[];
+  /** What lies at each region. Nothing, where the page has gone. */
+  namesAt(this: void, regions: Box[]): Promise<RegionNames>;
 }
 
-type Options = Required<BrowserScreenshotOptions>;
-
-/** A target whose page has the helpers, with one time limit for all that is done there. */
-interface AttachedTarget extends ResolvedTarget {
-  helpers: Handle<PageHelpers>;
-  withinLimit: WithinLimit;
-}
-
-const DEFAULT_TIMEOUT = 10_000;
-const PNG_WIDTH_OFFSET = 16;
-/** Tidying up must not wait for ever on a page that hangs. */
-const RESTORE_TIMEOUT = 2_000;
-const PAGE_HANGS = 'the page did not answer. Check that no script or dialog blocks it';
-const STILL_LOADING = 'the page or its fonts are still loading. Check for requests that never end';
-const NO_FRAMES = 'the browser did not deliver two frames. Check that the target is visible';
-const CUT_OFF =
-  'The element is larger than the scrolling box or frame around it, so a part of it would not be compared. Enlarge the viewport, or take the screenshot of that box.';
-
-const queues = new WeakMap<DriverPage, Promise<unknown>>();
-
-/** Runs `work` after the earlier work on a page. Two screenshots at once would each show the other's covers. */
-function enqueue<T>(page: DriverPage, work: () => Promise<T>): Promise<T> {
-  const earlier = queues.get(page) ?? Promise.resolve();
-  const result = earlier.then(work, work);
-  queues.set(page, result);
-  return result;
+function withDefaults(options: BrowserScreenshotOptions): StableFrameOptions {
+  const { mask = [], maskText = [], fullPage = false, timeout = DEFAULT_TIMEOUT } = options;
+  return { mask, maskText, fullPage, timeout };
 }
 
 function maskError({ selector, fault }: MaskFault): RenderLoopError {
@@ -73,89 +39,82 @@ function maskError({ selector, fault }: MaskFault): RenderLoopError {
     : usageError(`${mask} covers the whole screenshot, so nothing would be compared. Narrow it.`);
 }
 
-async function withHelpers<T>(
-  resolved: ResolvedTarget,
-  timeout: number,
+function withMasks<T>(
+  target: unknown,
+  options: StableFrameOptions,
   use: (attached: AttachedTarget) => Promise<T>,
 ): Promise<T> {
-  const withinLimit = startTimeLimit(timeout);
-  const helpers = await withinLimit(resolved.frame.evaluateHandle<PageHelpers>(HELPERS_SOURCE), PAGE_HANGS);
-  try {
-    await withinLimit(helpers.evaluate(setTarget, resolved.element), PAGE_HANGS);
-    return await use({ ...resolved, helpers, withinLimit });
-  } finally {
-    const withinRestoreLimit = startTimeLimit(RESTORE_TIMEOUT);
-    // A page that closed or moved on has nothing left to restore.
-    await withinRestoreLimit(helpers.evaluate(restorePage), PAGE_HANGS).catch(() => {});
-    helpers.dispose().catch(() => {});
-  }
-}
-
-function withAttached<T>(target: unknown, timeout: number, use: (attached: AttachedTarget) => Promise<T>): Promise<T> {
-  return withTarget(target, { verb: 'take a screenshot', timeout }, (resolved) =>
-    enqueue(resolved.page, () => withHelpers(resolved, timeout, use)),
-  );
-}
-
-function captureFrame({ page, element }: AttachedTarget, { fullPage, timeout }: Options): Promise<Uint8Array> {
-  // Playwright hides the caret by editing style attributes, and it is hidden already.
-  const playwrightOptions = page.context ? { caret: 'initial', scale: 'device', timeout } : {};
-  const options = { type: 'png', ...playwrightOptions };
-  return element ? element.screenshot(options) : page.screenshot({ ...options, fullPage });
-}
-
-/** Captures frames until two in a row are equal. */
-async function captureStableFrame(attached: AttachedTarget, options: Options): Promise<Buffer> {
-  const { helpers, withinLimit } = attached;
-  let previous: Buffer | undefined;
-  // Once frames have differed, that is why the time runs out, whichever step is under way.
-  let keptChanging: string | undefined;
-  for (let frames = 1; ; frames++) {
-    await withinLimit(helpers.evaluate(waitForFonts), keptChanging ?? STILL_LOADING);
-    const fits = await withinLimit(helpers.evaluate(prepareFrame, options), keptChanging ?? PAGE_HANGS);
-    if (!fits) throw usageError(CUT_OFF);
-    const frame = asBuffer(await withinLimit(captureFrame(attached, options), keptChanging ?? NO_FRAMES));
-    if (previous?.equals(frame)) return frame;
-    if (previous) keptChanging = `the page kept changing over ${frames} frames. Stop or \`mask\` what moves`;
-    previous = frame;
-  }
-}
-
-async function browserName({ page, frame, withinLimit }: AttachedTarget): Promise<string> {
-  const fromPlaywright = page.context?.().browser()?.browserType().name();
-  return fromPlaywright ?? withinLimit(frame.evaluate(engineName), PAGE_HANGS);
+  return withAttached(target, options.timeout, async (attached) => {
+    const fault = await attached.withinLimit(attached.helpers.evaluate(checkMasks, options), PAGE_HANGS);
+    if (fault) throw maskError(fault);
+    return use(attached);
+  });
 }
 
 async function capture(
   attached: AttachedTarget,
-  options: Options,
-): Promise<{ bytes: Buffer; browser: string; mapping: ImageMapping }> {
-  const { helpers, withinLimit } = attached;
-  const fault = await withinLimit(helpers.evaluate(checkMasks, options), PAGE_HANGS);
-  if (fault) throw maskError(fault);
-  const bytes = await captureStableFrame(attached, options);
-  const image = { fullPage: options.fullPage, imageWidth: bytes.readUInt32BE(PNG_WIDTH_OFFSET) };
-  const mapping = await withinLimit(helpers.evaluate(imageMapping, image), PAGE_HANGS);
-  return { bytes, browser: await browserName(attached), mapping };
+  options: StableFrameOptions,
+): Promise<{ bytes: Buffer; failedToLoad: string[]; mapping: ImageMapping }> {
+  const { helpers, withinLimit, element } = attached;
+  const prepare = (): Promise<FrameState> => helpers.evaluate(arrange, { ...options, load: true });
+  if (element || options.fullPage) {
+    const waitForFrame = frameWaiter(attached);
+    await scrollThrough(attached, waitForFrame);
+    // The page's scripts may answer the way back too.
+    await withinLimit(prepare().then(waitForFrame), PAGE_HANGS);
+  }
+  let images: string[] = [];
+  const bytes = await captureStableFrame(attached, options, async () => {
+    const state = await prepare();
+    images = state.failed;
+    return state;
+  });
+  const mapping = await withinLimit(mappingOf(attached, bytes, options.fullPage), PAGE_HANGS);
+  const fonts = await withinLimit(helpers.evaluate(failedFonts), PAGE_HANGS);
+  const failed = [
+    ...fonts.map((font) => `the font ${showUrl(font)}`),
+    ...images.map((url) => `the image ${showUrl(url)}`),
+  ];
+  return { bytes, failedToLoad: [...new Set(failed)], mapping };
 }
 
 /** Captures a Playwright or Puppeteer page, locator or element handle once it is at rest, then restores the page. */
 export async function takeScreenshot(
   target: unknown,
-  { mask = [], maskText = [], fullPage = false, timeout = DEFAULT_TIMEOUT }: BrowserScreenshotOptions = {},
+  given: BrowserScreenshotOptions = {},
 ): Promise<BrowserScreenshot> {
-  const options = { mask, maskText, fullPage, timeout };
-  const { bytes, browser, mapping } = await withAttached(target, timeout, (attached) => capture(attached, options));
+  const options = withDefaults(given);
+  const { mapping, ...shot } = await withMasks(target, options, (attached) => capture(attached, options));
 
-  const elementsAt = async (regions: Box[]): Promise<(string | null)[]> => {
+  const namesAt = async (regions: Box[]): Promise<RegionNames> => {
     try {
-      return await withAttached(target, timeout, ({ helpers, withinLimit }) =>
-        withinLimit(helpers.evaluate(nameElements, { regions, mapping }), PAGE_HANGS),
-      );
+      return await withAttached(target, options.timeout, async ({ helpers, withinLimit }) => {
+        // Without its cover, a masked element that moved can be named.
+        await withinLimit(helpers.evaluate(arrange, { ...options, mask: [], maskText: [], load: false }), PAGE_HANGS);
+        return withinLimit(helpers.evaluate(nameElements, { regions, mapping }), PAGE_HANGS);
+      });
     } catch {
       // The names only explain a failure, and must not take its place.
-      return regions.map(() => null);
+      return { elements: regions.map(() => null) };
     }
   };
-  return { bytes, browser, elementsAt };
+  return { ...shot, namesAt };
+}
+
+/** A screenshot as capture version 1 took it: of the page as it stands, with the covers in front of everything. */
+export function takeV1Screenshot(target: unknown, given: BrowserScreenshotOptions): Promise<Buffer> {
+  const options = withDefaults(given);
+  return withMasks(target, options, (attached) =>
+    captureStableFrame(attached, options, () => attached.helpers.evaluate(arrangeV1, options)),
+  );
+}
+
+/** Like `takeScreenshot`, but it makes the page load nothing. Undefined where the picture would lack an image. */
+export function previewScreenshot(target: unknown, given: BrowserScreenshotOptions): Promise<Buffer | undefined> {
+  const options = withDefaults(given);
+  return withAttached(target, options.timeout, async (attached) => {
+    const prepare = (): Promise<FrameState> => attached.helpers.evaluate(arrange, { ...options, load: false });
+    const { loading, cutBy } = await attached.withinLimit(prepare(), PAGE_HANGS);
+    return loading.length > 0 || cutBy ? undefined : captureStableFrame(attached, options, prepare);
+  });
 }

@@ -1,6 +1,7 @@
 // The objects of the drivers, Playwright and Puppeteer, are known by shape, so that neither package is ever imported.
 import { RenderLoopError, isRenderLoopError, messageOf } from '../../base/errors.js';
 import { domMarkup } from '../in-page/dom-markup.js';
+import { DEFAULT_TIMEOUT, PAGE_HANGS, startTimeLimit } from './time-limit.js';
 
 /** A reference to a value in the page. */
 export interface Handle<T> {
@@ -18,8 +19,14 @@ export interface TakesScreenshots {
   screenshot(options: object): Promise<Uint8Array>;
 }
 
+export interface DriverRequest {
+  resourceType(): string;
+}
+
 export interface DriverPage extends TakesScreenshots {
   mainFrame(): DriverFrame;
+  on(event: string, listener: (request: DriverRequest) => void): unknown;
+  off(event: string, listener: (request: DriverRequest) => void): unknown;
   /** Only Playwright has this. */
   context?(): { browser(): { browserType(): { name(): string } } | null };
 }
@@ -54,6 +61,10 @@ const SHAPES = {
   handle: ['asElement', 'screenshot', 'evaluate'],
 };
 
+const ERROR_PAGE = /^(?:chrome-error:|about:(?:neterror|certerror|httpsonlyerror|blocked|tabcrashed|framecrashed))/;
+
+const queues = new WeakMap<DriverPage, Promise<unknown>>();
+
 function shapeOf(value: unknown): keyof typeof SHAPES | undefined {
   if (typeof value !== 'object' || value === null) return undefined;
   const has = (method: string): boolean => typeof (value as Record<string, unknown>)[method] === 'function';
@@ -71,10 +82,23 @@ function locate(target: unknown, timeout: number | undefined): Promise<ElementHa
   return (timeout === undefined ? locator : locator.setTimeout(timeout)).waitHandle();
 }
 
+/** Firefox keeps the URL that failed in the address bar, so the document is asked. */
+async function refuseErrorPage({ frame }: ResolvedTarget): Promise<void> {
+  if (ERROR_PAGE.test(frame.url()) || ERROR_PAGE.test(await frame.evaluate(() => document.documentURI))) {
+    throw new Error('the browser shows its own error page');
+  }
+}
+
+/** Runs `work` after the earlier work on a page. A screenshot changes the page for a while, which no one else may see. */
+function enqueue<T>(page: DriverPage, work: () => Promise<T>): Promise<T> {
+  const earlier = queues.get(page) ?? Promise.resolve();
+  const result = earlier.then(work, work);
+  queues.set(page, result);
+  return result;
+}
+
 function resolvePage(page: DriverPage): ResolvedTarget {
-  const frame = page.mainFrame();
-  if (frame.url().startsWith('chrome-error:')) throw new Error('the browser shows its own error page');
-  return { page, frame, element: null };
+  return { page, frame: page.mainFrame(), element: null };
 }
 
 async function resolveHandle(handle: ElementHandle): Promise<ResolvedTarget> {
@@ -100,9 +124,14 @@ export async function withTarget<T>(
   }
   let located: ElementHandle | undefined;
   try {
-    if (shape === 'page') return await use(resolvePage(target as DriverPage));
-    if (shape !== 'handle') located = await locate(target, timeout);
-    return await use(await resolveHandle(located ?? (target as ElementHandle)));
+    if (shape !== 'page' && shape !== 'handle') located = await locate(target, timeout);
+    const resolved =
+      shape === 'page' ? resolvePage(target as DriverPage) : await resolveHandle(located ?? (target as ElementHandle));
+    return await enqueue(resolved.page, async () => {
+      const checked = refuseErrorPage(resolved);
+      await (timeout === undefined ? checked : startTimeLimit(timeout, verb)(checked, PAGE_HANGS));
+      return use(resolved);
+    });
   } catch (error) {
     if (isRenderLoopError(error)) throw error;
     const firstLine = messageOf(error).split('\n')[0]!;
@@ -114,6 +143,19 @@ export async function withTarget<T>(
     // This is not awaited, since a page that hangs would never answer.
     located?.dispose().catch(() => {});
   }
+}
+
+/** It goes by features, because device emulation replaces the user agent. */
+function engineName(): string {
+  if ('mozInnerScreenX' in window) return 'firefox';
+  return navigator.vendor.startsWith('Apple') ? 'webkit' : 'chromium';
+}
+
+/** `chromium`, `firefox` or `webkit`. */
+export function browserName(target: unknown, timeout: number = DEFAULT_TIMEOUT): Promise<string> {
+  return withTarget(target, { verb: 'take a screenshot', timeout }, async ({ page, frame }) => {
+    return page.context?.().browser()?.browserType().name() ?? frame.evaluate(engineName);
+  });
 }
 
 /** The markup of a live page or element as the user sees it now, and the URL of its document. */

@@ -34,6 +34,8 @@ export function domMarkup(start: Node = document): string {
       const cleared =
         !multiple && !(size > 1) && selectedIndex < 0 && Array.from(options).some(({ disabled }) => !disabled);
       if (cleared) flag('nothing-selected', true);
+    } else if (name === 'dialog' && attributes.has('open') && 'showModal' in element) {
+      if (element.matches(':modal')) flag('modal-open', true);
     }
     if (attributes.has('popover') && 'showPopover' in element && element.matches(':popover-open'))
       flag('popover-open', true);

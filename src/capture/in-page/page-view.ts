@@ -15,6 +15,20 @@ export interface PageView {
   roots(): (Document | ShadowRoot)[];
   /** The parent in the tree as it is drawn: through slots and out of shadow roots. */
   parentOf(node: Element | Text): Element | null;
+  /** All of those, nearest first, and on through the frames around them. */
+  ancestorsOf(element: Element): Element[];
+  /** The ancestors that an element scrolls with: none beyond one that is fixed. */
+  holdersOf(element: Element): Element[];
+  /** Whether one of its ancestors is fixed. */
+  isInFixed(element: Element | null): boolean;
+  /** The elements that are drawn inside an element, outermost first. Frames are not entered. */
+  descendantsOf(element: Element): Element[];
+  /** What scrolls the content of an element: the element itself, or the document of a frame. */
+  scrollerOf(element: Element): Element;
+  /** The root element, and the body unless the root has an `overflow` of its own. */
+  scrollsWithViewport(element: Element): boolean;
+  /** The parts of some boxes that lie in none of the holes. */
+  subtract(boxes: Edges[], holes: Edges[]): Edges[];
   /** The elements and texts that are drawn directly inside an element. */
   childrenOf(element: Element): (Element | Text)[];
   /** The boxes of a node, cut down to what its scrolling and clipping ancestors let show. */
@@ -49,9 +63,61 @@ export function createPageView(): PageView {
     return nodes.filter((node) => isElement(node) || isText(node));
   };
 
+  const ancestorsOf = (element: Element): Element[] => {
+    const outward = (inner: Element): Element | null | undefined =>
+      parentOf(inner) ?? inner.ownerDocument.defaultView?.frameElement;
+    const found: Element[] = [];
+    for (let above = outward(element); above; above = outward(above)) found.push(above);
+    return found;
+  };
+
+  const isFixed = (element: Element): boolean => styleOf(element).position === 'fixed';
+
+  const holdersOf = (element: Element): Element[] => {
+    const chain = [element, ...ancestorsOf(element)];
+    return chain.slice(1, chain.findIndex(isFixed) + 1 || undefined);
+  };
+
+  const isInFixed = (element: Element | null): boolean =>
+    element !== null &&
+    ancestorsOf(element).some((above) => above.ownerDocument === element.ownerDocument && isFixed(above));
+
+  const descendantsOf = (element: Element): Element[] => {
+    const found = [element];
+    for (const parent of found) {
+      for (const child of childrenOf(parent)) {
+        if (isElement(child)) found.push(child);
+      }
+    }
+    return found.slice(1);
+  };
+
+  const scrollerOf = (element: Element): Element =>
+    (element as HTMLIFrameElement).contentDocument?.scrollingElement ?? element;
+
+  const scrollsWithViewport = (element: Element): boolean => {
+    const { body, documentElement } = element.ownerDocument;
+    return element === documentElement || (element === body && styleOf(documentElement).overflow === 'visible');
+  };
+
+  const without = (box: Edges, hole: Edges): Edges[] => {
+    const top = Math.max(box.top, hole.top);
+    const bottom = Math.min(box.bottom, hole.bottom);
+    if (top >= bottom || hole.left >= box.right || hole.right <= box.left) return [box];
+    return [
+      { ...box, bottom: top },
+      { ...box, top: bottom },
+      { left: box.left, right: hole.left, top, bottom },
+      { left: hole.right, right: box.right, top, bottom },
+    ].filter((part) => part.right > part.left && part.bottom > part.top);
+  };
+
+  const subtract = (boxes: Edges[], holes: Edges[]): Edges[] =>
+    holes.reduce((rest, hole) => rest.flatMap((box) => without(box, hole)), boxes);
+
   const clipOf = (node: Element | Text): Edges => {
     const clip = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
-    const { body, documentElement } = node.ownerDocument;
+    const { documentElement } = node.ownerDocument;
     let position = isElement(node) ? styleOf(node).position : 'static';
     for (let above = parentOf(node); above && above !== documentElement; above = parentOf(above)) {
       const style = styleOf(above);
@@ -59,8 +125,7 @@ export function createPageView(): PageView {
       const escapes = position === 'fixed' || (position === 'absolute' && style.position === 'static');
       if (escapes && style.transform === 'none') continue;
       position = style.position;
-      // The overflow of the body belongs to the viewport, unless the root element has its own.
-      if (above === body && styleOf(documentElement).overflow === 'visible') continue;
+      if (scrollsWithViewport(above)) continue;
       if (style.display === 'inline' || style.display === 'contents' || style.overflow === 'visible') continue;
       const box = above.getBoundingClientRect();
       if (style.overflowX !== 'visible') {
@@ -100,5 +165,18 @@ export function createPageView(): PageView {
     })).filter((box) => box.right > box.left && box.bottom > box.top);
   };
 
-  return { isElement, roots, parentOf, childrenOf, shownBoxes };
+  return {
+    isElement,
+    roots,
+    parentOf,
+    ancestorsOf,
+    holdersOf,
+    isInFixed,
+    descendantsOf,
+    scrollerOf,
+    scrollsWithViewport,
+    subtract,
+    childrenOf,
+    shownBoxes,
+  };
 }

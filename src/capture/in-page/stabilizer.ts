@@ -3,12 +3,12 @@ import type { PageView } from './page-view.js';
 
 export interface Stabilizer {
   waitForFonts(): Promise<void>;
+  /** The families of the web fonts that could not be loaded. */
+  failedFonts(): string[];
   /** Stops what has started to move since the last call. */
+  holdAnimations(): void;
+  /** Does that, hides the caret, and has the browser paint what it would put off. */
   freeze(): void;
-  /** Scrolls an element into view, as the driver would, but so that `restore` can scroll back. */
-  scrollIntoView(element: Element): void;
-  /** Whether every scrolling box and frame around an element has room to show all of it. */
-  fitsScrollers(element: Element): boolean;
   restore(): void;
 }
 
@@ -18,7 +18,7 @@ export function createStabilizer(view: PageView): Stabilizer {
   const SVG_SECONDS = 3600;
   const PAINTED = 'data-render-loop-painted';
   const undo: (() => void)[] = [];
-  /** The roots, SVGs and scrolling boxes that have their step in `undo`. */
+  /** The roots and SVGs that have their step in `undo`. */
   const handled = new Set<Node>();
 
   const addStyles = (root: Document | ShadowRoot): void => {
@@ -74,11 +74,29 @@ export function createStabilizer(view: PageView): Stabilizer {
     });
   };
 
-  const rememberScroll = (scroller: Element): void => {
-    if (handled.has(scroller)) return;
-    handled.add(scroller);
-    const { scrollLeft: left, scrollTop: top } = scroller;
-    undo.push(() => scroller.scrollTo({ left, top, behavior: 'instant' }));
+  const holdAnimations = (): void => {
+    for (const root of view.roots()) {
+      root.getAnimations().forEach(stop);
+      for (const step of root.querySelectorAll<SVGElement>('animate, animateMotion, animateTransform')) {
+        stopSvg(step.ownerSVGElement);
+      }
+    }
+  };
+
+  /** A face with only `local()` sources adjusts a fallback, and fails wherever that font is not installed. */
+  const localFamilies = (root: Document): string[] => {
+    const rulesOf = (sheet: CSSStyleSheet): CSSRule[] => {
+      try {
+        return Array.from(sheet.cssRules);
+      } catch {
+        // The sheet comes from another origin.
+        return [];
+      }
+    };
+    const faces = Array.from(root.styleSheets)
+      .flatMap(rulesOf)
+      .filter(({ cssText }) => /^@font-face(?![^]*url\()/.test(cssText));
+    return faces.map((face) => (face as CSSFontFaceRule).style.fontFamily);
   };
 
   return {
@@ -90,46 +108,22 @@ export function createStabilizer(view: PageView): Stabilizer {
         await root.fonts.ready;
       }
     },
+    failedFonts() {
+      const unquoted = (family: string): string => family.replace(/^"|"$/g, '');
+      return view.roots().flatMap((root) => {
+        if (!('fonts' in root)) return [];
+        const failed = Array.from(root.fonts).filter(({ status }) => status === 'error');
+        const local = failed.length > 0 ? localFamilies(root).map(unquoted) : [];
+        return failed.map(({ family }) => unquoted(family)).filter((family) => !local.includes(family));
+      });
+    },
+    holdAnimations,
     freeze() {
       for (const root of view.roots()) {
         addStyles(root);
         root.querySelectorAll('*').forEach(paintOffScreen);
-        root.getAnimations().forEach(stop);
-        for (const step of root.querySelectorAll<SVGElement>('animate, animateMotion, animateTransform')) {
-          stopSvg(step.ownerSVGElement);
-        }
       }
-    },
-    scrollIntoView(element) {
-      const outward = (inner: Element): Element | null | undefined =>
-        view.parentOf(inner) ?? inner.ownerDocument.defaultView?.frameElement;
-      for (let above = outward(element); above; above = outward(above)) {
-        rememberScroll(above);
-      }
-      // The centre is the place least likely to lie under a sticky header, and the same wherever the page was.
-      element.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
-    },
-    fitsScrollers(element) {
-      const { width, height } = element.getBoundingClientRect();
-      const { body, documentElement, defaultView } = element.ownerDocument;
-      // Sizes are rounded to whole pixels.
-      const exceeds = (size: number, room: number): boolean => size > room + 1;
-      if (defaultView?.frameElement) {
-        if (exceeds(width, defaultView.innerWidth) || exceeds(height, defaultView.innerHeight)) return false;
-      }
-      let inner = element;
-      for (let above = view.parentOf(element); above; above = view.parentOf(above)) {
-        const bodyIsViewport = above === body && getComputedStyle(documentElement).overflow === 'visible';
-        if (getComputedStyle(inner).position === 'fixed' || above === documentElement || bodyIsViewport) break;
-        const { overflowX, overflowY } = getComputedStyle(above);
-        const room = above.getBoundingClientRect();
-        const scrollsAcross = /auto|scroll/.test(overflowX) && above.scrollWidth > above.clientWidth;
-        const scrollsDown = /auto|scroll/.test(overflowY) && above.scrollHeight > above.clientHeight;
-        if (scrollsAcross && exceeds(width, room.width)) return false;
-        if (scrollsDown && exceeds(height, room.height)) return false;
-        inner = above;
-      }
-      return true;
+      holdAnimations();
     },
     restore() {
       for (const step of undo.splice(0).reverse()) step();

@@ -15,11 +15,19 @@ export interface Screenshot {
   platform?: string;
   /** Whether masks may have covered parts of it. */
   covered?: boolean;
-  elementsAt?: (regions: Box[]) => Promise<(string | null)[]>;
+  /** The element at each region, and the one under the mouse if a region lies in it. */
+  namesAt?: (regions: Box[]) => Promise<{ elements: (string | null)[]; hovered?: string }>;
+  /** Such as `the font Inter`. */
+  failedToLoad?: string[];
+  /** The golden was taken in an earlier way, so an update replaces it even if it matches. */
+  outdatesGolden?: boolean;
+  /** Why a match proves less than it should. */
+  warning?: string;
 }
 
 const EXTENSIONS = { png: 'png', webp: 'webp', jpeg: 'jpg' };
 const RECEIVED = 'the received image';
+const MAX_FAILED_NAMES = 5;
 
 /** The end of a screenshot's file name, with its platform if it has one. */
 export const SCREENSHOT_ENDING: RegExp = /(?:\.((?:chromium|firefox|webkit)-[a-z\d]+))?\.(?:png|webp|jpg)$/;
@@ -48,13 +56,26 @@ function otherPlatformHints({ store, name }: Target): string[] {
   return [`Goldens exist for other platforms: ${platforms.join(', ')}. Record one on this platform too.`];
 }
 
+function failedToLoadText({ failedToLoad = [] }: Screenshot): string[] {
+  if (failedToLoad.length === 0) return [];
+  const rest = failedToLoad.length - MAX_FAILED_NAMES;
+  const names = [...failedToLoad.slice(0, MAX_FAILED_NAMES), ...(rest > 0 ? [`${rest} more`] : [])];
+  return [`The page could not load ${names.join(', ')}.`];
+}
+
+function hoverHint(hovered: string): string {
+  return `The mouse is over ${hovered}, perhaps from a click. If its hover style is the change, call page.mouse.move(0, 0) first.`;
+}
+
 async function compareImages(shot: Screenshot, golden: GoldenFile, updating: boolean): Promise<Verdict> {
   try {
     const labels = { before: golden.path, after: RECEIVED };
     const { comparison, diffPicture } = await inspectImages(golden.bytes, shot.bytes, shot.options, labels);
-    if (comparison.pass) return { matches: true };
-    const image = imageDifference(comparison, await shot.elementsAt?.(comparison.regions));
-    return { matches: false, image, diffPicture: await diffPicture() };
+    if (comparison.pass) return { matches: true, outdated: shot.outdatesGolden, warning: shot.warning };
+    const { elements, hovered } = (await shot.namesAt?.(comparison.regions)) ?? {};
+    const image = imageDifference(comparison, elements);
+    const hints = [...failedToLoadText(shot), ...(hovered ? [hoverHint(hovered)] : [])];
+    return { matches: false, image, hints, diffPicture: await diffPicture() };
   } catch (error) {
     // An update replaces a damaged golden, once the received image proves sound.
     if (updating && ownError(error).code === 'BAD_IMAGE') return { matches: false };
@@ -66,11 +87,11 @@ async function compare(shot: Screenshot, golden: GoldenFile | null, target: Targ
   const updating = rewritesFailures(target.update);
   const verdict = golden
     ? await compareImages(shot, golden, updating)
-    : { matches: false, hints: otherPlatformHints(target) };
+    : { matches: false, hints: [...failedToLoadText(shot), ...otherPlatformHints(target)] };
   const blank = verdict.matches ? undefined : await whyBlank(shot);
   if (!blank) return verdict;
   if (!golden || updating) throw new RenderLoopError('EMPTY_PAGE', blank);
-  return { ...verdict, hints: [blank], blank: true };
+  return { ...verdict, hints: [...(verdict.hints ?? []), blank], blank: true };
 }
 
 /** A picture, compared by RMSE. */
@@ -81,6 +102,7 @@ export const SCREENSHOT: GoldenKind<Screenshot> = {
   isGolden: (bytes) => imageFormat(bytes) !== null,
 
   record: ({ bytes, platform }) => ({ content: bytes, extension: EXTENSIONS[imageFormat(bytes) ?? 'png'], platform }),
+  warningsFor: (_, shot) => (shot ? failedToLoadText(shot) : []).map((text) => `${text} The golden shows it that way.`),
   compare,
   async compareVersions([before, after], { limits, withPicture }) {
     const options = { threshold: 0, localThreshold: 0, maxPixels: limits?.maxPixels };

@@ -1,4 +1,3 @@
-import { platform } from 'node:os';
 import { usageError } from '../../base/errors.js';
 import { isRecord, settings } from '../../base/validate.js';
 import { isBrowserTarget } from '../../capture/browser/target.js';
@@ -9,36 +8,14 @@ import type { Context } from '../../config/context.js';
 import { RULE_KEYS, SCREENSHOT_KEYS, readOptions } from '../../config/schemas.js';
 import { imageBytes } from '../../image/image-bytes.js';
 import { readImageOptions } from '../../image/image-options.js';
-import { parseMasks } from '../../page/masks/masks.js';
 import { mergeRules } from '../../page/tree/rules.js';
 import { ownTarget } from './golden-target.js';
 import { type CheckInput, type Plan, valueOf, whenAwaited } from './plan.js';
 import type { SentValue } from './request.js';
 
 const OPTIONS = settings({ ...SCREENSHOT_KEYS, limits: RULE_KEYS.limits });
-const SHOWN_ATTRIBUTE = /^(?:value|src|srcset|placeholder)$/;
 
 type Settings = ScreenshotSettings & { mask: string[]; maxPixels?: number };
-
-/** The elements to cover. A mask for a link's parameter or a data attribute hides nothing that a picture shows. */
-function coversFor(masks: string[]): { mask: string[]; maskText: string[] } {
-  const whole: string[] = [];
-  const text: string[] = [];
-  for (const { hides, name, selector } of parseMasks(masks)) {
-    if (hides === 'text' || hides === 'time' || hides === 'text pattern') text.push(selector);
-    if (hides === 'element' || ((hides === 'attr' || hides === 'attr pattern') && SHOWN_ATTRIBUTE.test(name)))
-      whole.push(selector);
-  }
-  return { mask: whole, maskText: text };
-}
-
-async function screenshotOfPage(page: unknown, options: Settings): Promise<Screenshot> {
-  const { takeScreenshot } = await import('../../capture/browser/screenshot.js');
-  const covers = coversFor(options.mask);
-  const { bytes, browser, elementsAt } = await takeScreenshot(page, { ...options, ...covers });
-  const covered = covers.mask.length + covers.maskText.length > 0;
-  return { bytes, options, platform: `${browser}-${platform()}`, covered, elementsAt };
-}
 
 function screenshotOfImage(image: unknown, options: Settings, ownMasks: string[] = []): Screenshot {
   if (ownMasks.length > 0) {
@@ -61,7 +38,7 @@ export function planScreenshot(context: Context, input: CheckInput, received: Se
     whenAwaited(input, async () => {
       const value = valueOf(input, received);
       const shot = isBrowserTarget(value)
-        ? await screenshotOfPage(value, options)
+        ? await (await import('./page-screenshot.js')).screenshotOfPage(value, options, target)
         : screenshotOfImage(value, options, given.mask);
       return { outcome: await checkGolden(SCREENSHOT, shot, target) };
     });

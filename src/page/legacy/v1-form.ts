@@ -48,6 +48,11 @@ export const V1_FORM: CanonicalForm = {
   states: {},
   builtInMasks: builtInMasksOfV1,
   renumber: renumberTree,
+  // Version 1 did not tell a modal dialog from another.
   attributes: (attributes, element) =>
-    inCanonicalOrder(attributes.map((attribute) => withValue(attribute, valueInV1(attribute, element)))),
+    inCanonicalOrder(
+      attributes
+        .filter(({ name }) => name !== 'modal-open' || element.name !== 'dialog')
+        .map((attribute) => withValue(attribute, valueInV1(attribute, element))),
+    ),
 };

@@ -1,21 +1,14 @@
 // This runs in the page. It is sent as source text, so it must use nothing outside itself.
-import type { Edges, PageView } from './page-view.js';
+import type { Edges, PageView } from '../page-view.js';
 
-export interface MaskFault {
-  selector: string;
-  fault: 'invalid' | 'covers-all';
-}
-
-export interface Covers {
-  /** The first selector that cannot serve as a mask for a screenshot of this element, or of the page. */
-  check(whole: string[], ownText: string[], target: Element | null): MaskFault | null;
+export interface V1Covers {
   /** Lays flat boxes over the matching elements where they are now, in place of the previous boxes. */
   draw(whole: string[], ownText: string[]): void;
   remove(): void;
 }
 
-/** Covers masked elements without touching them, so that the layout stays what it was. */
-export function createCovers(view: PageView): Covers {
+/** The covers of capture version 1, which lie in front of everything. Goldens hold these pixels, so they never change. */
+export function createV1Covers(view: PageView): V1Covers {
   const hosts: Element[] = [];
   const remove = (): void => {
     for (const host of hosts.splice(0)) host.remove();
@@ -38,26 +31,13 @@ export function createCovers(view: PageView): Covers {
     return boxes;
   };
 
-  const without = (box: Edges, hole: Edges): Edges[] => {
-    const top = Math.max(box.top, hole.top);
-    const bottom = Math.min(box.bottom, hole.bottom);
-    if (top >= bottom || hole.left >= box.right || hole.right <= box.left) return [box];
-    return [
-      { ...box, bottom: top },
-      { ...box, top: bottom },
-      { left: box.left, right: hole.left, top, bottom },
-      { left: hole.right, right: box.right, top, bottom },
-    ].filter((part) => part.right > part.left && part.bottom > part.top);
-  };
-
   // The element's box keeps its size when the text does not, so it is the box that is covered, around its children.
   const boxesOfOwnText = (masked: Element): Edges[] => {
     const children = view.childrenOf(masked);
     const texts = children.filter((child) => !view.isElement(child));
     const holes = children.filter(view.isElement).flatMap(boxesToCover);
-    let boxes = [masked, ...texts].flatMap((node) => view.shownBoxes(node));
-    for (const hole of holes) boxes = boxes.flatMap((box) => without(box, hole));
-    return boxes;
+    const boxes = [masked, ...texts].flatMap((node) => view.shownBoxes(node));
+    return view.subtract(boxes, holes);
   };
 
   // Styles are set through the object model, which a Content-Security-Policy allows.
@@ -92,20 +72,6 @@ export function createCovers(view: PageView): Covers {
   };
 
   return {
-    check(whole, ownText, target) {
-      for (const selector of [...whole, ...ownText]) {
-        try {
-          document.querySelector(selector);
-        } catch {
-          return { selector, fault: 'invalid' };
-        }
-        if (!whole.includes(selector)) continue;
-        for (let above: Element | null = target ?? document.body; above; above = view.parentOf(above)) {
-          if (above.matches(selector)) return { selector, fault: 'covers-all' };
-        }
-      }
-      return null;
-    },
     draw(whole, ownText) {
       remove();
       if (whole.length + ownText.length === 0) return;

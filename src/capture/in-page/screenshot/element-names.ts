@@ -1,6 +1,6 @@
 // This runs in the page. It is sent as source text, so it must use nothing outside itself.
-import type { Box } from '../../image/geometry.js';
-import type { Edges, PageView } from './page-view.js';
+import type { Box } from '../../../image/geometry.js';
+import type { Edges, PageView } from '../page-view.js';
 
 /** How the pixels of a page's screenshot map to its document. An element's screenshot starts at the element. */
 export interface ImageMapping {
@@ -10,7 +10,17 @@ export interface ImageMapping {
   scale: number;
 }
 
-export type ElementNamer = (regions: Box[], mapping: ImageMapping, target: Element | null) => (string | null)[];
+export interface RegionNames {
+  /** A short selector of the element at each region, or null where there is none. */
+  elements: (string | null)[];
+  /** The control under the mouse, if a region lies in it. */
+  hovered?: string;
+}
+
+export interface ElementNamer {
+  selectorFor(element: Element): string;
+  name(regions: Box[], mapping: ImageMapping, target: Element | null): RegionNames;
+}
 
 /** Names the element at each region. It goes by boxes, since hit testing ends at the edge of the viewport. */
 export function createElementNamer(view: PageView): ElementNamer {
@@ -18,6 +28,9 @@ export function createElementNamer(view: PageView): ElementNamer {
   const ENOUGH_OF_REGION = 0.7;
   const MAX_STEPS = 4;
   const MAX_CLASSES = 2;
+  const CONTROL = 'a, button, input, select, textarea, label, summary, tr, li, [role], [tabindex]';
+  /** How far the shadow or the outline of a hovered control reaches. */
+  const GLOW = 16;
 
   const area = (box: Edges): number => (box.right - box.left) * (box.bottom - box.top);
   const overlap = (a: Edges, b: Edges): number =>
@@ -57,23 +70,36 @@ export function createElementNamer(view: PageView): ElementNamer {
     return opaque < 0 ? [] : stack.slice(opaque + 1).filter((element) => !element.contains(stack[opaque]!));
   };
 
-  return (regions, { scrollX, scrollY, scale }, target) => {
-    const elements = [target ?? document.documentElement];
-    for (const element of elements) {
-      for (const child of view.childrenOf(element)) {
-        if (view.isElement(child)) elements.push(child);
-      }
-    }
+  const hoveredIn = (areas: Edges[]): Element | undefined => {
+    const chain = view.roots().flatMap((root) => Array.from(root.querySelectorAll('body :hover, :host :hover')));
+    const innermost = chain.findLast((element) => element.ownerDocument === document);
+    const control = innermost?.closest(CONTROL) ?? innermost;
+    if (!control) return undefined;
+    const { left, top, right, bottom } = control.getBoundingClientRect();
+    const reach = { left: left - GLOW, top: top - GLOW, right: right + GLOW, bottom: bottom + GLOW };
+    // A hover changes most of a control, or underlines it. A changed word in a hovered paragraph is no hover.
+    const fills = (region: Edges): boolean =>
+      control.matches(CONTROL) || area(region) >= ENOUGH_OF_REGION * (right - left) * (bottom - top);
+    return areas.some((region) => overlap(reach, region) >= ENOUGH_OF_REGION * area(region) && fills(region))
+      ? control
+      : undefined;
+  };
+
+  const name: ElementNamer['name'] = (regions, { scrollX, scrollY, scale }, target) => {
+    const whole = target ?? document.documentElement;
+    const elements = [whole, ...view.descendantsOf(whole)];
     const bounds = elements.map((element) => element.getBoundingClientRect());
     const origin = target ? bounds[0]! : { left: scrollX - window.scrollX, top: scrollY - window.scrollY };
 
-    return regions.map(({ x, y, width, height }) => {
+    const areas = regions.map(({ x, y, width, height }) => {
       const left = origin.left + x / scale;
       const top = origin.top + y / scale;
-      const region = { left, top, right: left + width / scale, bottom: top + height / scale };
+      return { left, top, right: left + width / scale, bottom: top + height / scale };
+    });
+    const names = areas.map((region) => {
       const holds = (boxes: Edges[]): boolean =>
         boxes.reduce((sum, box) => sum + overlap(box, region), 0) >= ENOUGH_OF_REGION * area(region);
-      const obscured = obscuredAt((left + region.right) / 2, (top + region.bottom) / 2);
+      const obscured = obscuredAt((region.left + region.right) / 2, (region.top + region.bottom) / 2);
       let best: Element | null = null;
       let smallest = Infinity;
       // Parents come first, so of two equal boxes the inner element wins.
@@ -86,5 +112,9 @@ export function createElementNamer(view: PageView): ElementNamer {
       }
       return best ? selectorFor(best) : null;
     });
+    const hovered = hoveredIn(areas);
+    return { elements: names, hovered: hovered && selectorFor(hovered) };
   };
+
+  return { selectorFor, name };
 }

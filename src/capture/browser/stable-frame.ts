@@ -1,0 +1,100 @@
+import { usageError } from '../../base/errors.js';
+import { clip, plain } from '../../base/safe-text.js';
+import { sleep } from '../../base/timers.js';
+import { compareImages } from '../../image/compare-images.js';
+import { asBuffer } from '../../image/image-bytes.js';
+import type { ImageMapping } from '../in-page/screenshot/element-names.js';
+import {
+  type FrameOptions,
+  type FrameState,
+  imageMapping,
+  nameElements,
+  waitForFonts,
+} from '../in-page/screenshot/steps.js';
+import { type AttachedTarget, startTidyLimit } from './attach.js';
+import { PAGE_HANGS, type WithinLimit } from './time-limit.js';
+
+export interface StableFrameOptions extends FrameOptions {
+  timeout: number;
+}
+
+const PNG_WIDTH_OFFSET = 16;
+const LOADING_POLL = 40;
+const MAX_URL_LENGTH = 120;
+const MAX_MOVING_NAMES = 3;
+const STILL_LOADING = 'the page or its fonts are still loading. Check for requests that never end';
+const NO_FRAMES = 'the browser did not deliver two frames. Check that the target is visible';
+
+export function showUrl(url: string): string {
+  return plain(clip(url, MAX_URL_LENGTH));
+}
+
+function captureFrame(
+  { page, element }: AttachedTarget,
+  { fullPage, timeout }: StableFrameOptions,
+): Promise<Uint8Array> {
+  // Playwright hides the caret by editing style attributes, and it is hidden already.
+  const playwrightOptions = page.context ? { caret: 'initial', scale: 'device', timeout } : {};
+  const options = { type: 'png', ...playwrightOptions };
+  return element ? element.screenshot(options) : page.screenshot({ ...options, fullPage });
+}
+
+export function mappingOf({ helpers }: AttachedTarget, frame: Buffer, fullPage: boolean): Promise<ImageMapping> {
+  return helpers.evaluate(imageMapping, { fullPage, imageWidth: frame.readUInt32BE(PNG_WIDTH_OFFSET) });
+}
+
+async function movingElements(
+  attached: AttachedTarget,
+  frames: [Buffer, Buffer],
+  fullPage: boolean,
+): Promise<string[]> {
+  const { regions } = await compareImages(...frames, { threshold: 0, localThreshold: 0 });
+  const mapping = await mappingOf(attached, frames[1], fullPage);
+  const { elements } = await attached.helpers.evaluate(nameElements, { regions, mapping });
+  return [...new Set(elements.filter((name) => name !== null))].slice(0, MAX_MOVING_NAMES);
+}
+
+/**
+ * Captures frames until two in a row are equal. `prepare` runs before each; where it answers images that are loading,
+ * they are waited for.
+ */
+export async function captureStableFrame(
+  attached: AttachedTarget,
+  options: StableFrameOptions,
+  prepare: () => Promise<FrameState | void>,
+): Promise<Buffer> {
+  const { helpers, withinLimit } = attached;
+  let previous: Buffer | undefined;
+  // What has held the screenshot up is why the time runs out, whichever step is under way.
+  let heldUpBy: Parameters<WithinLimit>[1] | undefined;
+  for (let frames = 1; ;) {
+    await withinLimit(helpers.evaluate(waitForFonts), heldUpBy ?? STILL_LOADING);
+    const state = await withinLimit(prepare(), heldUpBy ?? PAGE_HANGS);
+    if (state?.cutBy) {
+      throw usageError(
+        `A part of the screenshot would be cut off by the scrolling box or frame ${plain(state.cutBy)}, which cannot be made larger. Enlarge the viewport, or take a smaller element.`,
+      );
+    }
+    if (state && (state.loading.length > 0 || !state.stillsReady)) {
+      const [url] = state.loading;
+      if (url !== undefined) heldUpBy = `the image ${showUrl(url)} is still loading. Answer its request, \`mask\` it`;
+      await withinLimit(sleep(LOADING_POLL), heldUpBy ?? PAGE_HANGS);
+      continue;
+    }
+
+    const frame = asBuffer(await withinLimit(captureFrame(attached, options), heldUpBy ?? NO_FRAMES));
+    if (previous?.equals(frame)) return frame;
+    if (previous) {
+      const pair: [Buffer, Buffer] = [previous, frame];
+      const over = `kept changing over ${frames} frames`;
+      heldUpBy = async () => {
+        const names = await startTidyLimit()(movingElements(attached, pair, options.fullPage), PAGE_HANGS).catch(
+          () => [],
+        );
+        return `${plain(names.join(', ')) || 'the page'} ${over}. Stop or \`mask\` what moves`;
+      };
+    }
+    previous = frame;
+    frames++;
+  }
+}

@@ -21,13 +21,13 @@ async function check(app, page, { target, options, matcher = 'toMatchGoldenScree
   return { result, warnings };
 }
 
-async function tryCase({ before, after, same, then, size, name, ...how }, driver) {
+async function tryCase({ before, after, same, script, size, name, ...how }, driver) {
   const app = new Folder();
   expect((await check(app, await open(before, { driver }), how)).result).toBe('passed');
   if (process.env.KEEP && app.has(GOLDEN)) cpSync(join(app.path, GOLDEN), join(process.env.KEEP, `${name}.png`));
   if (size) expect([16, 20].map((offset) => readFileSync(join(app.path, GOLDEN)).readUInt32BE(offset))).toEqual(size);
   const page = await open(after, { driver });
-  if (then) await page.evaluate(then);
+  if (script) await page.evaluate(script);
   const { result } = await check(app, page, how);
   expect(result).toMatch(same ? /^passed$/ : /^The (?:screenshot|page) differs from its golden/);
 }

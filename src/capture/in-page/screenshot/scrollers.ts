@@ -8,7 +8,7 @@ export interface Scrollers {
   /** Makes those boxes as large as their content. It answers one for which that did not work. */
   open(target: Element | null): Element | undefined;
   /** Notes where an element and all around it are scrolled to. */
-  remember(element: Element): void;
+  remember(this: void, element: Element): void;
   restore(): void;
 }
 

@@ -58,14 +58,32 @@ for (const format of ['esm', 'cjs']) {
   const output = { file: `dist/${format}/client.js`, format, comments: false };
   await bundle({ input: 'src/relay/client/index.ts', platform: 'browser', output });
 }
-const [script] = await bundle({
-  input: 'src/relay/client/script.ts',
-  platform: 'browser',
-  external: [],
-  write: false,
-  output: { format: 'iife', minify: true },
-});
-const define = { RELAY_CLIENT_SCRIPT: JSON.stringify(script.code), PACKAGE_VERSION: JSON.stringify(version) };
+
+/** A classic script for a browser, as a string literal. */
+async function scriptText(input, define = {}) {
+  const output = { format: 'iife', minify: true };
+  const [script] = await bundle({
+    input,
+    platform: 'browser',
+    external: [],
+    write: false,
+    output,
+    transform: { define },
+  });
+  return JSON.stringify(script.code);
+}
+
+function styleText(...names) {
+  const sheets = names.map((name) => readFileSync(`src/format/html/client/styles/${name}.css`, 'utf8'));
+  return JSON.stringify(sheets.join('').replace(/\s+/g, ' '));
+}
+
+const define = {
+  RELAY_CLIENT_SCRIPT: await scriptText('src/relay/client/script.ts'),
+  REPORT_SCRIPT: await scriptText('src/format/html/client/main.ts', { FRAME_STYLE: styleText('base', 'frame') }),
+  REPORT_STYLE: styleText('base', 'report', 'views'),
+  PACKAGE_VERSION: JSON.stringify(version),
+};
 
 await bundle({
   input: { ...BOTH, ...ESM_ONLY },

@@ -1,5 +1,6 @@
 import type { MaybePromise } from '../base/maybe-promise.js';
 import type { Cause } from '../diff/causes/cause.js';
+import type { PageView } from '../diff/draw/page-view.js';
 import type { Limits, Rules } from '../page/tree/rules.js';
 import type { Outcome } from './outcome.js';
 import type { Target } from './policy.js';
@@ -33,6 +34,18 @@ export interface Contents {
   diffPicture?: Uint8Array;
 }
 
+export interface ViewOptions {
+  limits?: Limits;
+  /** The sides are two versions of a golden, so that what a new mask hides shows as a change. */
+  asStored: boolean;
+}
+
+/** The texts by which a golden is known under a new name. Those that other goldens have too are set aside later. */
+export interface OwnContent {
+  headings: string[];
+  pieces: string[];
+}
+
 /** What a golden would hold, and the end of its file name. */
 export interface Recording {
   content: string | Uint8Array;
@@ -63,7 +76,7 @@ export interface PartialGolden {
 export interface GoldenKind<Actual = never> {
   name: Outcome['kind'];
   extensions: string[];
-  /** Text is the same with any line endings, and is known under a new name by its lines. */
+  /** Text is the same with any line endings, and reports show it as a diff. */
   isText: boolean;
   /** Whether a check could have written these bytes. No other file is ever deleted. */
   isGolden(bytes: Buffer): boolean;
@@ -91,4 +104,10 @@ export interface GoldenKind<Actual = never> {
   applyCauses?(input: PartialInput): PartialGolden | string;
   /** A data URL, for a kind that reports show as a picture. */
   picture?(bytes: Uint8Array): string;
+  /** For a kind that reports draw as a page. */
+  pageView?(contents: Contents, options: ViewOptions): PageView | undefined;
+  /** A few words that say what a new or removed golden shows. */
+  gist?(bytes: Buffer): string;
+  /** Without it, only an unchanged golden is known under a new name. */
+  ownContent?(bytes: Buffer, rules: Rules): OwnContent;
 }

@@ -1,3 +1,4 @@
+import { digest } from '../base/digest.js';
 import { groupBy } from '../base/group-by.js';
 import type { Cause } from '../diff/causes/cause.js';
 import type { PlacedChange } from '../diff/match/change.js';
@@ -47,6 +48,8 @@ export interface Outcome extends Origin {
   diff: string;
   /** How many lines were cut from the end of `diff`. */
   diffCut: number;
+  /** Stands for a `diff` that was left in its note, to spare memory. It is never stored. */
+  diffDigest?: string;
   hints: string[];
   /** Some of the changes look like noise. */
   hasNoise?: boolean;
@@ -78,8 +81,21 @@ export function refusedOutcome(identity: Pick<Outcome, 'kind' | 'name'>, reason:
 }
 
 /** Equal for two outcomes that found the same in the same golden, whichever test they came from. */
-export function findingKey({ golden, kind, status, reason, diff, image }: Outcome): string {
-  return JSON.stringify([golden, kind, status, reason, diff, image?.rmse, image?.localRmse, image?.regions.length]);
+export function findingKey({ golden, kind, status, reason, diff, diffDigest = digest(diff), image }: Outcome): string {
+  return JSON.stringify([
+    golden,
+    kind,
+    status,
+    reason,
+    diffDigest,
+    image?.rmse,
+    image?.localRmse,
+    image?.regions.length,
+  ]);
+}
+
+export function withoutDiff(outcome: Outcome): Outcome {
+  return { ...outcome, diff: '', diffDigest: digest(outcome.diff) };
 }
 
 export function cappedDiff(diff: string): Pick<Outcome, 'diff' | 'diffCut'> {

@@ -17,11 +17,16 @@ export class Context {
   private readonly choice: ProjectChoice;
   private loaded: Project | undefined;
 
-  constructor(surroundings: Surroundings, choice: ProjectChoice = {}) {
-    this.files = new Files(surroundings.cwd);
+  constructor(surroundings: Surroundings, choice: ProjectChoice = {}, files: Files = new Files(surroundings.cwd)) {
+    this.files = files;
     this.warn = surroundings.warn;
     this.surroundings = surroundings;
     this.choice = choice;
+  }
+
+  /** The same project, with its config read anew. */
+  reopened({ files = this.files, warn = this.warn }: Partial<Pick<Context, 'files' | 'warn'>> = {}): Context {
+    return new Context({ cwd: files.cwd, env: this.env, warn }, this.choice, files);
   }
 
   get env(): Surroundings['env'] {

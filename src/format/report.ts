@@ -1,5 +1,7 @@
 import { count } from '../base/safe-text.js';
+import type { Contents } from '../check/golden-kind.js';
 import { type Outcome, type Status, isFailure } from '../check/outcome.js';
+import type { Limits } from '../page/tree/rules.js';
 
 /** What a run, several shards, or a comparison with git found. Every format is made from this. */
 export interface Report {
@@ -19,13 +21,18 @@ export interface Report {
   folders?: string[];
 }
 
-/** The data URLs of one outcome's images. Any may be missing. */
-export type Pictures = Partial<Record<'before' | 'after' | 'changes', string>>;
-
-/** A report with the pictures of each of its outcomes, in their order. */
+/** A report with what its HTML form shows besides. */
 export interface IllustratedReport {
   report: Report;
-  pictures: Pictures[];
+  /** When the run ended, or the comparison was made, in Unix milliseconds. */
+  time: number;
+  commit?: string;
+  limits?: Limits;
+  /** An outcome for each name in `report.removed`. */
+  removed: Outcome[];
+  diffOf(outcome: Outcome): string;
+  /** Reads the files of one outcome. Those of all may not fit in memory. */
+  contentsOf(outcome: Outcome): Contents;
 }
 
 const WORDS_AGAINST_GIT: Partial<Record<Status, string>> = { written: 'added', updated: 'changed' };
@@ -86,10 +93,13 @@ export function namesText(names: string[], most: number): string {
 }
 
 /** The lists that stand beside the groups, as a title and its lines. Empty ones are left out. */
-export function sideLists(report: Report): { title: string; items: string[] }[] {
+export function sideLists(report: Report, mostNames = 3): { title: string; items: string[] }[] {
   return [
     { title: 'Shards missing from this report', items: report.missingShards },
-    { title: 'Masks added', items: report.masksAdded.map((entry) => `${entry.mask} in ${namesText(entry.in, 3)}`) },
+    {
+      title: 'Masks added',
+      items: report.masksAdded.map((entry) => `${entry.mask} in ${namesText(entry.in, mostNames)}`),
+    },
     {
       title: report.base === undefined ? 'Written' : 'Added',
       items: withStatus(report, 'written').map(({ name }) => name),

@@ -20,11 +20,15 @@ import { listPending, pendingInGroups } from './pending.js';
 /** Each round bans the masks that would reach too far, and looks for narrower ones. */
 const MAX_ROUNDS = 6;
 
+export type Standings = (entry: Pending, change: PlacedChange) => Standing;
+
 export interface FailuresInput {
   /** Local folders, such as those downloaded from CI. Default: the project's own. */
   folders?: string[];
   /** Only these groups of changes, which the user vouches for. Only so is a bare number taken. */
   groups?: string[];
+  /** In place of `groups`: how much proof each change needs. */
+  standing?: Standings;
   apply?: boolean;
 }
 
@@ -47,33 +51,28 @@ export interface FailuresResult {
 
 type Planned = Pick<FailuresResult, 'masks' | 'forOneCheck'> & { noise: FailureNoise[] };
 
-/** For each entry, the keys of the causes that the user has called noise. Undefined if no group was named. */
-type Vouched = Map<Pending, string[]> | undefined;
-
-function standingIn(entry: Pending, vouched: Vouched): (change: PlacedChange) => Standing {
+function standingIn(entry: Pending, standing: Standings): (change: PlacedChange) => Standing {
   const { outcome } = entry;
   // What changed inside a scope was meant to, and is no part of the failure.
   const failing = outcome.kind === 'scope' ? causesOf(outcome).map(({ key }) => key) : undefined;
-  return ({ cause }) => {
-    if (vouched?.get(entry)?.includes(cause)) return 'vouched';
-    return vouched || failing?.includes(cause) === false ? 'left out' : 'needs evidence';
-  };
+  return (change) => (failing?.includes(change.cause) === false ? 'left out' : standing(entry, change));
 }
 
-function vouchedIn(pending: Pending[], groups: string[]): Vouched {
-  if (groups.length === 0) return undefined;
+function standingsOf(pending: Pending[], groups: string[]): Standings {
+  if (groups.length === 0) return () => 'needs evidence';
   const { covered, partial } = pendingInGroups(pending, groups, { partial: true });
   const whole = covered.map((entry) => ({ entry, keys: causesOf(entry.outcome).map(({ key }) => key) }));
-  return new Map([...whole, ...partial].map(({ entry, keys }) => [entry, keys]));
+  const vouched = new Map([...whole, ...partial].map(({ entry, keys }) => [entry, keys]));
+  return (entry, { cause }) => (vouched.get(entry)?.includes(cause) ? 'vouched' : 'left out');
 }
 
 class Planner {
   private readonly context: Context;
-  private readonly vouched: Vouched;
+  private readonly standing: Standings;
 
-  constructor(context: Context, vouched: Vouched) {
+  constructor(context: Context, standing: Standings) {
     this.context = context;
-    this.vouched = vouched;
+    this.standing = standing;
   }
 
   forSuite(manifest: Manifest, failures: FailedPage[]): Planned {
@@ -128,7 +127,7 @@ class Planner {
   }
 
   private noiseOf(failure: FailedPage, banned: Set<string>, masks: FoundMask[] = []): FailureNoise {
-    return failureNoise(failure.views(masks), standingIn(failure.pending, this.vouched), banned);
+    return failureNoise(failure.views(masks), standingIn(failure.pending, this.standing), banned);
   }
 
   /** These goldens, each without the noise that was found in it. */
@@ -162,10 +161,13 @@ function stillDiffers(failure: FailedPage, masks: PlacedMask[], configPath: stri
   return before.text !== after.text;
 }
 
-export function calibrateFailures(context: Context, { folders, groups = [], apply }: FailuresInput): FailuresResult {
+export function calibrateFailures(
+  context: Context,
+  { folders, groups = [], standing, apply }: FailuresInput,
+): FailuresResult {
   const pending = listPending(context, { folders });
   const failures = pending.flatMap((entry) => failedPage(context, entry) ?? []);
-  const planner = new Planner(context, vouchedIn(pending, groups));
+  const planner = new Planner(context, standing ?? standingsOf(pending, groups));
   const plans = [...groupBy(failures, ({ owner }) => owner?.manifest.path).values()].map((own) => {
     const manifest = own[0]!.owner?.manifest;
     return manifest ? planner.forSuite(manifest, own) : planner.forConfig(own);

@@ -7,7 +7,7 @@ import { type Context, orWarn } from '../config/context.js';
 import type { FoundMask } from '../diff/calibrate/found-mask.js';
 import { splitGolden } from '../page/parse/golden-header.js';
 import { parsePage } from '../page/parse/parse.js';
-import { prepare } from '../page/prepare.js';
+import { type PreparedPage, prepare } from '../page/prepare.js';
 import { goldenText, readGolden } from '../page/read-golden.js';
 import { type Rules, mergeRules } from '../page/tree/rules.js';
 import { type View, viewOfParsed } from '../page/view/view.js';
@@ -20,6 +20,8 @@ export interface FailedPage {
   /** The absolute path. */
   golden: string;
   owner?: CaseOwner;
+  /** What was received, under today's masks and these too. */
+  received(masks: FoundMask[]): PreparedPage;
   /** The golden and what was received, under today's masks and these too. */
   views(masks: FoundMask[]): [golden: View, received: View];
 }
@@ -44,18 +46,21 @@ export function failedPage(context: Context, pending: Pending): FailedPage | und
   const owner = ownerOf(context, pending);
   if (pending.outcome.suite !== undefined && !owner) return undefined;
 
-  const views: FailedPage['views'] = (masks) => {
+  const received: FailedPage['received'] = (masks) => {
     const body = goldenText(files.readRequired(pending.path));
     const own = [...(owner?.entry.rules.mask ?? []), ...masks.map(({ mask }) => mask)];
     const rules = mergeRules(rulesWith(context, body, own), { limits: owner?.entry.rules.limits });
-    const stored = readGolden(files.readRequired(golden), prepare({ source: 'value', body }, rules), pending.target);
+    return prepare({ source: 'value', body }, rules);
+  };
+  const views: FailedPage['views'] = (masks) => {
+    const stored = readGolden(files.readRequired(golden), received(masks), pending.target);
     if (stored.state === 'damaged') throw files.contentError(golden, stored.reason);
     return stored.views;
   };
   // Against a golden that has changed since, the difference is no longer the one that was shown.
   const current = files.read(golden);
   if (!current || goldenDigest(golden, current) !== pending.goldenDigest) return undefined;
-  return orWarn(context, () => views([]) && { pending, golden, owner, views });
+  return orWarn(context, () => views([]) && { pending, golden, owner, received, views });
 }
 
 /** A golden under these masks too. Undefined if it is missing or cannot be read: its own check will say so. */

@@ -1,63 +1,63 @@
 import { RenderLoopError } from '../base/errors.js';
-import { kindOfOutcome } from '../check/kinds/all.js';
-import type { Outcome } from '../check/outcome.js';
 import type { Context } from '../config/context.js';
-import type { IllustratedReport, Pictures } from '../format/report.js';
-import { PendingFolder } from '../store/goldens/pending.js';
+import type { IllustratedReport } from '../format/report.js';
 import { gitReport } from '../store/history/git-report.js';
 import { type LastRun, readLastRun } from '../store/runs/last-run.js';
 import { localFolders } from '../store/runs/local-folders.js';
+import { runContents, runDiff } from '../store/runs/run-contents.js';
 import { missingShards, reportOf } from '../store/runs/run-report.js';
-import type { Files } from '../system/files.js';
+import { gitCommit } from '../system/git.js';
 
-export interface ReportInput {
-  /** A git revision to compare the goldens with. Without one, the report tells of the last run. */
-  base?: string;
+export interface RunReportInput {
   /** Local folders, such as those downloaded from CI. Default: the project's own. */
   folders?: string[];
   /** They are shards, and all must be there. */
   merge?: boolean;
-  withPictures?: boolean;
+  /** A folder with no run is no error. */
+  mayBeEmpty?: boolean;
+  /** For the HTML form: diff pictures are drawn, and diffs are read only through `diffOf`. */
+  illustrated?: boolean;
 }
 
-function runIn(context: Context, folder: string): LastRun {
-  const run = readLastRun(context, folder);
+export interface ReportInput extends RunReportInput {
+  /** A git revision to compare the goldens with. Without one, the report tells of the last run. */
+  base?: string;
+}
+
+function runIn(context: Context, folder: string, { mayBeEmpty, illustrated }: RunReportInput): LastRun {
+  const run = readLastRun(context, folder, { withDiffs: !illustrated });
   if (run) return run;
+  if (mayBeEmpty) return { outcomes: [], passed: 0, unclaimed: [] };
   throw new RenderLoopError(
     'NO_REFERENCE',
     `${context.files.display(folder)} holds no run. Run the tests with render-loop/reporter first, or use --base REF.`,
   );
 }
 
-function picturesOf(files: Files, folder: string, outcome: Outcome): Pictures {
-  const kind = kindOfOutcome(outcome);
-  const read = (path: string | undefined): string | undefined => {
-    const file = kind.picture && path && new PendingFolder(files, folder).locate(path);
-    const bytes = file && files.read(file);
-    return bytes ? kind.picture!(bytes) : undefined;
+/** What the checks found. */
+export function runReport(context: Context, input: RunReportInput): IllustratedReport {
+  const folders = localFolders(context, input.folders);
+  const runs = folders.map((folder) => runIn(context, folder, input));
+  const named = input.folders?.length ? folders.map((folder) => context.files.display(folder)) : undefined;
+  const isMerged = input.merge === true || folders.length > 1;
+  const folderOf = new Map(
+    runs.flatMap(({ outcomes }, index) => outcomes.map((outcome) => [outcome, folders[index]!])),
+  );
+  const commits = [...new Set(runs.flatMap(({ commit }) => commit ?? []))];
+  return {
+    report: { ...reportOf(runs), folders: named, missingShards: isMerged ? missingShards(runs) : [] },
+    time: Math.max(...runs.map(({ endedAt }) => endedAt ?? 0)) || Date.now(),
+    // A download with no commit of its own may be of any.
+    commit: commits.join(', ') || (named ? undefined : (gitCommit(context.root) ?? undefined)),
+    limits: context.project.rules.limits,
+    removed: [],
+    diffOf: (outcome) => runDiff(context, folderOf.get(outcome)!, outcome),
+    contentsOf: (outcome) => runContents(context, folderOf.get(outcome)!, outcome),
   };
-  const { before, received, diff } = outcome.pending ?? {};
-  return { before: read(before), after: read(received), changes: read(diff) };
 }
 
 /** What the checks found, or what the goldens say changed since a git revision. */
 export async function report(context: Context, input: ReportInput): Promise<IllustratedReport> {
-  const { base, merge = false, withPictures = false } = input;
-  if (base !== undefined) return gitReport(context, { base, withPictures });
-
-  const folders = localFolders(context, input.folders);
-  const runs = folders.map((folder) => runIn(context, folder));
-  const named = input.folders?.length ? folders.map((folder) => context.files.display(folder)) : undefined;
-  const merged = {
-    ...reportOf(runs),
-    folders: named,
-    missingShards: merge || folders.length > 1 ? missingShards(runs) : [],
-  };
-  const folderOf = new Map(
-    runs.flatMap(({ outcomes }, index) => outcomes.map((outcome) => [outcome, folders[index]!])),
-  );
-  const pictures = merged.outcomes.map((outcome) =>
-    withPictures ? picturesOf(context.files, folderOf.get(outcome)!, outcome) : {},
-  );
-  return { report: merged, pictures };
+  const { base, illustrated = false } = input;
+  return base === undefined ? runReport(context, input) : gitReport(context, { base, withPictures: illustrated });
 }

@@ -83,7 +83,7 @@ const STORED = v.looseObject({
   ),
   suite: v.optional(v.string()),
   rejected: v.optional(v.boolean()),
-} satisfies Record<keyof Outcome, unknown>);
+} satisfies Record<Exclude<keyof Outcome, 'diffDigest'>, unknown>);
 
 export const OUTCOME: Schema<Outcome> = v.pipe(
   STORED,

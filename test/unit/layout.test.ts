@@ -8,10 +8,10 @@ const FOLDERS = `
   src/base
   src/page/tree src/page/parse src/page/masks src/page/built-in/rules src/page/built-in
   src/page/print src/page/view src/page/legacy src/page
-  src/diff/match src/diff/noise src/diff/causes src/diff/describe src/diff/scope src/diff/calibrate
+  src/diff/match src/diff/noise src/diff/causes src/diff/describe src/diff/draw src/diff/scope src/diff/calibrate
   src/image
   src/check src/check/kinds
-  src/format src/format/html
+  src/format src/format/html src/format/html/client
   src/system
   src/config
   src/capture/in-page src/capture/in-page/screenshot src/capture/http src/capture/browser src/capture/responses src/capture
@@ -19,6 +19,7 @@ const FOLDERS = `
   src/suite
   src/relay src/relay/client
   src/operations/check src/operations
+  src/review
   src/api
   src/cli/invocation src/cli/output src/cli/commands src/cli
   src
@@ -59,13 +60,13 @@ test('no imports form a circle', () => {
 
 test('the folders above src/system touch no file, process or network', () => {
   const computes = /^node:(buffer|crypto|timers|util|zlib)$/;
-  const sources = upTo('src/format/html').filter(({ file }) => file !== 'src/image/load-sharp.ts');
+  const sources = upTo('src/format/html/client').filter(({ file }) => file !== 'src/image/load-sharp.ts');
   expect(offences(sources, 'imports', (name) => isBuiltin(name) && !computes.test(name))).toEqual([]);
 });
 
 test('nothing at or below an operation prints or reads the process', () => {
   // The relay's server and its client are programs of their own, which no operation runs.
-  const sources = upTo('src/operations').filter(({ file }) => !/^src\/relay\/(settings\.ts|client\/)/.test(file));
+  const sources = upTo('src/review').filter(({ file }) => !/^src\/relay\/(settings\.ts|client\/)/.test(file));
   expect(offences(sources, 'globals', (name) => name === 'process' || name === 'console')).toEqual([]);
   expect(offences(sources, 'imports', (name) => /^(node:)?(process|console)$/.test(name))).toEqual([]);
 });
@@ -76,7 +77,7 @@ test('each library for parsing, HTTP and files has one home', () => {
   expect(importers(/^(node:)?fs\b/)).toEqual(['src/system/files.ts']);
   expect(
     importers(/^(node:)?https?$/).filter(
-      (file) => !/^src\/(relay\/(standalone|node-middleware)|capture\/http\/agent)/.test(file),
+      (file) => !/^src\/(relay\/(standalone|node-middleware)|capture\/http\/agent|review\/server)/.test(file),
     ),
   ).toEqual([]);
 });

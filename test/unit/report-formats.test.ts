@@ -145,12 +145,14 @@ describe('1,000 different changes and a common one', () => {
 });
 
 describe('hostile page text', () => {
+  // The build supplies these.
+  Object.assign(globalThis, { REPORT_SCRIPT: '', REPORT_STYLE: '' });
   const report = reportOf([failed(`::a,b\n${HOSTILE}`, pageSaying('Hi'), pageSaying(HOSTILE))]);
   const formats = {
     terminal: terminalReport(report, WIDE),
     narrow: terminalReport(report, { width: 12, colour: false }),
     markdown: markdownReport(report),
-    html: htmlReport({ report, pictures: [{}] }),
+    html: htmlReport({ report, time: 0, removed: [], diffOf: ({ diff }) => diff, contentsOf: () => ({}) }),
   };
 
   test.each(Object.keys(formats))('has no control character or workflow command in %s', (format) => {

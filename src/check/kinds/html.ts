@@ -9,6 +9,7 @@ import { goldenText, goldenViews, readGolden, unusedMaskHints } from '../../page
 import type { GoldenFile, GoldenKind, Verdict } from '../golden-kind.js';
 import { type Outcome, differenceOf } from '../outcome.js';
 import { applyHtmlCauses } from './html-partial.js';
+import { htmlGist, htmlOwnContent, htmlPageView } from './html-review.js';
 
 const EXTENSION = 'html';
 
@@ -60,4 +61,7 @@ export const HTML: GoldenKind<PreparedPage> = {
   describe: differenceLines,
   causes: ({ causes = [] }) => causes,
   applyCauses: applyHtmlCauses,
+  pageView: htmlPageView,
+  gist: htmlGist,
+  ownContent: htmlOwnContent,
 };

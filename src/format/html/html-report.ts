@@ -1,141 +1,129 @@
-import { createHash } from 'node:crypto';
-import { addTo } from '../../base/group-by.js';
+/** The report as one file that needs nothing else. */
 import { count } from '../../base/safe-text.js';
 import { kindOfOutcome } from '../../check/kinds/all.js';
-import type { ImageDifference, Outcome } from '../../check/outcome.js';
-import type { Size } from '../../image/geometry.js';
-import { type AcceptCommands, acceptCommands } from '../accept-commands.js';
-import { type Group, groupsOf } from '../groups.js';
-import { type IllustratedReport, type Pictures, sideLists, statusWord, totalsText, withStatus } from '../report.js';
-import { reportScript } from './script.js';
-import { sideBySide, text } from './side-by-side.js';
-import { STYLE } from './style.js';
+import type { Outcome } from '../../check/outcome.js';
+import type { IllustratedReport } from '../report.js';
+import { terminalReport } from '../terminal.js';
+import { briefDetail, fullDetail } from './entry-detail.js';
+import { type Detail, REPORT_BLOCK, type ReportData, detailBlock, picturesBlock } from './model.js';
+import { dataBlock, pageShell, plainBlock } from './page-shell.js';
+import { reportData } from './report-data.js';
 
-const MAX_CHANGES = 50;
-const MAX_GROUPS = 2000;
-const OPEN_AT_START = 3;
-const CAPTIONS = { before: 'Before', after: 'After', changes: 'Changed pixels' };
-
-function copyButton(command: string | undefined): string {
-  if (!command) return '';
-  return `<button data-copy="${text(command)}" title="${text(command)}">Copy accept command</button>`;
+/** How many bytes a file may spend on pages and diffs, and on pictures. */
+interface Budget {
+  text: number;
+  pictures: number;
 }
 
-function list(items: string[]): string {
-  return items.length > 0 ? `<ul>${items.map((item) => `<li><code>${text(item)}</code>`).join('')}</ul>` : '';
-}
+/** With the script, a file without screenshots stays below 5 MB. */
+const USUAL_BUDGET: Budget = { text: 4_800_000, pictures: 50_000_000 };
+/** A string of Node holds about 500 MB. */
+const FULL_BUDGET: Budget = { text: 200_000_000, pictures: 250_000_000 };
 
-function groupRow({ id, place, effect, outcomes }: Group, command: string | undefined): string {
-  const where = outcomes.length === 1 ? outcomes[0]!.name : count(outcomes.length, 'page');
-  const accept = copyButton(command);
-  const search = [id, place, effect, ...outcomes.map(({ name }) => name)].join(' ').toLowerCase();
-  return (
-    `<tr data-search="${text(search)}"><td><code>${text(place)}</code><td><code>${text(effect)}</code>` +
-    `<td><button data-group="${id}" title="Show only these">${text(where)}</button><td>${accept}`
-  );
-}
+/** A page's block is seldom smaller than this share of its two files. One that cannot fit is not parsed. */
+const PACKED_SHARE = 0.1;
+/** A page with more bytes in its two files is drawn only as an example, or from the room that is left at the end. */
+const LARGE_PAGE = 500_000;
+/** After so many pages that did not fit, no more are tried. */
+const MAX_MISSES = 5;
+const FIRST_ENTRIES = 10;
 
-/** Outlines the changed regions on an image of this size. */
-function outlines({ regions }: ImageDifference, { width: across, height: down }: Size): string {
-  const share = (length: number, whole: number): string => `${((100 * length) / whole).toFixed(3)}%`;
-  return regions
-    .map(
-      ({ x, y, width, height }) =>
-        `<i style="left:${share(x, across)};top:${share(y, down)};width:${share(width, across)};height:${share(height, down)}"></i>`,
-    )
-    .join('');
-}
+/** The data blocks of the entries, within a budget. */
+class Details {
+  private readonly found: IllustratedReport;
+  private readonly outcomes: Outcome[];
+  private readonly room: Budget;
+  private readonly texts = new Map<number, string>();
+  private readonly pictures: string[] = [];
+  readonly whole: Set<number> = new Set();
 
-function picturesHtml(pictures: Pictures, image: ImageDifference | undefined): string {
-  const figures = Object.entries(CAPTIONS).flatMap(([role, caption], index) => {
-    const marks = image?.sizes[index] ? outlines(image, image.sizes[index]) : '';
-    const source = pictures[role as keyof Pictures];
-    return source
-      ? `<figure class="${role}"><figcaption>${caption}</figcaption><div><img alt="${caption}" src="${source}">${marks}</div></figure>`
-      : [];
-  });
-  if (figures.length === 0) return '';
-  const modes = Object.entries({ side: 'Side by side', slider: 'Slider', changes: 'Diff picture' })
-    .filter(([mode]) => mode !== 'changes' || pictures.changes)
-    .map(([mode, label]) => `<button data-show="${mode}" aria-pressed="${mode === 'side'}">${label}</button>`)
-    .join(' ');
-  const buttons = figures.length > 1 ? modes : '';
-  const slider = figures.length > 1 ? '<input type="range" aria-label="From before to after" value="50">' : '';
-  return `<div class="pictures" data-mode="side">${buttons}<div class="stage">${slider}${figures.join('')}</div></div>`;
-}
-
-interface Entry {
-  status: string;
-  groups: Group[];
-  open: boolean;
-  pictures: Pictures;
-  commands: AcceptCommands;
-}
-
-function goldenHtml(outcome: Outcome, { status, groups, open, pictures, commands }: Entry): string {
-  const { name, golden, reason, image, changeCount, hints } = outcome;
-  const findings = kindOfOutcome(outcome).describe(outcome, MAX_CHANGES);
-  const search = [name, status, ...groups.slice(0, MAX_CHANGES).flatMap(({ id, place, effect }) => [id, place, effect])]
-    .join(' ')
-    .toLowerCase();
-  const body = [
-    reason ? `<p>${text(reason)}</p>` : '',
-    list(findings),
-    sideBySide(outcome.diff, outcome.diffCut),
-    picturesHtml(pictures, image),
-    ...hints.map((hint) => `<p class="muted">${text(hint)}</p>`),
-    `<p><code class="muted">${text(golden ?? '')}</code> ${copyButton(commands.forGolden(outcome))}</p>`,
-  ];
-  return (
-    `<details data-search="${text(search)}"${open ? ' open' : ''}><summary><code>${text(name)}</code>` +
-    `<span class="muted">${status}${changeCount > 0 ? `, ${count(changeCount, 'change')}` : ''}</span></summary>` +
-    `<template><div>${body.join('')}</div></template></details>`
-  );
-}
-
-/** One file that needs nothing else. Its policy lets only our own script run, and nothing load. */
-export function htmlReport({ report, pictures }: IllustratedReport): string {
-  const picturesOf = new Map(report.outcomes.map((outcome, index) => [outcome, pictures[index]]));
-  const groups = groupsOf(withStatus(report, 'failed', 'missing', 'updated'));
-  const groupsByOutcome = new Map<Outcome, Group[]>();
-  for (const group of groups) {
-    for (const outcome of group.outcomes) addTo(groupsByOutcome, outcome, group);
+  constructor(found: IllustratedReport, outcomes: Outcome[], room: Budget) {
+    this.found = found;
+    this.outcomes = outcomes;
+    this.room = room;
   }
-  for (const outcome of withStatus(report, 'written'))
-    if (kindOfOutcome(outcome).picture) groupsByOutcome.set(outcome, []);
-  const commands = acceptCommands(report);
-  const goldens = [...groupsByOutcome].map(([outcome, own], index) =>
-    goldenHtml(outcome, {
-      status: statusWord(report, outcome.status),
-      groups: own,
-      open: index < OPEN_AT_START,
-      pictures: picturesOf.get(outcome) ?? {},
-      commands,
-    }),
-  );
-  const cut =
-    groups.length > MAX_GROUPS
-      ? `<p class="muted">${count(groups.length - MAX_GROUPS, 'more group')}: see each golden below.</p>`
-      : '';
-  const table = `<table class="groups"><tr><th>Where<th>Change<th>Pages<th>${groups
-    .slice(0, MAX_GROUPS)
-    .map((group) => groupRow(group, commands.forGroup(group)))
-    .join('\n')}</table>${cut}`;
-  const script = `(${String(reportScript)})()`;
-  const policy = `default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-${createHash('sha256').update(script).digest('base64')}'`;
-  const title = text(`render-loop: ${totalsText(report)}`);
-  return `<!doctype html>
-<html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="${policy}">
-<title>${title}</title><style>${STYLE}</style>
-<header><h1>${title}</h1><span class="muted keys"><kbd>j</kbd> <kbd>k</kbd> move · <kbd>c</kbd> copy · <kbd>/</kbd> filter · <kbd>t</kbd> theme</span>
-<input id="filter" type="search" placeholder="Filter" aria-label="Filter"><button id="theme">Light / dark</button></header>
-<main>${groups.length > 0 ? `<h2>Causes, rarest first</h2>${table}` : ''}
-${sideLists(report)
-  .map((side) => `<h2>${side.title}</h2>${list(side.items)}`)
-  .join('\n')}
-${goldens.length > 0 ? '<h2>Goldens</h2>' : ''}${goldens.join('\n')}
-<p id="no-match" class="muted" hidden>Nothing matches the filter.</p></main>
-<script>${script}</script></html>
-`;
+
+  get blocks(): string[] {
+    return [...this.texts.values(), ...this.pictures];
+  }
+
+  /** Answers whether there was room. */
+  addBrief(entry: number): boolean {
+    return (
+      this.texts.has(entry) || this.put(entry, { ...briefDetail(this.found, this.outcomes[entry]!), isBrief: true })
+    );
+  }
+
+  addWhole(entry: number, maxBytes = Infinity): boolean {
+    if (this.whole.has(entry)) return true;
+    const outcome = this.outcomes[entry]!;
+    const contents = this.found.contentsOf(outcome);
+    const bytes = (contents.before?.length ?? 0) + (contents.after?.length ?? 0);
+    if (kindOfOutcome(outcome).isText && bytes > Math.min(maxBytes, this.room.text / PACKED_SHARE)) return false;
+
+    const { pictures, ...detail } = fullDetail(this.found, outcome, contents);
+    const block = pictures ? plainBlock(picturesBlock(entry), pictures) : '';
+    if (block.length > this.room.pictures || !this.put(entry, detail)) return false;
+    this.room.pictures -= block.length;
+    this.pictures.push(block);
+    this.whole.add(entry);
+    return true;
+  }
+
+  private put(entry: number, detail: Detail): boolean {
+    const block = dataBlock(detailBlock(entry), detail);
+    const growth = Buffer.byteLength(block) - Buffer.byteLength(this.texts.get(entry) ?? '');
+    if (growth > this.room.text) return false;
+    this.room.text -= growth;
+    this.texts.set(entry, block);
+    return true;
+  }
+}
+
+/** For each cause, the golden with the fewest changes. */
+function examples({ causes }: ReportData, outcomes: Outcome[]): number[] {
+  const size = (entry: number): number => outcomes[entry]!.changeCount;
+  const widestFirst = causes.toReversed();
+  return widestFirst.map(({ entries }) => entries.reduce((best, entry) => (size(entry) < size(best) ? entry : best)));
+}
+
+function addWhileRoom(entries: number[], add: (entry: number) => boolean): void {
+  let misses = 0;
+  for (const entry of entries) {
+    misses = add(entry) ? 0 : misses + 1;
+    if (misses === MAX_MISSES) return;
+  }
+}
+
+function leftOutText({ report }: IllustratedReport, amount: number, isFull: boolean): string {
+  const full = isFull ? [] : ['write the report again with --full'];
+  const served = report.outcomes.some(({ pending }) => pending) ? ['run npx render-loop review --web'] : [];
+  const ways = [...full, ...served].join(', or ') || 'open the files in the golden folder';
+  return `To stay small, this file leaves out the views of ${count(amount, 'golden')}. To see them, ${ways}.`;
+}
+
+/** Room goes first to pictures and an example of each cause, then to every diff, then to more Page views. */
+export function htmlReport(found: IllustratedReport, { full = false } = {}): string {
+  const budget = full ? FULL_BUDGET : USUAL_BUDGET;
+  const { data, outcomes } = reportData(found);
+  const fallback = terminalReport(found.report, { width: 120, colour: false }).split('\n');
+  const used = Buffer.byteLength(dataBlock(REPORT_BLOCK, data) + fallback.join('\n'));
+  const details = new Details(found, outcomes, { ...budget, text: budget.text - used });
+  const entries = [...outcomes.keys()];
+  const withPictures = entries.filter((entry) => kindOfOutcome(outcomes[entry]!).picture !== undefined);
+  for (const wanted of [withPictures, examples(data, outcomes)])
+    addWhileRoom(wanted, (entry) => details.addWhole(entry));
+  // The first entries are the ones that a reader meets.
+  addWhileRoom(entries.slice(0, FIRST_ENTRIES), (entry) => details.addWhole(entry, LARGE_PAGE));
+  addWhileRoom(entries, (entry) => details.addBrief(entry));
+  addWhileRoom(entries, (entry) => details.addWhole(entry));
+
+  const lacking = entries.length - details.whole.size;
+  const leftOut = lacking > 0 ? leftOutText(found, lacking, full) : undefined;
+  const blocks = [dataBlock(REPORT_BLOCK, { ...data, leftOut }), ...details.blocks];
+  return pageShell({
+    title: `render-loop: ${data.totals}`,
+    fallback: [...fallback, '', 'The rest needs JavaScript.'],
+    blocks,
+  });
 }

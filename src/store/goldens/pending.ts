@@ -8,7 +8,7 @@ import { digest } from '../../base/digest.js';
 import { attempt, isRenderLoopError } from '../../base/errors.js';
 import { goldenDigest, kindOfFile, withoutExtension } from '../../check/kinds/all.js';
 import { HTML } from '../../check/kinds/html.js';
-import { type Origin, type Outcome, refusedOutcome, testKey } from '../../check/outcome.js';
+import { type Origin, type Outcome, refusedOutcome, testKey, withoutDiff } from '../../check/outcome.js';
 import type { ReceivedOutput } from '../../check/policy.js';
 import { LOCAL_FOLDER } from '../../config/project.js';
 import { imageFormat } from '../../image/image-bytes.js';
@@ -159,9 +159,14 @@ export class PendingFolder {
     this.files.remove(join(this.folder, CLEARED_FOLDER));
   }
 
-  list(): Pending[] {
+  /** The diffs are most of what notes hold. A note that is read without its diff must not be written again. */
+  list({ withDiffs = true } = {}): Pending[] {
     const notes = this.files.list(join(this.folder, 'pending')).filter((file) => file.endsWith(NOTE_SUFFIX));
-    return notes.flatMap((file) => this.read(PREFIX + file.slice(0, -NOTE_SUFFIX.length)) ?? []);
+    return notes.flatMap((file) => {
+      const note = this.read(PREFIX + file.slice(0, -NOTE_SUFFIX.length));
+      if (!note) return [];
+      return withDiffs ? note : { ...note, outcome: withoutDiff(note.outcome) };
+    });
   }
 
   private markOf(received: string): string {

@@ -1,11 +1,12 @@
 import { ownError } from '../../base/errors.js';
 import { addTo } from '../../base/group-by.js';
-import type { GoldenFile } from '../../check/golden-kind.js';
+import type { Contents, GoldenFile } from '../../check/golden-kind.js';
 import { kindOfFile, withoutExtension } from '../../check/kinds/all.js';
 import { type Outcome, plainOutcome } from '../../check/outcome.js';
 import type { Context } from '../../config/context.js';
 import { type Project, projectPath } from '../../config/project.js';
-import { type IllustratedReport, type Pictures, type Report, emptyReport } from '../../format/report.js';
+import { type IllustratedReport, type Report, emptyReport } from '../../format/report.js';
+import { gitCommit } from '../../system/git.js';
 import { type Versions, changedSince } from './git-goldens.js';
 import { addedRules } from './hiding-rules.js';
 import { findRenames } from './renames.js';
@@ -20,13 +21,11 @@ async function compareVersions(
   { rules }: Project,
   { path, name, before, after }: Versions & { name: string; after: Buffer },
   { base, withPictures }: GitReportOptions,
-): Promise<{ outcome: Outcome; pictures: Pictures }> {
+): Promise<{ outcome: Outcome; contents: Contents }> {
   const kind = kindOfFile(path)!;
   const outcome = plainOutcome({ kind: kind.name, name, golden: path }, before ? 'updated' : 'written');
-  const picture = (bytes?: Uint8Array | null): string | undefined =>
-    withPictures && bytes ? kind.picture?.(bytes) : undefined;
-  const pictures = { before: picture(before), after: picture(after) };
-  if (!before) return { outcome, pictures };
+  const contents = { before: before ?? undefined, after };
+  if (!before) return { outcome, contents };
   try {
     const versions: [GoldenFile, GoldenFile] = [
       { path: `${path} at ${base}`, bytes: before },
@@ -36,9 +35,9 @@ async function compareVersions(
       limits: rules.limits,
       withPicture: withPictures,
     });
-    return { outcome: { ...outcome, ...findings }, pictures: { ...pictures, changes: picture(diffPicture) } };
+    return { outcome: { ...outcome, ...findings }, contents: { ...contents, diffPicture } };
   } catch (error) {
-    return { outcome: { ...outcome, reason: `changed, but cannot be compared: ${ownError(error).message}` }, pictures };
+    return { outcome: { ...outcome, reason: `changed, but cannot be compared: ${ownError(error).message}` }, contents };
   }
 }
 
@@ -52,7 +51,7 @@ export async function gitReport(context: Context, options: GitReportOptions): Pr
   const goldens = changed.filter(({ path }) => kindOfFile(path));
   const added = goldens.filter(({ before, after }) => after && !before);
   const removed = goldens.filter(({ before, after }) => before && !after);
-  const renames = findRenames(added, removed);
+  const renames = findRenames(context, added, removed);
   const renamedAway = new Set(renames.values());
 
   const compared = [];
@@ -65,13 +64,28 @@ export async function gitReport(context: Context, options: GitReportOptions): Pr
     if (!after || !kindOfFile(path) || before?.equals(after)) continue;
     compared.push(await compareVersions(project, { path, name, before, after }, options));
   }
+  const gone = removed
+    .filter((file) => !renamedAway.has(file))
+    .map((file) => ({
+      outcome: plainOutcome({ kind: kindOfFile(file.path)!.name, name: nameOf(file), golden: file.path }, 'updated'),
+      contents: { before: file.before! },
+    }));
   const report: Report = {
     ...emptyReport(),
     base: options.base,
     outcomes: compared.map(({ outcome }) => outcome),
-    removed: removed.filter((file) => !renamedAway.has(file)).map(nameOf),
+    removed: gone.map(({ outcome }) => outcome.name),
     renamed: [...renames].map(([now, old]) => ({ from: nameOf(old), to: nameOf(now) })),
     masksAdded: [...masks].map(([mask, places]) => ({ mask, in: places })),
   };
-  return { report, pictures: compared.map(({ pictures }) => pictures) };
+  const contents = new Map([...compared, ...gone].map((found) => [found.outcome, found.contents]));
+  return {
+    report,
+    time: Date.now(),
+    commit: gitCommit(project.root) ?? undefined,
+    limits: project.rules.limits,
+    removed: gone.map(({ outcome }) => outcome),
+    diffOf: ({ diff }) => diff,
+    contentsOf: (outcome) => contents.get(outcome)!,
+  };
 }

@@ -64,9 +64,9 @@ function receivedPaths(notes: Pending[]): Set<string> {
 }
 
 /** Null when the folder holds neither a record nor a note. */
-export function readLastRun(context: Context, folder: string): LastRun | null {
+export function readLastRun(context: Context, folder: string, { withDiffs = true } = {}): LastRun | null {
   const pending = new PendingFolder(context.files, folder);
-  const notes = pending.list();
+  const notes = pending.list({ withDiffs });
   const found = readRunRecord(context.files, folder);
   if (!found && notes.length === 0) return null;
   const record = found ?? emptyRecord();

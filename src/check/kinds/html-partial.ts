@@ -35,12 +35,14 @@ export function applyHtmlCauses({ golden, received, keys, outcome, limits }: Par
   const written = readGolden(Buffer.from(content), page, golden.path);
   if (written.state === 'damaged' || written.views[0].text === written.views[1].text) return inseparable;
 
-  const left = (outcome.causes ?? []).filter(({ key }) => !keys.includes(key));
-  const taken = (outcome.causes ?? []).filter(({ key }) => keys.includes(key));
+  const waiting = new Set(outcome.causes?.map(({ key }) => key));
+  const taken = changes.filter(({ cause }) => keys.includes(cause) && waiting.has(cause));
+  const left = outcome.changes.filter(({ cause }) => !keys.includes(cause));
   const findings = {
-    causes: left,
-    changes: outcome.changes.filter(({ cause }) => !keys.includes(cause)),
-    changeCount: taken.reduce((total, cause) => total - cause.count - (cause.knockOn ?? 0), outcome.changeCount),
+    causes: outcome.causes?.filter(({ key }) => !keys.includes(key)),
+    changes: left,
+    // The count of a scope leaves out what changed inside it.
+    changeCount: Math.max(left.length, outcome.changeCount - taken.length),
     ...cappedDiff(unifiedDiff(written.views[0].text, written.views[1].text)),
   };
   return { content, findings };

@@ -104,8 +104,8 @@ function split<Page>(subset: Subset<Page>, columns: Column[]): Subset<Page>[] | 
   const places = columns.find(({ what }) => what === PLACE);
   const contentVaries = varying.some((column) => column !== places);
   const onePage = pageCount(members) === 1;
-  const unrelated = variants.length === 2 && contentVaries && varying.some((column) => column === places);
-  if (variants.length <= MAX_ALONE && (odd || unrelated || (onePage && contentVaries))) {
+  const unrelated = variants.length === 2 && varying.some((column) => column === places);
+  if (variants.length <= MAX_ALONE && contentVaries && (odd || unrelated || onePage)) {
     return variants.map((same) => ({ members: same }));
   }
   for (const column of varying) {

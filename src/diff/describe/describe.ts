@@ -2,7 +2,7 @@ import { startTag } from '../../page/print/tags.js';
 import { visibleText } from '../../page/tree/text.js';
 import { DOCUMENT, type Element, childElements, sourceOf } from '../../page/tree/tree.js';
 import type { View } from '../../page/view/view.js';
-import type { Cause } from '../causes/cause.js';
+import { type Cause, causeKey } from '../causes/cause.js';
 import type { Edit, PlacedChange } from '../match/change.js';
 import { blockIdentity } from './block-identity.js';
 import { effectText, shortSelector } from './change-text.js';
@@ -65,6 +65,7 @@ function markedTexts({ kind, before, after }: Edit): ValueChange['marked'] {
 }
 
 function blockEdit(edit: Edit, effect: string): ValueEdit {
+  if (edit.tags) return { key: causeKey('tag', edit.tags), effects: [`tag ${edit.tags.join(' → ')}`] };
   const { fault, ...identity } = blockIdentity(edit);
   const isUnsaid = fault !== undefined && brokenValuesIn(effect).length === 0;
   return { ...identity, effects: [isUnsaid ? `${effect} with ${fault}` : effect] };
@@ -94,7 +95,8 @@ export function describeEach(edits: Edit[], before: View, after: View): Describe
         : blockEdit(edit, effectText({ kind, ...values }));
     return {
       change: { kind, selector, context, ...values, place, cause: what.key },
-      cause: { ...what, places, context: context ?? undefined, count: 1 },
+      // A new tag is one edit, which its addition tells.
+      cause: { ...what, places, context: context ?? undefined, count: Number(!edit.tags || kind === 'added') },
     };
   });
 }

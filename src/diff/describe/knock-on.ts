@@ -8,7 +8,7 @@ import { Stripes } from './stripes.js';
 export function knockOnEdits(edits: Edit[], documents: [before: Element, after: Element]): Map<Edit, Edit> {
   const explanations = new Map<Edit, Edit>();
   const blocks = new Map<Element, Edit>();
-  for (const edit of edits.filter(({ values }) => !values)) {
+  for (const edit of edits.filter(({ values, tags }) => !values && !tags)) {
     if (edit.before) blocks.set(edit.before, edit);
     if (edit.after) blocks.set(edit.after, edit);
   }

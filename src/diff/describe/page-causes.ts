@@ -53,7 +53,7 @@ export function pageCauses(
   described: Described[],
   explanations: Map<Described, Described> = new Map(),
 ): { changes: PlacedChange[]; causes: Cause[] } {
-  const real = described.filter((one) => !explanations.has(one));
+  const real = described.filter((one) => !explanations.has(one) && one.cause.count > 0);
   const shifts = groupBy(explanations.values(), ({ cause }) => cause.key);
   const ordered = inReadingOrder(real.map(({ change, cause }) => ({ kind: change.kind, cause })));
   let causes = [...groupBy(ordered, ({ cause }) => cause.key)].map(([key, same]): Cause => ({

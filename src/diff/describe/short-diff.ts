@@ -40,7 +40,12 @@ function movedLines(before: Element, after: Element): string[] {
   return isUp ? lines.reverse() : lines;
 }
 
-function linesOf({ kind, before, after, attribute, values }: Edit): string[] {
+function linesOf({ kind, before, after, attribute, values, tags }: Edit): string[] {
+  if (tags) {
+    const element = (after ?? before)!;
+    const [old, now] = tags.map((name) => oneLine({ ...createElement(name, element.attributes), children: element.children }));
+    return [`-${old}`, `+${now}`];
+  }
   if (kind === 'moved') return movedLines(before!, after!);
   if (kind === 'text') return replaced(withText(after!, values![0]!), withText(after!, values![1]!));
   if (kind === 'attribute') {

@@ -50,7 +50,7 @@ function classEdit(before: string, after: string): Omit<ValueEdit, 'fields'> {
 
 function splitUrl(url: string): { rest: string; parameters: string[] } {
   const [, path, query = '', fragment] = /^([^?#]*)(?:\?([^#]*))?([^]*)$/.exec(url)!;
-  return { rest: path! + fragment!, parameters: query === '' ? [] : query.split('&') };
+  return { rest: path! + fragment!, parameters: query.split('&').filter(Boolean) };
 }
 
 /** Undefined unless the two URLs differ in some parameters and nothing else. */
@@ -92,7 +92,11 @@ function piecesOf(before: string, after: string): Piece[] {
 }
 
 function piecesText(pieces: Piece[], sides: ('left' | 'right')[]): string | null {
-  if (pieces.some((piece) => sides.some((side) => piece[side] === ''))) return null;
+  if (pieces.length === 0 || pieces.some((piece) => sides.some((side) => piece[side] === ''))) return null;
+  const [{ before, after }] = pieces as [Piece];
+  if (pieces.length === 1 && sides.length === 0 && (before === '' || after === '')) {
+    return plain(`${before === '' ? 'gains' : 'loses'} "${clip(before + after, MAX_WORDS)}"`);
+  }
   const sideText = (own: 'before' | 'after', other: 'before' | 'after'): string => {
     const texts = pieces.slice(0, MAX_PIECES).map((piece) => {
       const changed = clip(showChanged(piece[own], piece[other]), MAX_WORDS);

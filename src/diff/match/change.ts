@@ -30,6 +30,8 @@ export interface Edit {
   attribute?: string;
   /** The two values, unless they are just the text of the element. */
   values?: [before: string | null, after: string | null];
+  /** For a removal and an addition that together only give an element another tag. */
+  tags?: [before: string, after: string];
 }
 
 export function publicChange({ kind, selector, context, attribute, before, after }: Change): Change {

@@ -8,6 +8,7 @@ import { longestIncreasingSubsequence } from './anchors.js';
 import type { Edit } from './change.js';
 import { type Pair, attributeEdits, textEdits } from './own-edits.js';
 import { movesSpace } from './own-text.js';
+import { markRetagged } from './retagged.js';
 import { Similarity } from './similarity.js';
 import { keptPlaces, cellsKeptColumns } from './fixed-places.js';
 import { findWrappers } from './wrappers.js';
@@ -56,6 +57,15 @@ function unwrap(nodes: Node[], wrappers: Element[]): Node[] {
   return nodes.flatMap((node) => (set.has(node) ? (node as Element).children : node));
 }
 
+const isEdit = (step: Edit | Pair): step is Edit => 'kind' in step;
+
+/** For each child with no partner, how many children with one stand before it. */
+function gapsIn(alignment: Alignment): Map<Element, number> {
+  const unpaired = alignment.unpaired();
+  const sides = ['before', 'after'] as const;
+  return new Map(sides.flatMap((side) => unpaired[side].map((index, rank) => [alignment[side][index]!, index - rank])));
+}
+
 class TreeMatcher {
   readonly similarity: Similarity = new Similarity();
   readonly alignments: Alignment[] = [];
@@ -98,6 +108,7 @@ class TreeMatcher {
       steps.push({ before: partner, after: child, mode: whiteSpaceOf(child, pair.mode), besideEdit });
     }
     addRemovalsUpTo(Infinity);
+    if (childrenChanged) markRetagged(steps.filter(isEdit), gapsIn(alignment), this.similarity);
     return steps;
   }
 
@@ -134,11 +145,11 @@ class TreeMatcher {
   /** Turns the removal and the addition of an unchanged element into one move, from one parent to another. */
   joinMoves(edits: Edit[]): Edit[] {
     const fingerprint = (element: Element): number => this.similarity.fingerprints.of(element).exact;
-    const removed = edits.filter(({ kind, values }) => kind === 'removed' && !values).reverse();
+    const removed = edits.filter(({ kind, values, tags }) => kind === 'removed' && !values && !tags).reverse();
     const removals = groupBy(removed, ({ before }) => fingerprint(before!));
     const joined = new Set<Edit>();
     const withMoves = edits.map((edit): Edit => {
-      if (edit.kind !== 'added' || edit.values) return edit;
+      if (edit.kind !== 'added' || edit.values || edit.tags) return edit;
       const removal = removals.get(fingerprint(edit.after!))?.pop();
       if (!removal) return edit;
       joined.add(removal);
@@ -181,7 +192,7 @@ export function matchTrees(before: Element, after: Element, { textStays = false 
   const stack: (Edit | Pair)[] = [{ before, after, mode: 'collapse', besideEdit: false }];
   while (stack.length > 0) {
     const step = stack.pop()!;
-    if ('kind' in step) {
+    if (isEdit(step)) {
       edits.push(step);
     } else {
       for (const next of matcher.expand(step).reverse()) stack.push(next);

@@ -22,10 +22,10 @@ function withSettled(outcome: Outcome | undefined, settled: Outcome): Outcome {
 export class GroupFinder {
   private readonly entries: Map<string, Pending[]>;
   private readonly outcomes: Outcome[];
-  private readonly settled: () => SettledStep[];
+  private readonly settled: SettledStep[];
   private groups: Group[] | undefined;
 
-  constructor(pending: Pending[], settled: () => SettledStep[] = () => []) {
+  constructor(pending: Pending[], settled: SettledStep[] = []) {
     this.entries = groupBy(pending, ({ outcome }) => stampOf(outcome));
     // As in a report, shards that found the same in one golden tell of it once.
     const keyOf = (outcome: Outcome): string => outcome.name + findingKey(outcome);
@@ -77,7 +77,7 @@ export class GroupFinder {
   /** Takes back one command after another, until the output up to that time has such a group. */
   private earlier(id: string, until: number, fits: (group: Group) => boolean): Group | undefined {
     const state = new Map(this.outcomes.map((outcome) => [stampOf(outcome), outcome]));
-    for (const { outcomes } of [{ outcomes: [] }, ...this.settled()]) {
+    for (const { outcomes } of [{ outcomes: [] }, ...this.settled]) {
       for (const settled of outcomes) state.set(stampOf(settled), withSettled(state.get(stampOf(settled)), settled));
       const known = [...state.values()].filter((outcome) => checkedAt(outcome) <= until);
       const group = groupsOf(known).find((candidate) => candidate.id === id && fits(candidate));

@@ -4,6 +4,7 @@ import { didYouMean } from '../base/did-you-mean.js';
 import { usageError } from '../base/errors.js';
 import { pasteableName } from '../base/safe-text.js';
 import { baseName } from '../check/kinds/all.js';
+import type { Outcome } from '../check/outcome.js';
 import type { Context } from '../config/context.js';
 import { shownToken, shownUntil } from '../format/accept-commands.js';
 import { causesOf } from '../format/groups.js';
@@ -58,9 +59,10 @@ function namesOf({ outcome, target }: Pick<Pending, 'outcome' | 'target'>): stri
   return [...names, ...names.map(pasteableName)];
 }
 
-function findNamed(pending: Pending[], name: string): Pending[] {
+/** A name that a report showed, and that is `settled` since, is no mistake. */
+function findNamed(pending: Pending[], name: string, settled: string[]): Pending[] {
   const found = pending.filter((entry) => namesOf(entry).includes(name.replaceAll('\\', '/')));
-  if (found.length > 0) return found;
+  if (found.length > 0 || settled.includes(name)) return found;
   const known = pending.map(({ outcome }) => outcome.name);
   throw usageError(
     `Nothing is pending for ${JSON.stringify(name)}.${didYouMean(name, known)} "render-loop report" lists what is.`,
@@ -87,9 +89,8 @@ export function pendingInGroups(pending: Pending[], ids: string[], { partial = f
   return sortOut(pending, groups, partial);
 }
 
-function wasShown(entries: Pending[], tokens: string[]): boolean {
-  const outcomes = entries.map(({ outcome }) => outcome);
-  return tokens.some((token) => shownToken(outcomes, shownUntil(token)!) === token);
+function wasShown(outcome: Outcome, tokens: string[]): boolean {
+  return tokens.some((token) => shownToken([outcome], shownUntil(token)!) === token);
 }
 
 export function choosePending(context: Context, choice: PendingChoice): ChosenPending {
@@ -101,14 +102,17 @@ export function choosePending(context: Context, choice: PendingChoice): ChosenPe
   const folders = localFolders(context, choice.folders);
   const notes = notesIn(context, folders);
   const pending = newestOf(notes);
-  const named = choice.all ? pending : names.flatMap((name) => findNamed(pending, name));
+  const steps = ids.length + shown.length > 0 ? readSettled(context.files, folders) : [];
+  const settled = steps.flatMap(({ outcomes }) => outcomes).filter((outcome) => wasShown(outcome, shown));
+  const settledNames = settled.flatMap((outcome) => namesOf({ outcome, target: outcome.golden ?? '' }));
+  const named = choice.all ? pending : names.flatMap((name) => findNamed(pending, name, settledNames));
   // A report leaves out the notes whose goldens have become what they received.
   const open = ids.length > 0 ? notes.filter((note) => !isAcceptedAlready(context, note)) : [];
-  const finder = new GroupFinder(open, () => readSettled(context.files, folders));
+  const finder = new GroupFinder(open, steps);
 
   const groups = ids.map((id) => (shown.length > 0 ? finder.shown(id, shown) : finder.current(id)));
   const grouped = sortOut(pending, groups, partial);
-  const whole = new Set(shown.length > 0 ? named.filter((entry) => wasShown([entry], shown)) : named);
+  const whole = new Set(shown.length > 0 ? named.filter((entry) => wasShown(entry.outcome, shown)) : named);
   const asked = new Set([...named, ...(shown.length > 0 ? ids.flatMap((id) => finder.later(id, shown)) : [])]);
   const taken = new Set([...whole, ...grouped.covered, ...grouped.held, ...grouped.partial.map(({ entry }) => entry)]);
   const covered = new Set([...whole, ...grouped.covered]);

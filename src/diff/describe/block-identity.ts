@@ -104,7 +104,7 @@ export function blockIdentity({ kind, before, after, values }: Edit): Identity &
   // The document's own text, such as its doctype.
   if (!block.parent) return identityInFamily([kind, values], []);
   const { parent } = block;
-  const name = generalName(block) ?? [parent.parent?.name, parent.name, block.name];
+  const name = generalName(block) ?? [parent.name, block.name];
   const place = placeOf(parent);
   if (kind === 'moved') {
     return identityInFamily([kind, name], [...oldContent(block), [PLACE, '', `${place} ${route(before!, block)}`]]);

@@ -1,6 +1,6 @@
 import { startTag } from '../../page/print/tags.js';
 import { visibleText } from '../../page/tree/text.js';
-import { DOCUMENT, type Element, childElements, sourceOf } from '../../page/tree/tree.js';
+import { DOCUMENT, type Element, sourceOf } from '../../page/tree/tree.js';
 import type { View } from '../../page/view/view.js';
 import { type Cause, causeKey } from '../causes/cause.js';
 import type { Edit, PlacedChange } from '../match/change.js';
@@ -11,8 +11,6 @@ import { brokenValuesIn } from './identity.js';
 import { placeOf } from './selector-steps.js';
 import { Selectors } from './selectors.js';
 import { type ValueChange, type ValueEdit, valueEdit } from './value-edits.js';
-
-const ELEMENT_MARK = '\ufffc';
 
 /** An edit in words: as a change, and as a cause that has only this change. */
 export interface Described {
@@ -55,15 +53,6 @@ function contentOf(element: Element | null): string | null {
   return visibleText(element) || startTag(element);
 }
 
-function markedTexts({ kind, before, after }: Edit): ValueChange['marked'] {
-  if (kind !== 'text') return undefined;
-  const count = childElements(before!).length;
-  if (count === 0 || count !== childElements(after!).length) return undefined;
-  const marked = ({ children }: Element): string =>
-    children.map((node) => (node.kind === 'element' ? ELEMENT_MARK : node.value)).join('');
-  return [marked(before!), marked(after!)];
-}
-
 function blockEdit(edit: Edit, effect: string): ValueEdit {
   if (edit.tags) return { key: causeKey('tag', edit.tags), effects: [`tag ${edit.tags.join(' → ')}`] };
   const { fault, ...identity } = blockIdentity(edit);
@@ -91,7 +80,7 @@ export function describeEach(edits: Edit[], before: View, after: View): Describe
     const values = { ...(attribute !== undefined && { attribute }), before: old, after: now };
     const what =
       kind === 'text' || kind === 'attribute'
-        ? valueEditOf({ ...values, place, marked: markedTexts(edit) })
+        ? valueEditOf({ ...values, place, marked: edit.marked })
         : blockEdit(edit, effectText({ kind, ...values }));
     return {
       change: { kind, selector, context, ...values, place, cause: what.key },

@@ -43,7 +43,9 @@ function movedLines(before: Element, after: Element): string[] {
 function linesOf({ kind, before, after, attribute, values, tags }: Edit): string[] {
   if (tags) {
     const element = (after ?? before)!;
-    const [old, now] = tags.map((name) => oneLine({ ...createElement(name, element.attributes), children: element.children }));
+    const [old, now] = tags.map((name) =>
+      oneLine({ ...createElement(name, element.attributes), children: element.children }),
+    );
     return [`-${old}`, `+${now}`];
   }
   if (kind === 'moved') return movedLines(before!, after!);

@@ -30,7 +30,9 @@ export interface Edit {
   attribute?: string;
   /** The two values, unless they are just the text of the element. */
   values?: [before: string | null, after: string | null];
-  /** For a removal and an addition that together only give an element another tag. */
+  /** For text beside child elements, both texts with a mark where each child stands. */
+  marked?: [before: string, after: string];
+  /** For a removal and an addition that together only give an element another tag. The two share this list. */
   tags?: [before: string, after: string];
 }
 

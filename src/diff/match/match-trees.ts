@@ -6,7 +6,7 @@ import { type Element, type Node, childElements, isElement } from '../../page/tr
 import { Alignment } from './alignment.js';
 import { longestIncreasingSubsequence } from './anchors.js';
 import type { Edit } from './change.js';
-import { type Pair, attributeEdits, textEdits } from './own-edits.js';
+import { type Pair, attributeEdits, editsBetween, textEdits } from './own-edits.js';
 import { movesSpace } from './own-text.js';
 import { markRetagged } from './retagged.js';
 import { Similarity } from './similarity.js';
@@ -85,6 +85,8 @@ class TreeMatcher {
     const childrenExplainSpaces =
       childrenChanged || after.some((child, index) => !equal[index] && movesSpace(before[partners[index]!], child));
     const text = textEdits(pair, nodes, childrenExplainSpaces);
+    if (text.length === 0 && childrenExplainSpaces && wrapperEdits.length === 0)
+      text.push(...editsBetween(pair, nodes, alignment));
     const besideEdit = childrenChanged || text.length > 0;
     const steps: (Edit | Pair)[] = [...attributeEdits(pair), ...wrapperEdits, ...text];
 

@@ -12,7 +12,7 @@ export interface Token {
   stands?: boolean;
 }
 
-const isSpace = ({ node }: Token): boolean => node.kind === 'text' && node.value.startsWith(' ');
+export const isSpace = ({ node }: Token): boolean => node.kind === 'text' && node.value.startsWith(' ');
 const isPlaced = ({ stands }: Token): boolean => stands !== undefined;
 const keepsChild = (tokens: Token[]): boolean => tokens.some(({ stands }) => stands);
 
@@ -28,26 +28,40 @@ function mergeGap(gap: Record<Side, Token[]>, textSide: Side): Token[] {
   return [...kept('before', 'after'), ...kept('after', 'before')];
 }
 
-/**
- * The words of `textSide`, with the children that are to stand. `identityOf` is equal for the two versions of a child.
- *   before: Home <a>Old</a>    after: Start <a>Old</a> <a>New</a>    old words and the new link give Home Old New
- */
-export function mergeTokens(sides: Record<Side, Token[]>, textSide: Side, identityOf: (child: Node) => Node): Token[] {
-  const numbers = new Map<Node | Token, number>();
-  const keyOf = (token: Token): string => {
-    const { node } = token;
-    if (node.kind !== 'element') return `${node.kind} ${node.value}`;
-    const identity = isPlaced(token) ? token : identityOf(node);
-    if (!numbers.has(identity)) numbers.set(identity, numbers.size);
-    return String(numbers.get(identity));
-  };
-  const { before, after } = sides;
-  const stretches: Token[][] = [];
+/** What stands between two children that stayed. */
+function mergeStretch({ before, after }: Record<Side, Token[]>, textSide: Side): Token[] {
+  const keysOf = (tokens: Token[], side: Side): string[] =>
+    tokens.map(({ node }) => (node.kind === 'element' ? side : `${node.kind} ${node.value}`));
+  const merged: Token[][] = [];
   let done = 0;
-  for (const { oldStart, oldEnd, newStart, newEnd } of replacements(before.map(keyOf), after.map(keyOf))) {
+  for (const { oldStart, oldEnd, newStart, newEnd } of replacements(keysOf(before, 'before'), keysOf(after, 'after'))) {
     const gap = { before: before.slice(oldStart, oldEnd), after: after.slice(newStart, newEnd) };
-    stretches.push(before.slice(done, oldStart), mergeGap(gap, textSide));
+    merged.push(before.slice(done, oldStart), mergeGap(gap, textSide));
     done = oldEnd;
   }
-  return [...stretches, before.slice(done)].flat();
+  return [...merged, before.slice(done)].flat();
+}
+
+function cutAtStayed(tokens: Token[]): { stayed: Token[]; stretches: Token[][] } {
+  const stayed: Token[] = [];
+  const stretches: Token[][] = [[]];
+  for (const token of tokens) {
+    if (token.node.kind === 'element' && !isPlaced(token)) {
+      stayed.push(token);
+      stretches.push([]);
+    } else stretches.at(-1)!.push(token);
+  }
+  return { stayed, stretches };
+}
+
+/**
+ * The words of `textSide`, with the children that are to stand. Both sides have the others in the same order.
+ *   before: Home <a>Old</a>    after: Start <a>Old</a> <a>New</a>    old words and the new link give Home Old New
+ */
+export function mergeTokens(sides: Record<Side, Token[]>, textSide: Side): Token[] {
+  const [old, now] = [cutAtStayed(sides.before), cutAtStayed(sides.after)];
+  return now.stretches.flatMap((after, index) => [
+    ...mergeStretch({ before: old.stretches[index]!, after }, textSide),
+    ...now.stayed.slice(index, index + 1),
+  ]);
 }

@@ -40,6 +40,12 @@ export function movesSpace(before: Element | undefined, after: Element): boolean
   return edgeOf(before, 0) !== edgeOf(after, 0) || edgeOf(before, -1) !== edgeOf(after, -1);
 }
 
+/** Whether the spaces beside an element depend on nothing beyond it. */
+export function hasFirmEdges(element: Element): boolean {
+  const flow = flowOf(element);
+  return flow === 'inline' ? edgeOf(element, 0) === 'content' && edgeOf(element, -1) === 'content' : flow !== 'hidden';
+}
+
 /** Whether the text stands in the same places among the elements. */
 export function sameLayout(before: Node[], after: Node[]): boolean {
   return (

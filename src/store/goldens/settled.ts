@@ -14,6 +14,8 @@ import type { Pending } from './pending.js';
 
 export const SETTLED_FILE = 'settled.jsonl';
 const VERSION = 1;
+/** Runs with no reporter never end the file. */
+const MAX_STEPS = 200;
 const LINE = v.object({ version: v.literal(VERSION), step: v.number(), outcomes: v.array(OUTCOME) });
 
 /** What one command settled. Of each outcome, only what its groups need is kept. */
@@ -53,6 +55,6 @@ export function recordSettled(files: Files, settled: Settled[]): void {
   const step = Date.now();
   for (const [folder, own] of groupBy(settled, ({ entry }) => entry.folder)) {
     const line = JSON.stringify({ version: VERSION, step, outcomes: own.map(remainsOf) });
-    files.write(join(folder, SETTLED_FILE), `${[...linesIn(files, folder), line].join('\n')}\n`);
+    files.write(join(folder, SETTLED_FILE), `${[...linesIn(files, folder), line].slice(-MAX_STEPS).join('\n')}\n`);
   }
 }

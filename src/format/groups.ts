@@ -1,7 +1,7 @@
 import { groupBy } from '../base/group-by.js';
 import { kindOfOutcome } from '../check/kinds/all.js';
 import type { Outcome } from '../check/outcome.js';
-import { causeEffect, causePlace } from '../diff/causes/cause-text.js';
+import { causeEffect, causePlace, distinctions } from '../diff/causes/cause-text.js';
 import { type Cause, joinCauses, plainCause } from '../diff/causes/cause.js';
 import { type Cluster, type Occurrence, clustersOf, pageCount } from '../diff/causes/families.js';
 import type { PlacedChange } from '../diff/match/change.js';
@@ -47,24 +47,6 @@ export function causesOf(outcome: Outcome): Cause[] {
 export function changesIn({ keys }: Pick<Group, 'keys'>, outcome: Outcome): PlacedChange[] {
   const own = keys.get(outcome) ?? [];
   return outcome.changes.filter(({ cause }) => own.includes(cause));
-}
-
-/** What sets a cause apart from a commoner one that reads the same. */
-function distinction(cause: Cause, usual: Cause): string {
-  const usualParts = new Set(usual.parts?.map(String));
-  const other = cause.family === usual.family && cause.parts?.find((part) => !usualParts.has(String(part)));
-  return `with other ${other ? other[0] : 'markup'}`;
-}
-
-/** A note for each cause that reads like a later one. */
-function distinctions(causes: Cause[]): Map<Cause, string> {
-  const notes = new Map<Cause, string>();
-  const wording = (cause: Cause): string =>
-    JSON.stringify([causePlace(cause), cause.fields, cause.effects.find(Boolean)]);
-  for (const alike of groupBy(causes, wording).values()) {
-    for (const cause of alike.slice(0, -1)) notes.set(cause, distinction(cause, alike.at(-1)!));
-  }
-  return notes;
 }
 
 function groupOf({ cause, members }: Cluster<Outcome>, note: string | undefined): Group {

@@ -7,9 +7,12 @@ import { type Report, statusWord, totalsOf, withStatus } from './report.js';
 export function jsonReport(report: Report): object {
   const { base = null, removed, renamed, masksAdded, obsolete, missingShards } = report;
   const groups = groupsOf(withStatus(report, 'failed', 'missing', 'updated')).map(
-    ({ id, place, effect, change, outcomes }) => ({
+    ({ id, place, effect, count, knockOn, varies, change, outcomes }) => ({
       id,
       summary: `${place}  ${effect}`.trim(),
+      count,
+      knockOn,
+      varies,
       change: change ? publicChange(change) : null,
       goldens: outcomes.map(({ name }) => name),
     }),

@@ -34,7 +34,7 @@ const CAUSE = v.looseObject({
   knockOn: v.optional(v.number()),
   lines: v.optional(TEXTS),
   family: v.optional(v.string()),
-  parts: v.optional(v.array(v.tuple([v.string(), v.string(), v.string()]))),
+  parts: v.optional(v.array(v.tuple([v.string(), v.string(), v.string(), v.nullish(v.string())]))),
   varies: v.optional(TEXTS),
 } satisfies Record<keyof Cause, unknown>);
 

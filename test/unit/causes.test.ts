@@ -74,7 +74,7 @@ describe('what its line does not say stands alone', () => {
 
   test.each([
     ['NaN', 'form (a)  added "Buy" with value "NaN" ×1'],
-    ['7', 'form (a)  added "Buy" (with other value) ×1'],
+    ['7', 'form (a)  added "Buy" (with value "7") ×1'],
   ])('a form with the value %s on the fourth page', (value, line) => {
     expect(lines(form(1), form(1), form(1), form(value))).toEqual([line, 'form (a)  added "Buy" ×3']);
     expect(lines(form(1, 'a'), form(1, 'b'), form(1, 'c'), form(value, 'd'))[1]).toMatch(/\(value varies\) ×3$/);

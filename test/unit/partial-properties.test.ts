@@ -8,7 +8,6 @@ import { groupsOfPairs, outcomeOf, withCauses } from '../support/causes.ts';
 import { SEEDED, page, soup } from '../support/pages.ts';
 import { goldenOf, prepared } from '../support/prepared.ts';
 
-
 const WORDS = ['Oak', 'Elm', 'Fir', 'Yew', 'Ash', 'Box', 'Fig'];
 
 /** Page `index` of a shop, with the edits that `on` names. */
@@ -90,7 +89,7 @@ test('between any two pages, what some edits take and the others leave is neithe
     documents
       .flatMap((document) => findAll(document))
       .flatMap(({ name, children }) => [name, ...children.flatMap(({ value = '' }) => value.match(/\S/g) ?? [])])
-      .sort();
+      .sort((a, b) => a.localeCompare(b));
   fc.assert(
     fc.property(markup, markup, fc.infiniteStream(fc.boolean()), (old, now, coins) => {
       const [before, after] = [prepared(old).view, prepared(now).view];

@@ -11,12 +11,14 @@ import { goldenText, readGolden } from '../../page/read-golden.js';
 import type { PartialGolden, PartialInput } from '../golden-kind.js';
 import { cappedDiff } from '../outcome.js';
 
-const WHOLE = 'Accept the whole golden by its name';
+const INSEPARABLE =
+  'this cause cannot be taken apart from the others. Run the check again, or accept the golden by name';
 
 export function applyHtmlCauses({ golden, received, keys, outcome, limits }: PartialInput): PartialGolden | string {
   const body = goldenText(received);
   const [old, now] = [splitGolden(goldenText(golden.bytes)), splitGolden(body)];
-  if (!old || !now || old.syntax !== now.syntax) return `its golden has another format. ${WHOLE}, which converts it`;
+  if (!old || !now || old.syntax !== now.syntax)
+    return 'its golden has another format. Accept it by name, which converts it';
   const page = prepare({ source: 'value', body }, { ...now.rules, limits });
   const stored = readGolden(golden.bytes, page, golden.path);
   if (stored.state === 'damaged') return stored.reason.replace(/\.$/, '');
@@ -24,8 +26,7 @@ export function applyHtmlCauses({ golden, received, keys, outcome, limits }: Par
   const [before, after] = stored.views;
   const match = matchTrees(before.document, after.document);
   const { changes, causes } = causesOfEdits(match.edits, stored.views);
-  const inseparable = `this change cannot be told from the others of the page. Run the check again, or: ${WHOLE}`;
-  if (!keys.every((key) => causes.some((cause) => cause.key === key))) return inseparable;
+  if (!keys.every((key) => causes.some((cause) => cause.key === key))) return INSEPARABLE;
   const chosen = new Set(match.edits.filter((_, index) => keys.includes(changes[index]!.cause)));
   const merged = applyEdits([before.document, after.document], match, chosen);
   renumberTree(merged);
@@ -33,7 +34,7 @@ export function applyHtmlCauses({ golden, received, keys, outcome, limits }: Par
   // An older format stays, since what is left of the old golden lacks what that format hid.
   const content = goldenHeader(now.rules, now.syntax, old.version) + serialize(merged);
   const written = readGolden(Buffer.from(content), page, golden.path);
-  if (written.state === 'damaged' || written.views[0].text === written.views[1].text) return inseparable;
+  if (written.state === 'damaged' || written.views[0].text === written.views[1].text) return INSEPARABLE;
 
   const waiting = new Set(outcome.causes?.map(({ key }) => key));
   const taken = changes.filter(({ cause }) => keys.includes(cause) && waiting.has(cause));

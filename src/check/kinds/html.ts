@@ -33,11 +33,15 @@ export function compareHtml(page: PreparedPage, golden: GoldenFile | null): Verd
 }
 
 /** Each change if there is room for all, and otherwise each cause. */
-function differenceLines({ changes, changeCount, causes = [] }: Outcome, limit: number): string[] {
+export function findingLines(
+  { changes, changeCount, causes = [] }: Pick<Outcome, 'changes' | 'changeCount' | 'causes'>,
+  limit: number,
+  bare = false,
+): string[] {
   const real = causes.reduce((total, cause) => total + cause.count, 0);
   return real > Math.max(limit, causes.length)
     ? causeLines(causes, limit)
-    : changeLines(changes, { total: changeCount, limit });
+    : changeLines(changes, { total: changeCount, limit, bare });
 }
 
 /** The canonical text of a page. */
@@ -58,7 +62,7 @@ export const HTML: GoldenKind<PreparedPage> = {
     differenceOf(explain(...goldenViews(before.bytes, after.bytes, limits))),
 
   headline: ({ changeCount }) => `The page differs from its golden in ${count(changeCount, 'place')}:`,
-  describe: differenceLines,
+  describe: findingLines,
   causes: ({ causes = [] }) => causes,
   applyCauses: applyHtmlCauses,
   pageView: htmlPageView,

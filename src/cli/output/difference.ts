@@ -1,7 +1,7 @@
 /** The output of `recheck` and `compare`, in the words and keys of RenderLoop (PHP). */
 import { shellWord } from '../../base/safe-text.js';
+import { findingLines } from '../../check/kinds/html.js';
 import { differenceOf } from '../../check/outcome.js';
-import { changeLines } from '../../diff/describe/change-text.js';
 import type { Explanation } from '../../diff/describe/explain.js';
 import { DEFAULT_MAX_HUNKS, type DiffSummary, summarize } from '../../format/diff-summary.js';
 import type { PageDifference } from '../../operations/compare.js';
@@ -16,8 +16,7 @@ const MAX_LISTED = 50;
 type JudgedScope = NonNullable<PageDifference['scope']>;
 
 function bullets(explanation: Explanation): string[] {
-  const { changes, changeCount } = differenceOf(explanation);
-  return changeLines(changes, { total: changeCount, limit: MAX_LISTED, bare: true }).map((line) => `  • ${line}`);
+  return findingLines(differenceOf(explanation), MAX_LISTED, true).map((line) => `  • ${line}`);
 }
 
 function differenceLines(

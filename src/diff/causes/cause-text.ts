@@ -1,5 +1,7 @@
+import { groupBy } from '../../base/group-by.js';
 import { count, plain } from '../../base/safe-text.js';
-import { type Cause, MAX_PLACES } from './cause.js';
+import { type Cause, MAX_PLACES, type Part } from './cause.js';
+import { PLACE, partKey } from './families.js';
 
 /** A selector up to this long reads well whole. */
 const SHORT = 40;
@@ -47,4 +49,27 @@ export function causeLines(causes: Cause[], limit: number): string[] {
   const lines = causes.slice(0, limit).map((cause) => `${causePlace(cause)}: ${causeEffect(cause)}`);
   const more = causes.slice(limit).reduce((total, cause) => total + cause.count + (cause.knockOn ?? 0), 0);
   return more > 0 ? [...lines, `… and ${count(more, 'more change')}`] : lines;
+}
+
+/** What sets a cause apart from a commoner one whose effect reads the same, unless its place does. */
+function distinction(cause: Cause, usual: Cause): string | undefined {
+  const usualParts = new Set(usual.parts?.map(partKey));
+  const isOwn = (part: Part): boolean => part[0] !== PLACE && !usualParts.has(partKey(part));
+  const own = cause.family === usual.family ? cause.parts?.find(isOwn) : undefined;
+  if (own) return cause.varies?.includes(own[0]) ? `with other ${own[0]}` : `with ${own[0]} "${own[2]}"`;
+  const contextsDiffer = cause.context !== undefined && usual.context !== undefined && cause.context !== usual.context;
+  return placeName({ ...cause, context: undefined }) === placeName({ ...usual, context: undefined }) && !contextsDiffer
+    ? 'with other markup'
+    : undefined;
+}
+
+/** Notes for the causes that read like a later one in the list. */
+export function distinctions(causes: Cause[]): Map<Cause, string | undefined> {
+  const notes = new Map<Cause, string | undefined>();
+  for (const alike of groupBy(causes, ({ fields, effects }) =>
+    JSON.stringify([fields, effects.find(Boolean)]),
+  ).values()) {
+    for (const cause of alike.slice(0, -1)) notes.set(cause, distinction(cause, alike.at(-1)!));
+  }
+  return notes;
 }

@@ -4,8 +4,11 @@ const KEY_LENGTH = 16;
 /** A line names up to this many places. One more is kept, to know that there are too many. */
 export const MAX_PLACES = 3;
 
-/** Something in an edit that may differ from page to page, such as `['text', 'h4', digest]`. */
-export type Part = [what: string, within: string, digest: string];
+/**
+ * Something in an edit that may differ from page to page, such as `['text', 'h4', 'Next topic']`.
+ * Of a long value, only the start and a digest are kept.
+ */
+export type Part = [what: string, within: string, value: string, digest?: string | null];
 
 /** One edit, with all that it changed in one golden. It holds all that a group needs, and nothing else of the page. */
 export interface Cause {

@@ -31,6 +31,7 @@ export interface Cluster<Page> {
 interface Column {
   what: string;
   within: string;
+  /** Equal for equal values. */
   values: Map<Cause, string>;
 }
 
@@ -39,6 +40,11 @@ interface Subset<Page> {
   members: Occurrence<Page>[];
   odd?: boolean;
   listed?: boolean;
+}
+
+/** Equal for parts with equal values. */
+export function partKey([what, within, value, digest]: Part): string {
+  return [what, within, digest ?? value].join('\0');
 }
 
 export function pageCount<Page>(members: Occurrence<Page>[]): number {
@@ -52,10 +58,10 @@ const byKey = <Page>(members: Occurrence<Page>[]): Occurrence<Page>[][] => [
 function columnsOf(causes: Cause[]): Column[] {
   const columns = new Map<string, Column>();
   for (const cause of causes) {
-    for (const [what, within, value] of cause.parts ?? []) {
+    for (const [what, within, value, digest] of cause.parts ?? []) {
       const name = `${what} ${within}`;
       if (!columns.has(name)) columns.set(name, { what, within, values: new Map() });
-      columns.get(name)!.values.set(cause, value);
+      columns.get(name)!.values.set(cause, digest ?? value);
     }
   }
   // The order must not depend on which page comes first. What came or went tells more than where.
@@ -122,15 +128,18 @@ function clusterOf<Page>({ members, odd = false }: Subset<Page>, columns: Column
   const parts: Part[] = [];
   const varies = new Set<string>();
   for (const { what, within, values } of columns) {
-    const found = [...new Set(causes.map((cause) => values.get(cause) ?? ''))].sort();
-    if (found.length === 1 && found[0] === '') continue;
-    const part: Part = [what, within, found.length === 1 ? found[0]! : causeKey(found)];
+    const found = [...new Set(causes.map((cause) => values.get(cause)))];
+    if (found.length === 1 && found[0] === undefined) continue;
+    const part: Part =
+      found.length === 1
+        ? causes[0]!.parts!.find((own) => own[0] === what && own[1] === within)!
+        : [what, within, '…', causeKey(found.map(String).sort())];
     parts.push(part);
     if (found.length === 1) shared.push(part);
     else if (what !== PLACE) varies.add(what);
   }
   const first = { ...causes[0]!, parts, varies: [...varies, ...(causes[0]!.varies ?? [])] };
-  const key = causeKey(first.family, shared, 'varies', odd);
+  const key = causeKey(first.family, shared.map(partKey), 'varies', odd);
   return { cause: { ...joinCauses([first, ...causes.slice(1)]), key }, members };
 }
 

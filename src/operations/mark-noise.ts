@@ -52,8 +52,7 @@ function checkAgain(context: Context, entry: Pending, result: NoiseResult): void
   const failure = failedPage(context, entry);
   if (!failure || goldenDigest(target, files.readRequired(entry.path)) !== entry.receivedDigest) return;
   const page = failure.received([]);
-  const content = goldenContent(page);
-  if (goldenDigest(target, content) === entry.receivedDigest) return;
+  if (!result.masks.some(({ mask }) => page.rules.mask?.includes(mask))) return;
 
   const before = files.readRequired(failure.golden);
   const {
@@ -76,6 +75,7 @@ function checkAgain(context: Context, entry: Pending, result: NoiseResult): void
     folder.clear(target);
     result.passing.push(outcome.name);
   } else {
+    const content = goldenContent(page);
     const found = { reason, causes, changes, changeCount, diff, diffCut, hasNoise };
     folder.keep(
       target,

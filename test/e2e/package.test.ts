@@ -50,8 +50,8 @@ test('the tarball passes publint and are-the-types-wrong, and carries the licenc
   const notices = readFileSync(join(REPOSITORY, 'dist/THIRD-PARTY-NOTICES.txt'), 'utf8');
   const bundled = Array.from(notices.matchAll(/^(\S+) \d+\.\d+\.\d+ \(/gm), ([, name]) => name);
   expect(bundled).toEqual(expect.arrayContaining(['parse5', 'htmlparser2', 'css-select', 'pixelmatch', 'node-fetch']));
-  // That one is also inside the script that the relay serves to a browser.
-  expect(bundled.filter((name) => name in PACKAGE.dependencies)).toEqual(['modern-screenshot']);
+  // Those are also inside the scripts for a browser: the report's, and the one that the relay serves.
+  expect(bundled.filter((name) => name in PACKAGE.dependencies)).toEqual(['diff', 'modern-screenshot']);
 });
 
 test('the oldest Node 22 that "engines" admits runs both builds and the command line', async () => {

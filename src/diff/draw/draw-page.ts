@@ -49,8 +49,15 @@ function textMarkup(leaf: Leaf, marks: Marks): string {
     .join('');
 }
 
+/** The doctype, where a change of the document itself needs something to outline. */
+function doctypeMarkup(document: Element, marks: Marks): string {
+  const marked = marks.attributesOf(document);
+  const doctype = document.children.find((node): node is Leaf => node.kind === 'doctype');
+  return marked && `${opening({ tag: 'div', look: 'unseen', label: doctype?.value ?? 'no doctype' }, marked)}</div>`;
+}
+
 export function drawPage(document: Element, marks: Marks): string {
-  const parts: string[] = [];
+  const parts = [doctypeMarkup(document, marks)];
   const open: string[] = [];
   walk(
     document,

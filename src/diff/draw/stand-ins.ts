@@ -2,7 +2,7 @@
 import { clip } from '../../base/safe-text.js';
 import { startTag } from '../../page/print/tags.js';
 import { words } from '../../page/tree/tag-traits.js';
-import { type Attribute, type Element, attributeOf } from '../../page/tree/tree.js';
+import { type Attribute, type Element, attributeOf, closest } from '../../page/tree/tree.js';
 
 /** An element that can neither run nor load anything. */
 export interface StandIn {
@@ -22,6 +22,7 @@ const KEPT = words(`a abbr address article aside b bdi blockquote br button capt
 const KEPT_ATTRIBUTES = words('checked colspan dir disabled lang max min placeholder reversed rowspan start value');
 const INPUT_TYPES = words('button checkbox color date datetime-local number radio range reset submit time');
 const EMBEDDED = words('audio canvas embed iframe img object svg video');
+const TABLE_PARTS = words('caption tbody td tfoot th thead tr');
 const MAX_LABEL = 120;
 
 function keptAttributes({ attributes }: Element): Attribute[] {
@@ -61,6 +62,10 @@ export function standInFor(element: Element): StandIn {
   }
   if (traits.flow === 'hidden' || name === 'col' || name === 'colgroup') return asTag(element);
   const look = attributeOf(element, 'hidden') === undefined ? undefined : 'hidden';
+  // The frame's parser would drop a row or a cell that has no table.
+  if (TABLE_PARTS.has(name) && !closest(element, (own) => own.name === 'table')) {
+    return { tag: 'div', look: name === 'td' || name === 'th' ? 'cell' : look };
+  }
   if (KEPT.has(name)) return { tag: name, look, attributes: keptAttributes(element) };
   return { tag: traits.flow === 'block' ? 'div' : 'span', look };
 }

@@ -1,12 +1,14 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { checkScopeOfGolden } from '../../src/check/kinds/scope.ts';
 import { acceptCommands } from '../../src/format/accept-commands.ts';
 import { groupsOf } from '../../src/format/groups.ts';
 import { report } from '../../src/operations/report.ts';
+import { goldenStore } from '../../src/store/goldens/golden-store.ts';
 import { contextOf } from '../support/context.ts';
 import { Folder } from '../support/folder.ts';
-import { goldenOf } from '../support/prepared.ts';
+import { goldenOf, prepared } from '../support/prepared.ts';
 import { RELEASES, servePages, storedFiles, withNewPrice } from '../support/releases.ts';
 import { check } from '../support/review-project.ts';
 
@@ -121,6 +123,18 @@ test('a golden that changed since takes no cause, and bad requests say what to d
     expect(await app.cli(args)).toMatchObject({ code, stderr: expect.stringContaining(message) });
   }
   expect(app.read('golden/a.html')).toBe(goldenOf(page({ price: 1 })));
+});
+
+test('a leak of a scope is accepted alone, and the other leak still fails', async () => {
+  const app = await failing({ a: page() });
+  const store = goldenStore(contextOf(app).files, { root: app.path, goldenDir: join(app.path, 'golden') });
+  const target = { store, name: 'a', update: 'none', owned: true };
+  const scoped = () => checkScopeOfGolden(prepared(THREE_CAUSES.a), { selectors: ['.price'] }, target);
+  await scoped();
+  expect((await app.cli((await shownIn(app)).group('Store'))).code).toBe(0);
+  expect(app.read('golden/a.html')).toBe(goldenOf(page({ name: 'Store' })));
+  expect((await shownIn(app)).outcomes).toMatchObject([{ changeCount: 1, changes: [{ after: 'Hi' }] }]);
+  expect(await scoped()).toMatchObject({ status: 'failed', changes: [{ after: 'Hi' }] });
 });
 
 describe.for(RELEASES)('the goldens of %s', (release) => {

@@ -102,6 +102,20 @@ describe('what its line does not say stands alone', () => {
     ]);
   });
 
+  test('places that few pages have, though they have several', () => {
+    const buttons = (ids) => ids.map((id) => `<button id=${id} [[|disabled]]>a</button>`).join('');
+    const others = [
+      ['c', 'd'],
+      ['c', 'd'],
+      ['c', 'd', 'e'],
+    ];
+    expect(lines(...times(10, (index) => buttons(['a', 'b', ...(others[index] ?? [])])))).toEqual([
+      '#e  disabled added ×1',
+      '#c, #d  disabled added (6 times) ×3',
+      '#a, #b  disabled added (20 times) ×10',
+    ]);
+  });
+
   test('a space lost beside children that stayed, while another came', () => {
     expect(lines('<p><b>Was</b>[[ |]]<i>20</i>[[| <a>Buy</a>]]</p>')).toEqual([
       'p  "Was·20" → "Was20" ×1',

@@ -35,11 +35,13 @@ interface Column {
   values: Map<Cause, string>;
 }
 
-/** Some members of a family. `odd` ones differ from what is usual. `listed` ones are the usual items of a list. */
+/** Why some members were set apart: they differ from what is usual, are the usual items of a list, or crowd a place. */
+type Reason = 'odd' | 'listed' | 'crowded';
+
+/** Some members of a family, with the reason for each time that they were set apart. */
 interface Subset<Page> {
   members: Occurrence<Page>[];
-  odd?: boolean;
-  listed?: boolean;
+  reasons?: Reason[];
 }
 
 /** Equal for parts with equal values. */
@@ -74,7 +76,7 @@ function byValue<Page>(members: Occurrence<Page>[], { values }: Column): Occurre
 }
 
 /** Sets the usual values of one part apart from the others. Undefined if none is usual. */
-function splitBy<Page>({ members, listed }: Subset<Page>, column: Column): Subset<Page>[] | undefined {
+function splitBy<Page>({ members, reasons }: Subset<Page>, column: Column): Subset<Page>[] | undefined {
   const pages = pageCount(members);
   // Within one page, its changes stand in for pages.
   const weigh = (some: Occurrence<Page>[]): number =>
@@ -84,12 +86,12 @@ function splitBy<Page>({ members, listed }: Subset<Page>, column: Column): Subse
   const usual = alike.filter((same) => weigh(same) >= enough);
   if (alike.length === 1 || usual.length === 0) return undefined;
   const rest = alike.filter((same) => !usual.includes(same)).flat();
-  const odd = rest.length > 0 ? [{ members: rest, odd: true }] : [];
+  const odd: Subset<Page>[] = rest.length > 0 ? [{ members: rest, reasons: ['odd'] }] : [];
   if (column.what !== PLACE && usual.length <= MAX_USUAL) return [...usual.map((same) => ({ members: same })), ...odd];
   // One edit reaches many places and items. Only those that few pages have stand out.
-  if (listed || rest.length === 0 || weigh(rest) >= enough) return undefined;
+  if (reasons?.at(-1) === 'listed' || rest.length === 0 || weigh(rest) >= enough) return undefined;
   if (column.what === PLACE && pages === 1) return undefined;
-  return [{ members: usual.flat(), listed: true }, ...odd];
+  return [{ members: usual.flat(), reasons: ['listed'] }, ...odd];
 }
 
 /** Where most pages have one such block and this page has several, nothing tells which of them is the shared edit. */
@@ -99,11 +101,12 @@ function splitCrowded<Page>(members: Occurrence<Page>[], places: Column | undefi
     new Set(own.map(({ cause }) => places?.values.get(cause))).size < own.length;
   const plain = pages.filter((own) => !isCrowded(own));
   if (plain.length === pages.length || plain.length < USUAL_SHARE * pages.length) return undefined;
-  return [{ members: plain.flat() }, { members: pages.filter(isCrowded).flat(), odd: true }];
+  return [{ members: plain.flat() }, { members: pages.filter(isCrowded).flat(), reasons: ['crowded'] }];
 }
 
 function split<Page>(subset: Subset<Page>, columns: Column[]): Subset<Page>[] | undefined {
-  const { members, odd } = subset;
+  const { members, reasons = [] } = subset;
+  const odd = reasons.some((reason) => reason !== 'listed');
   const variants = byKey(members);
   if (variants.length === 1) return undefined;
   const varying = columns.filter((column) => byValue(members, column).length > 1);
@@ -116,12 +119,12 @@ function split<Page>(subset: Subset<Page>, columns: Column[]): Subset<Page>[] | 
   }
   for (const column of varying) {
     const parts = splitBy(subset, column);
-    if (parts) return parts.map((part) => ({ odd: odd && !part.listed, ...part }));
+    if (parts) return parts;
   }
   return contentVaries && !onePage ? splitCrowded(members, places) : undefined;
 }
 
-function clusterOf<Page>({ members, odd = false }: Subset<Page>, columns: Column[]): Cluster<Page> {
+function clusterOf<Page>({ members, reasons = [] }: Subset<Page>, columns: Column[]): Cluster<Page> {
   const causes = members.map(({ cause }) => cause);
   if (byKey(members).length === 1) return { cause: joinCauses(causes), members };
   const shared: Part[] = [];
@@ -139,7 +142,9 @@ function clusterOf<Page>({ members, odd = false }: Subset<Page>, columns: Column
     else if (what !== PLACE) varies.add(what);
   }
   const first = { ...causes[0]!, parts, varies: [...varies, ...(causes[0]!.varies ?? [])] };
-  const key = causeKey(first.family, shared.map(partKey), 'varies', odd);
+  // The usual items keep their key, whether or not others were set apart from them.
+  const path = reasons.at(-1) === 'listed' ? reasons.slice(0, -1) : reasons;
+  const key = causeKey(first.family, shared.map(partKey), 'varies', path);
   return { cause: { ...joinCauses([first, ...causes.slice(1)]), key }, members };
 }
 
@@ -149,8 +154,9 @@ function clustersOfFamily<Page>(members: Occurrence<Page>[]): Cluster<Page>[] {
   const subsets: Subset<Page>[] = [{ members }];
   for (const subset of subsets) {
     const parts = split(subset, columns);
-    if (parts) subsets.push(...parts);
-    else clusters.push(clusterOf(subset, columns));
+    if (!parts) clusters.push(clusterOf(subset, columns));
+    for (const part of parts ?? [])
+      subsets.push({ ...part, reasons: [...(subset.reasons ?? []), ...(part.reasons ?? [])] });
   }
   return clusters;
 }

@@ -25,7 +25,7 @@ function sameSpot(element: Element, ownRow: Element, row: Element | undefined): 
 /** The row among `others` that has the position of this one. Beyond their end, stripes go on in turns. */
 function rowAtPosition(row: Element, others: Element[], name: string): Element | undefined {
   const { kin, kinIndex } = positionOf(row);
-  if (/last/i.test(name)) return others[others.length - kin.length + kinIndex];
+  if (/last/i.test(name)) return others[Math.max(0, others.length - kin.length + kinIndex)];
   const beyond = Math.max(0, kinIndex - others.length + 1);
   return others[kinIndex - 2 * Math.ceil(beyond / 2)];
 }

@@ -6,7 +6,7 @@ import type { MatcherResult } from './core/host.js';
 import { type MatcherSet, matchersFor } from './core/matchers.js';
 import { localChecker } from './local-checker.js';
 import { ignoresSnapshots, markIgnored, playwrightHost } from './playwright-host.js';
-import type { GoldenOptions, ScopeOptions, ScreenshotOptions } from './types.js';
+import type { GoldenOptions, ScopeOptions, ScreenshotOptions, SelectorOrElement } from './types.js';
 
 export type { GoldenOptions, ScopeOptions, ScreenshotOptions } from './types.js';
 
@@ -21,7 +21,7 @@ type Matchers = {
   toMatchGoldenScreenshot: Named<ScreenshotOptions>;
   toChangeOnlyWithin: (
     received: unknown,
-    selectors: string | string[],
+    selectors: SelectorOrElement | SelectorOrElement[],
     options?: ScopeOptions,
   ) => Promise<MatcherResult>;
 };

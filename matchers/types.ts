@@ -1,4 +1,5 @@
 import type { ScreenshotSettings } from '../src/config/config-file.js';
+import type { Box } from '../src/image/geometry.js';
 import type { Limits, Rules } from '../src/page/tree/rules.js';
 
 /** The rules, and how a URL or a response is treated. */
@@ -15,6 +16,9 @@ export interface GoldenOptions extends Rules {
   cookieName?: string;
 }
 
+/** A CSS selector, or what stands for elements: a DOM element, a Vue wrapper, a locator or an element handle. */
+export type SelectorOrElement = string | object;
+
 export interface ScopeOptions extends GoldenOptions {
   /** Any page to compare with. Nothing is stored. */
   before?: unknown;
@@ -22,11 +26,15 @@ export interface ScopeOptions extends GoldenOptions {
   golden?: string;
   /** Fail when nothing changed inside the scope. */
   mustChange?: boolean;
-  /** Selectors that may change too, and need not match. */
-  allow?: string[];
+  /** What may change too, and need not match. */
+  allow?: SelectorOrElement[];
 }
 
-export interface ScreenshotOptions extends ScreenshotSettings {
+export interface ScreenshotOptions extends Omit<ScreenshotSettings, 'mask'> {
+  /** What to cover on a live page. */
+  mask?: SelectorOrElement[];
+  /** The part to keep, in CSS pixels from the top left corner of the picture. */
+  clip?: Box;
   limits?: Limits;
 }
 
@@ -42,7 +50,7 @@ export interface GoldenMatchers<Result> {
    * Passes when the page changed only inside these elements.
    * @example expect(after).toChangeOnlyWithin('.price', { before, mustChange: true });
    */
-  toChangeOnlyWithin(selectors: string | string[], options?: ScopeOptions): Result;
+  toChangeOnlyWithin(selectors: SelectorOrElement | SelectorOrElement[], options?: ScopeOptions): Result;
   /**
    * Compares an image, or a shot of a browser page, with its golden. Always await it.
    * @example await expect(page).toMatchGoldenScreenshot({ fullPage: true });

@@ -1,8 +1,15 @@
 /** From the arguments of a matcher to the JSON of a request. */
 import { isRecord } from '../../src/base/validate.js';
-import { domMarkup } from '../../src/capture/in-page/dom-markup.js';
-import { isDomNode, isUrl } from '../../src/capture/page-at-hand.js';
-import type { CheckRequest, MatcherName, SentValue, SuiteCaseRequest } from '../../src/operations/check/request.js';
+import { inTagsOf, isFragment, markupOf, nodesOf, whyNothingToCheck } from '../../src/capture/components.js';
+import { isUrl } from '../../src/capture/page-at-hand.js';
+import type {
+  CallSite,
+  CheckRequest,
+  MatcherName,
+  SentValue,
+  SuiteCaseRequest,
+} from '../../src/operations/check/request.js';
+import { sendAsHandle, sendScope, splitElements } from './sent-elements.js';
 
 /** What the test of a suite's case hands to `toMatchGolden`, which knows the runner's update mode and its summary. */
 export class SuiteCase {
@@ -13,7 +20,7 @@ export class SuiteCase {
   }
 }
 
-export interface SentArguments extends Pick<CheckRequest, 'received' | 'before' | 'name' | 'selectors' | 'options'> {
+export interface SentArguments extends Omit<CheckRequest, keyof CallSite | 'matcher' | 'call'> {
   /** The goldens that this one is numbered among, if it is named after its test. */
   series?: 'page' | 'screenshot';
 }
@@ -31,8 +38,32 @@ function sendValue(value: unknown, handles: unknown[]): SentValue {
 }
 
 function sendPage(page: unknown, handles: unknown[]): SentValue {
-  if (isDomNode(page)) return { dom: domMarkup(page as Node) };
+  const nodes = nodesOf(page);
+  if (nodes) return { dom: markupOf(nodes) };
   return isUrl(page) ? { url: page.href } : sendValue(page, handles);
+}
+
+function refusalOf(page: unknown, options: unknown): string | undefined {
+  return isRecord(options) && options.allowBlank === true ? undefined : whyNothingToCheck(page);
+}
+
+/** A live node on both sides would be read twice in the same state, and hide every change in it. */
+function shareNodes(some: Node[], others: Node[]): boolean {
+  const liesIn = (nodes: Node[], holders: Node[]): boolean => {
+    const set = new Set(holders);
+    const isHeld = (node: Node | null): boolean => node !== null && (set.has(node) || isHeld(node.parentNode));
+    return nodes.some(isHeld);
+  };
+  return liesIn(some, others) || liesIn(others, some);
+}
+
+function sendBefore(before: unknown, page: unknown, handles: unknown[]): SentValue | 'received' {
+  if (before === page) return 'received';
+  const content = inTagsOf(page, before);
+  if (content !== undefined) return typeof before === 'string' ? { text: content } : { dom: content };
+  const nodes = nodesOf(before, page);
+  if (!nodes) return sendPage(before, handles);
+  return shareNodes(nodes, nodesOf(page, before) ?? []) ? 'received' : { dom: markupOf(nodes) };
 }
 
 /** Sorts out `(name, options)`, `(name)` and `(options)`. */
@@ -48,21 +79,35 @@ function nameAndOptions(
 export const ARGUMENT_READERS: Record<MatcherName, ArgumentReader> = {
   toMatchGolden([received, first, second], handles) {
     if (received instanceof SuiteCase) return { received: { suiteCase: received.request } };
-    return { received: sendPage(received, handles), ...nameAndOptions(first, second, 'page') };
+    const named = nameAndOptions(first, second, 'page');
+    return { ...named, received: sendPage(received, handles), refusal: refusalOf(received, named.options) };
   },
 
-  toChangeOnlyWithin([page, selectors, given], handles) {
-    const received = sendPage(page, handles);
+  toChangeOnlyWithin([page, scope, given], handles) {
+    const { before, ...options } = isRecord(given) ? given : ({} as Record<string, unknown>);
+    const [selectors, own] = splitElements(scope, 'scope');
+    const [allow, allowed] = splitElements(options.allow, 'allow');
+    const { elements, marks } = sendScope([...own, ...allowed], handles);
+    const nodes = nodesOf(page, before);
+    const sent = {
+      received: nodes ? { dom: markupOf(nodes, marks) } : sendPage(page, handles),
+      selectors,
+      elements,
+      options: isRecord(given) ? { ...options, allow } : given,
+      refusal: refusalOf(page, given),
+    };
     // `before: undefined` is a variable that was never set, and no reason to record a golden.
     if (isRecord(given) && 'before' in given) {
-      const { before, ...options } = given;
-      return { received, selectors, options, before: before === page ? 'received' : sendPage(before, handles) };
+      return { ...sent, before: sendBefore(before, page, handles), beforeIsFragment: isFragment(before) };
     }
-    const namesGolden = isRecord(given) && given.golden != null;
-    return { received, selectors, options: given, series: namesGolden ? undefined : 'page' };
+    return { ...sent, series: options.golden == null ? 'page' : undefined };
   },
 
   toMatchGoldenScreenshot([received, first, second], handles) {
-    return { received: sendValue(received, handles), ...nameAndOptions(first, second, 'screenshot') };
+    const { options, ...named } = nameAndOptions(first, second, 'screenshot');
+    const sent = { ...named, received: sendValue(received, handles) };
+    if (!isRecord(options)) return { ...sent, options };
+    const [mask, elements] = splitElements(options.mask, 'mask');
+    return { ...sent, options: { ...options, mask }, elements: elements.map((one) => sendAsHandle(one, handles)) };
   },
 };

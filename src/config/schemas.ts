@@ -84,9 +84,9 @@ export function readOptions<T>(schema: ObjectSchema<T>, given: unknown, owner: s
 }
 
 /** A scope from selectors as a user gives them. */
-export function readScope(selectors: unknown, allow: string[] = []): Scope {
+export function readScope(selectors: unknown, allow: string[] = [], elements?: Scope['elements']): Scope {
   const list = validate(SELECTORS, selectors ?? [], (problem) => usageError(`Bad scope: ${problem}`));
-  const scope = { selectors: list, allow };
+  const scope = { selectors: list, allow, elements };
   checkSelectors(scope);
   return scope;
 }

@@ -39,7 +39,7 @@ const LOSSLESS_FAINT = 0.01;
 const SCORE = v.pipe(v.number(), v.minValue(0), v.maxValue(1));
 const COORDINATE = v.message(v.pipe(v.number(), v.finite()), 'a number of pixels');
 const LENGTH = v.message(v.pipe(v.number(), v.finite(), v.gtValue(0)), 'a number of pixels above 0');
-const BOX = v.object(
+export const BOX: Schema<Box> = v.object(
   { x: COORDINATE, y: COORDINATE, width: LENGTH, height: LENGTH },
   'a rectangle, { x, y, width, height }',
 );

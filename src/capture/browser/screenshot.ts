@@ -1,8 +1,9 @@
 import { RenderLoopError, usageError } from '../../base/errors.js';
 import type { Box } from '../../image/geometry.js';
 import type { MaskFault } from '../in-page/screenshot/covers.js';
-import type { ImageMapping, RegionNames } from '../in-page/screenshot/element-names.js';
+import type { RegionNames } from '../in-page/screenshot/element-names.js';
 import {
+  type FrameOptions,
   type FrameState,
   arrange,
   arrangeV1,
@@ -10,13 +11,19 @@ import {
   failedFonts,
   nameElements,
 } from '../in-page/screenshot/steps.js';
-import { type AttachedTarget, withAttached } from './attach.js';
+import { type AttachedTarget, startTidyLimit, withAttached } from './attach.js';
+import { type Marked, clearMarks, describeTarget, setMarks } from './marks.js';
 import { frameWaiter, scrollThrough } from './scroll-through.js';
-import { type StableFrameOptions, captureStableFrame, mappingOf, showUrl } from './stable-frame.js';
+import { type StableFrame, type StableFrameOptions, captureStableFrame, showUrl } from './stable-frame.js';
 import { DEFAULT_TIMEOUT, PAGE_HANGS } from './time-limit.js';
 
 /** `timeout` is the time for a locator to find its element, and as much again for the page to come to rest. */
-export type BrowserScreenshotOptions = Partial<StableFrameOptions>;
+export interface BrowserScreenshotOptions extends Partial<FrameOptions> {
+  timeout?: number;
+  clip?: Box;
+  /** Locators and element handles to cover. */
+  maskTargets?: unknown[];
+}
 
 export interface BrowserScreenshot {
   /** A PNG in device pixels. */
@@ -27,13 +34,23 @@ export interface BrowserScreenshot {
   namesAt(this: void, regions: Box[]): Promise<RegionNames>;
 }
 
-function withDefaults(options: BrowserScreenshotOptions): StableFrameOptions {
-  const { mask = [], maskText = [], fullPage = false, timeout = DEFAULT_TIMEOUT } = options;
-  return { mask, maskText, fullPage, timeout };
+const MASK_NOT_FOUND = 'the element of a mask was not found. Use a CSS selector, which need not match';
+
+function marksOf({ maskTargets = [] }: BrowserScreenshotOptions): Marked[] {
+  return maskTargets.map((target, index) => ({ target, attribute: `data-render-loop-mask-${index}` }));
 }
 
-function maskError({ selector, fault }: MaskFault): RenderLoopError {
-  const mask = `The mask ${JSON.stringify(selector)}`;
+const selectorOf = ({ attribute }: Marked): string => `[${attribute}]`;
+
+/** These go to the page, so they hold selectors in place of the driver's objects. */
+function withDefaults(options: BrowserScreenshotOptions): StableFrameOptions {
+  const { mask = [], maskText = [], fullPage = false, timeout = DEFAULT_TIMEOUT, clip } = options;
+  return { mask: [...mask, ...marksOf(options).map(selectorOf)], maskText, fullPage, timeout, clip };
+}
+
+function maskError({ selector, fault }: MaskFault, marks: Marked[]): RenderLoopError {
+  const marked = marks.find((one) => selectorOf(one) === selector);
+  const mask = marked ? `A mask, ${describeTarget(marked.target)},` : `The mask ${JSON.stringify(selector)}`;
   return fault === 'invalid'
     ? new RenderLoopError('BAD_SELECTOR', `${mask} is not a selector that the browser accepts. Use plain CSS.`)
     : usageError(`${mask} covers the whole screenshot, so nothing would be compared. Narrow it.`);
@@ -41,22 +58,34 @@ function maskError({ selector, fault }: MaskFault): RenderLoopError {
 
 function withMasks<T>(
   target: unknown,
-  options: StableFrameOptions,
+  given: BrowserScreenshotOptions,
   use: (attached: AttachedTarget) => Promise<T>,
 ): Promise<T> {
+  const options = withDefaults(given);
+  const marks = marksOf(given);
   return withAttached(target, options.timeout, async (attached) => {
-    const fault = await attached.withinLimit(attached.helpers.evaluate(checkMasks, options), PAGE_HANGS);
-    if (fault) throw maskError(fault);
-    return use(attached);
+    try {
+      await attached.withinLimit(setMarks(marks), MASK_NOT_FOUND);
+      const fault = await attached.withinLimit(attached.helpers.evaluate(checkMasks, options), PAGE_HANGS);
+      if (fault) throw maskError(fault, marks);
+      return await use(attached);
+    } finally {
+      await startTidyLimit()(clearMarks(attached.frame, marks), PAGE_HANGS).catch(() => {});
+    }
   });
 }
 
 async function capture(
   attached: AttachedTarget,
-  options: StableFrameOptions,
-): Promise<{ bytes: Buffer; failedToLoad: string[]; mapping: ImageMapping }> {
+  given: BrowserScreenshotOptions,
+): Promise<StableFrame & { failedToLoad: string[] }> {
+  const options = withDefaults(given);
   const { helpers, withinLimit, element } = attached;
-  const prepare = (): Promise<FrameState> => helpers.evaluate(arrange, { ...options, load: true });
+  const prepare = async (): Promise<FrameState> => {
+    // The page may have replaced a masked element, or added one.
+    await setMarks(marksOf(given));
+    return helpers.evaluate(arrange, { ...options, load: true });
+  };
   if (element || options.fullPage) {
     const waitForFrame = frameWaiter(attached);
     await scrollThrough(attached, waitForFrame);
@@ -64,18 +93,17 @@ async function capture(
     await withinLimit(prepare().then(waitForFrame), PAGE_HANGS);
   }
   let images: string[] = [];
-  const bytes = await captureStableFrame(attached, options, async () => {
+  const frame = await captureStableFrame(attached, options, async () => {
     const state = await prepare();
     images = state.failed;
     return state;
   });
-  const mapping = await withinLimit(mappingOf(attached, bytes, options.fullPage), PAGE_HANGS);
   const fonts = await withinLimit(helpers.evaluate(failedFonts), PAGE_HANGS);
   const failed = [
     ...fonts.map((font) => `the font ${showUrl(font)}`),
     ...images.map((url) => `the image ${showUrl(url)}`),
   ];
-  return { bytes, failedToLoad: [...new Set(failed)], mapping };
+  return { ...frame, failedToLoad: [...new Set(failed)] };
 }
 
 /** Captures a Playwright or Puppeteer page, locator or element handle once it is at rest, then restores the page. */
@@ -84,7 +112,7 @@ export async function takeScreenshot(
   given: BrowserScreenshotOptions = {},
 ): Promise<BrowserScreenshot> {
   const options = withDefaults(given);
-  const { mapping, ...shot } = await withMasks(target, options, (attached) => capture(attached, options));
+  const { mapping, ...shot } = await withMasks(target, given, (attached) => capture(attached, given));
 
   const namesAt = async (regions: Box[]): Promise<RegionNames> => {
     try {
@@ -102,19 +130,20 @@ export async function takeScreenshot(
 }
 
 /** A screenshot as capture version 1 took it: of the page as it stands, with the covers in front of everything. */
-export function takeV1Screenshot(target: unknown, given: BrowserScreenshotOptions): Promise<Buffer> {
+export async function takeV1Screenshot(target: unknown, given: BrowserScreenshotOptions): Promise<Buffer> {
   const options = withDefaults(given);
-  return withMasks(target, options, (attached) =>
+  const frame = await withMasks(target, given, (attached) =>
     captureStableFrame(attached, options, () => attached.helpers.evaluate(arrangeV1, options)),
   );
+  return frame.bytes;
 }
 
 /** Like `takeScreenshot`, but it makes the page load nothing. Undefined where the picture would lack an image. */
 export function previewScreenshot(target: unknown, given: BrowserScreenshotOptions): Promise<Buffer | undefined> {
   const options = withDefaults(given);
-  return withAttached(target, options.timeout, async (attached) => {
+  return withMasks(target, given, async (attached) => {
     const prepare = (): Promise<FrameState> => attached.helpers.evaluate(arrange, { ...options, load: false });
     const { loading, cutBy } = await attached.withinLimit(prepare(), PAGE_HANGS);
-    return loading.length > 0 || cutBy ? undefined : captureStableFrame(attached, options, prepare);
+    return loading.length > 0 || cutBy ? undefined : (await captureStableFrame(attached, options, prepare)).bytes;
   });
 }

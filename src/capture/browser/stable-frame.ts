@@ -2,6 +2,8 @@ import { usageError } from '../../base/errors.js';
 import { clip, plain } from '../../base/safe-text.js';
 import { sleep } from '../../base/timers.js';
 import { compareImages } from '../../image/compare-images.js';
+import { cropPng } from '../../image/crop-png.js';
+import type { Box } from '../../image/geometry.js';
 import { asBuffer } from '../../image/image-bytes.js';
 import type { ImageMapping } from '../in-page/screenshot/element-names.js';
 import {
@@ -16,6 +18,13 @@ import { PAGE_HANGS, type WithinLimit } from './time-limit.js';
 
 export interface StableFrameOptions extends FrameOptions {
   timeout: number;
+  /** The part to keep, in CSS pixels from the top left corner of the picture. */
+  clip?: Box;
+}
+
+export interface StableFrame {
+  bytes: Buffer;
+  mapping: ImageMapping;
 }
 
 const PNG_WIDTH_OFFSET = 16;
@@ -39,18 +48,25 @@ function captureFrame(
   return element ? element.screenshot(options) : page.screenshot({ ...options, fullPage });
 }
 
-export function mappingOf({ helpers }: AttachedTarget, frame: Buffer, fullPage: boolean): Promise<ImageMapping> {
-  return helpers.evaluate(imageMapping, { fullPage, imageWidth: frame.readUInt32BE(PNG_WIDTH_OFFSET) });
+/** The drivers measure a clip from different corners, and take none for an element, so it is cut out here. */
+async function clipFrame(
+  { helpers }: AttachedTarget,
+  whole: Buffer,
+  options: StableFrameOptions,
+): Promise<StableFrame> {
+  const imageWidth = whole.readUInt32BE(PNG_WIDTH_OFFSET);
+  const mapping = await helpers.evaluate(imageMapping, { fullPage: options.fullPage, imageWidth });
+  if (!options.clip) return { bytes: whole, mapping };
+  const { bytes, ...corner } = cropPng(whole, options.clip, mapping.scale);
+  return { bytes, mapping: { ...mapping, corner } };
 }
 
 async function movingElements(
-  attached: AttachedTarget,
-  frames: [Buffer, Buffer],
-  fullPage: boolean,
+  { helpers }: AttachedTarget,
+  [first, second]: [StableFrame, StableFrame],
 ): Promise<string[]> {
-  const { regions } = await compareImages(...frames, { threshold: 0, localThreshold: 0 });
-  const mapping = await mappingOf(attached, frames[1], fullPage);
-  const { elements } = await attached.helpers.evaluate(nameElements, { regions, mapping });
+  const { regions } = await compareImages(first.bytes, second.bytes, { threshold: 0, localThreshold: 0 });
+  const { elements } = await helpers.evaluate(nameElements, { regions, mapping: second.mapping });
   return [...new Set(elements.filter((name) => name !== null))].slice(0, MAX_MOVING_NAMES);
 }
 
@@ -62,9 +78,9 @@ export async function captureStableFrame(
   attached: AttachedTarget,
   options: StableFrameOptions,
   prepare: () => Promise<FrameState | void>,
-): Promise<Buffer> {
+): Promise<StableFrame> {
   const { helpers, withinLimit } = attached;
-  let previous: Buffer | undefined;
+  let previous: StableFrame | undefined;
   // What has held the screenshot up is why the time runs out, whichever step is under way.
   let heldUpBy: Parameters<WithinLimit>[1] | undefined;
   for (let frames = 1; ;) {
@@ -82,15 +98,14 @@ export async function captureStableFrame(
       continue;
     }
 
-    const frame = asBuffer(await withinLimit(captureFrame(attached, options), heldUpBy ?? NO_FRAMES));
-    if (previous?.equals(frame)) return frame;
+    const whole = asBuffer(await withinLimit(captureFrame(attached, options), heldUpBy ?? NO_FRAMES));
+    const frame = await withinLimit(clipFrame(attached, whole, options), heldUpBy ?? PAGE_HANGS);
+    if (previous?.bytes.equals(frame.bytes)) return frame;
     if (previous) {
-      const pair: [Buffer, Buffer] = [previous, frame];
+      const pair: [StableFrame, StableFrame] = [previous, frame];
       const over = `kept changing over ${frames} frames`;
       heldUpBy = async () => {
-        const names = await startTidyLimit()(movingElements(attached, pair, options.fullPage), PAGE_HANGS).catch(
-          () => [],
-        );
+        const names = await startTidyLimit()(movingElements(attached, pair), PAGE_HANGS).catch(() => []);
         return `${plain(names.join(', ')) || 'the page'} ${over}. Stop or \`mask\` what moves`;
       };
     }

@@ -1,6 +1,7 @@
 // The objects of the drivers, Playwright and Puppeteer, are known by shape, so that neither package is ever imported.
 import { RenderLoopError, isRenderLoopError, messageOf } from '../../base/errors.js';
 import { domMarkup } from '../in-page/dom-markup.js';
+import { type Marked, clearMarks, setMarks } from './marks.js';
 import { DEFAULT_TIMEOUT, PAGE_HANGS, startTimeLimit } from './time-limit.js';
 
 /** A reference to a value in the page. */
@@ -11,7 +12,7 @@ export interface Handle<T> {
 
 export interface DriverFrame {
   url(): string;
-  evaluate<R>(run: () => R): Promise<Awaited<R>>;
+  evaluate<R, A = undefined>(run: (argument: A) => R, argument?: A): Promise<Awaited<R>>;
   evaluateHandle<T>(expression: string): Promise<Handle<T>>;
 }
 
@@ -159,9 +160,13 @@ export function browserName(target: unknown, timeout: number = DEFAULT_TIMEOUT):
 }
 
 /** The markup of a live page or element as the user sees it now, and the URL of its document. */
-export function browserMarkup(target: unknown): Promise<{ body: string; url: string }> {
-  return withTarget(target, { verb: 'read the page' }, async ({ frame, element }) => ({
-    body: await (element ? element.evaluate(domMarkup) : frame.evaluate(domMarkup)),
-    url: frame.url(),
-  }));
+export function browserMarkup(target: unknown, marks: Marked[] = []): Promise<{ body: string; url: string }> {
+  return withTarget(target, { verb: 'read the page' }, async ({ frame, element }) => {
+    try {
+      await setMarks(marks);
+      return { body: await (element ? element.evaluate(domMarkup) : frame.evaluate(domMarkup)), url: frame.url() };
+    } finally {
+      await clearMarks(frame, marks);
+    }
+  });
 }

@@ -1,8 +1,9 @@
 /**
  * A DOM node as the user sees it now: open shadow roots, same-origin frames and live form state, but no password.
  * Browser drivers send this function to the page as source text, so it must use nothing outside itself.
+ * `marks` holds an attribute to add for each of some elements.
  */
-export function domMarkup(start: Node = document): string {
+export function domMarkup(start: Node = document, marks: [Element, string][] = []): string {
   const VOID = /^(area|base|basefont|bgsound|br|col|embed|frame|hr|img|input|keygen|link|meta|param|source|track|wbr)$/;
   const SPECIAL: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', '"': '&quot;' };
   const escape = (text: string): string => text.replace(/[&<>"]/g, (character) => SPECIAL[character]!);
@@ -16,6 +17,9 @@ export function domMarkup(start: Node = document): string {
     const attributes = new Map(
       Array.from(own(element, 'attributes'), (attribute) => [attribute.name, attribute.value]),
     );
+    // Vitest's renderers number their containers through the test file, so that locators can find them.
+    for (const [key, value] of attributes) if (/^__vitest_\d+__$/.test(value)) attributes.delete(key);
+    for (const [marked, key] of marks) if (marked === element) attributes.set(key, '');
     const flag = (key: string, on: boolean): unknown => (on ? attributes.set(key, '') : attributes.delete(key));
     if (name === 'input') {
       const { type, value, checked, indeterminate } = element as HTMLInputElement;

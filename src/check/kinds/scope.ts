@@ -1,6 +1,6 @@
 import { type MaybePromise, andThen } from '../../base/maybe-promise.js';
 import { plainCause } from '../../diff/causes/cause.js';
-import { type Scope, judgeScope } from '../../diff/scope/scope.js';
+import { type Scope, judgeScope, scopeLabels } from '../../diff/scope/scope.js';
 import { type PreparedPage, goldenContent } from '../../page/prepare.js';
 import { readGolden, unusedMaskHints } from '../../page/read-golden.js';
 import type { View } from '../../page/view/view.js';
@@ -25,14 +25,15 @@ function passedOutcome(page: PreparedPage, name: string, golden: string | null):
 
 function judge(views: [View, View], scope: ScopeCheck, passed: Outcome): ScopeOutcome {
   const { satisfied, changedInside, reason, leak, unmatched } = judgeScope(...views, scope);
-  const where = scope.selectors.join(', ');
+  const where = scopeLabels(scope).join(', ');
   const failed = (why: string): Outcome => {
     const difference = differenceOf(leak);
     return { ...passed, ...difference, status: 'failed', reason: why, hints: [...difference.hints, ...passed.hints] };
   };
   const lacksChange = scope.mustChange === true && !changedInside;
   if (unmatched) {
-    const outcome = failed(`The scope is wrong: ${reason}. Check the selector, or list it under "allow".`);
+    const next = scope.elements?.length ? 'Check that it lies in what you passed to expect' : 'Check the selector';
+    const outcome = failed(`The scope is wrong: ${reason}. ${next}, or list it under "allow".`);
     return { outcome: { ...outcome, causes: [...leak.causes, plainCause(outcome.reason!, '')] } };
   }
   if (!satisfied) return { outcome: failed(`The page changed outside ${where}:`), leaked: !lacksChange };

@@ -1,6 +1,7 @@
-import { matcherFor } from '../../page/tree/select.js';
+import { type Matcher, matcherFor } from '../../page/tree/select.js';
 import { type Element, closest, findAll } from '../../page/tree/tree.js';
 import type { View } from '../../page/view/view.js';
+import { type GivenElement, OldSelves } from './given-elements.js';
 import { restoredPages } from './restore-page.js';
 
 /** What one selector matches on the two sides. */
@@ -15,8 +16,7 @@ type Served = (element: Element) => Element | null | undefined;
 const origin: Served = (element) => element.origin;
 
 /** The elements of a view that a selector matches on each of these pages. A match around the root covers the root. */
-function matchedIn({ document }: View, selector: string, pages: Served[]): Element[] {
-  const matches = matcherFor(selector);
+function matchedIn({ document }: View, matches: Matcher, pages: Served[]): Element[] {
   return findAll(document, (element) =>
     pages.every((servedAs) => {
       const served = servedAs(element);
@@ -32,7 +32,19 @@ export function scopeElements(before: View, after: View, selectors: string[]): M
     ? restoredPages(before, after).map((restored) => (element) => restored.get(element))
     : [origin];
   return selectors.map((selector) => ({
-    before: matchedIn(before, selector, oldPages),
-    after: matchedIn(after, selector, [origin]),
+    before: matchedIn(before, matcherFor(selector), oldPages),
+    after: matchedIn(after, matcherFor(selector), [origin]),
   }));
+}
+
+/** The same for elements that were given in place of selectors. */
+export function givenElements(before: View, after: View, given: GivenElement[]): Matched[] {
+  if (given.length === 0) return [];
+  const oldSelves = new OldSelves(before, after);
+  return given.map(({ mark, gone }) => {
+    const marked = new Set(after.page.marked?.filter(([, name]) => name === mark).map(([element]) => element));
+    if (gone && marked.size === 0) return { before: oldSelves.ofGone(gone), after: [] };
+    const found = matchedIn(after, (element) => marked.has(element), [origin]);
+    return { before: found.flatMap((element) => oldSelves.of(element)), after: found };
+  });
 }

@@ -11,7 +11,8 @@ import { matchTrees } from '../match/match-trees.js';
 import { outlines } from '../match/own-text.js';
 import { unifiedDiff } from '../match/unified-diff.js';
 import { type Gap, type Hole, cutScope } from './cut-scope.js';
-import { type Matched, scopeElements } from './scope-elements.js';
+import type { GivenElement } from './given-elements.js';
+import { type Matched, givenElements, scopeElements } from './scope-elements.js';
 import { retargetedReferences } from './scope-references.js';
 
 export interface Scope {
@@ -19,6 +20,8 @@ export interface Scope {
   selectors: string[];
   /** Where it may change too. These need not match. */
   allow?: string[];
+  /** What was given in either list as an element. */
+  elements?: GivenElement[];
 }
 
 export interface ScopeVerdict {
@@ -31,10 +34,15 @@ export interface ScopeVerdict {
   unmatched: boolean;
 }
 
+/** The selectors and elements that must match, as messages name them. */
+export function scopeLabels({ selectors, elements = [] }: Scope): string[] {
+  return [...selectors, ...elements.filter(({ optional }) => !optional).map(({ label }) => label)];
+}
+
 /** Throws for a scope that names nothing, and for its first invalid selector. */
-export function checkSelectors({ selectors, allow = [] }: Scope): void {
-  if (selectors.length === 0) throw usageError('A scope needs at least one selector, such as ".price".');
-  for (const selector of [...selectors, ...allow]) matcherFor(selector);
+export function checkSelectors(scope: Scope): void {
+  if (scopeLabels(scope).length === 0) throw usageError('A scope needs at least one selector, such as ".price".');
+  for (const selector of [...scope.selectors, ...(scope.allow ?? [])]) matcherFor(selector);
 }
 
 const byPlace = (holes: Hole[]): Map<string, Hole[]> => groupBy(holes, ({ place }) => place);
@@ -129,23 +137,26 @@ function textOfAll(document: Element, elements: Element[]): string {
   return text;
 }
 
-export function judgeScope(before: View, after: View, { selectors, allow = [] }: Scope): ScopeVerdict {
-  const matched = scopeElements(before, after, [...selectors, ...allow]);
-  const own = matched.slice(0, selectors.length);
+export function judgeScope(before: View, after: View, scope: Scope): ScopeVerdict {
+  const { selectors, allow = [], elements = [] } = scope;
+  const selected = scopeElements(before, after, [...selectors, ...allow]);
+  const given = givenElements(before, after, elements);
+  const matched = [...selected, ...given];
+  const own = [...selected.slice(0, selectors.length), ...given.filter((_, index) => !elements[index]!.optional)];
   const changed = before.text !== after.text;
   const leak = changed ? findLeak([before, after], matched) : null;
   const textInside = (view: View, side: keyof Matched): string => {
     const text = textOfAll(view.document, elementsOn(side, own));
     // A change elsewhere renumbers the generated ids inside.
-    return leak || allow.length > 0 ? text.replace(ID_PLACEHOLDERS, '') : text;
+    return leak || matched.length > own.length ? text.replace(ID_PLACEHOLDERS, '') : text;
   };
   const changedInside = changed && textInside(before, 'before') !== textInside(after, 'after');
-  const unmatched = selectors.filter((_, index) => own[index]!.before.length + own[index]!.after.length === 0);
+  const unmatched = scopeLabels(scope).filter((_, index) => own[index]!.before.length + own[index]!.after.length === 0);
 
   let reason = changed ? 'all changes confined to the expected scope' : 'nothing changed (expected scope not affected)';
   if (leak) reason = `${leak.changes.length} change(s) outside the expected scope`;
   if (unmatched.length > 0) {
-    const rest = changed && unmatched.length === selectors.length ? '; the whole change is out of scope' : '';
+    const rest = changed && unmatched.length === own.length ? '; the whole change is out of scope' : '';
     reason = `the expected selector matched no element${rest}: ${unmatched.join(', ')}`;
   }
   return {

@@ -1,4 +1,4 @@
-import { RenderLoopError, attempt, isRenderLoopError, ownError } from '../../base/errors.js';
+import { RenderLoopError, attempt, isRenderLoopError, ownError, usageError } from '../../base/errors.js';
 import { type MaybePromise, andThen, orElse } from '../../base/maybe-promise.js';
 import { type Outcome, refusedOutcome } from '../../check/outcome.js';
 import type { Context } from '../../config/context.js';
@@ -22,8 +22,9 @@ const MATCHERS: Record<MatcherName, Matcher> = {
 };
 
 function planOf(context: Context, input: CheckInput): Plan {
-  const { matcher, modifier, received } = input.request;
+  const { matcher, modifier, received, refusal } = input.request;
   if (modifier) throw modifierError(matcher, modifier);
+  if (refusal) throw usageError(refusal);
   if ('suiteCase' in received) return planSuiteCase(context, input, received.suiteCase);
   return MATCHERS[matcher].plan(context, input, received);
 }

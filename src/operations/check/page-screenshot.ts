@@ -55,7 +55,11 @@ export async function screenshotOfPage(page: unknown, options: Settings, target:
   const covers = coversFor(options.mask);
   const settings = { ...options, ...covers };
   const platform = `${await browserName(page, options.timeout)}-${system()}`;
-  const about = { options, platform, covered: covers.mask.length + covers.maskText.length > 0 };
+  const about = {
+    options,
+    platform,
+    covered: [covers.mask, covers.maskText, options.maskTargets ?? []].flat().length > 0,
+  };
 
   const golden = SCREENSHOT.extensions
     .map((extension) => target.store.read(`${target.name}.${platform}.${extension}`))

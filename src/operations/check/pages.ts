@@ -1,5 +1,6 @@
 /** From the values of a request to prepared pages. */
 import type { MaybePromise } from '../../base/maybe-promise.js';
+import type { Marked } from '../../capture/browser/marks.js';
 import type { HttpOptions } from '../../capture/http/client.js';
 import { captureAtOnce, capturePage, isRemotePage, refuseUncheckedStatus } from '../../capture/remote-page.js';
 import type { Context } from '../../config/context.js';
@@ -24,6 +25,8 @@ interface WantedPages {
   options: PageOptions;
   /** The explicit name of the golden, whose suite case may have rules. */
   name?: string;
+  /** Elements to point out in the last page, which a browser shows. */
+  marks?: Marked[];
 }
 
 function prepareOneOrTwo([first, second]: CapturedPage[], rules: Rules): PreparedPage[] {
@@ -37,7 +40,7 @@ function prepareOneOrTwo([first, second]: CapturedPage[], rules: Rules): Prepare
 export function preparePages(
   context: Context,
   input: CheckInput,
-  { sent, options, name }: WantedPages,
+  { sent, options, name, marks }: WantedPages,
 ): MaybePromise<PreparedPage[]> {
   const rules = mergeRules(
     context.project.rules,
@@ -57,6 +60,8 @@ export function preparePages(
   const headers = Object.fromEntries(Object.entries(options.headers ?? {}).map(([key, value]) => [key, String(value)]));
   const http = { ...options, headers, maxBytes: rules.limits?.maxBytes };
   const read = async (value: SentValue): Promise<CapturedPage> =>
-    isRemote(value) ? capturePage(context, valueOf(input, value), http) : atHand(value);
+    isRemote(value)
+      ? capturePage(context, valueOf(input, value), value === sent.at(-1) ? { ...http, marks } : http)
+      : atHand(value);
   return whenAwaited(input, async () => prepareOneOrTwo(await Promise.all(sent.map(read)), rules));
 }

@@ -34,6 +34,11 @@ export interface CallSite {
 /** A value under test. `handle` is the index of one that JSON cannot hold, such as bytes or a browser page. */
 export type SentValue = { text: string } | { dom: string } | { url: string } | { handle: number };
 
+/** An element in place of a selector: a driver's locator or handle, or a DOM element that the page's markup marks. */
+export type SentElement = { role: 'scope' | 'allow' | 'mask' } & (
+  { handle: number } | { label: string; gone?: { name: string; text: string } }
+);
+
 export interface SuiteCaseRequest {
   /** An absolute path. */
   manifest: string;
@@ -47,9 +52,15 @@ export interface CheckRequest extends CallSite {
   received: SentValue | { suiteCase: SuiteCaseRequest };
   /** The option `before`. `received` says that it is that very value. */
   before?: SentValue | 'received';
+  /** It is a DocumentFragment, as Testing Library's `asFragment()` makes one. */
+  beforeIsFragment?: boolean;
   name?: unknown;
   selectors?: unknown;
   options?: unknown;
+  /** Taken out of `selectors` and `options`. */
+  elements?: SentElement[];
+  /** Why the check must not be made, where only the live values show that. */
+  refusal?: string;
   /** The number that a golden named after the test would get. */
   call: number;
   /** The number of the last such golden that failed in this try at the test. */

@@ -3,7 +3,7 @@ import { DEFAULT_MAX_DEPTH, type Limits, type Rules } from '../tree/rules.js';
 import { type Element, append, findAll, rawText } from '../tree/tree.js';
 import { type XmlSyntax, asXmlDocument } from '../tree/xml.js';
 import { isXmlType } from './content-type.js';
-import { DOM_MARK } from './dom-mark.js';
+import { DOM_MARK, SCOPE_MARK } from './dom-mark.js';
 import { splitGolden } from './golden-header.js';
 import { parseLoose } from './parse-loose.js';
 import { parseServed } from './parse-served.js';
@@ -21,6 +21,8 @@ export interface ParsedPage {
   version?: number;
   /** Segments that came later were moved into their places. */
   isStreamed?: boolean;
+  /** The elements that a test gave as a scope, each with its mark. */
+  marked?: [Element, string][];
 }
 
 const fallbacksIn = (root: Element): Element[] => findAll(root, ({ traits }) => traits.holdsFallback);
@@ -41,6 +43,14 @@ function documentOf({ children }: Element, syntax?: XmlSyntax): Element {
   return syntax === 'xml' ? asXmlDocument(children) : asDocument(children);
 }
 
+function takeMarks(document: Element): [Element, string][] {
+  return findAll(document).flatMap((element) => {
+    const marks = element.attributes.filter(({ name }) => name.startsWith(SCOPE_MARK));
+    if (marks.length > 0) element.attributes = element.attributes.filter((attribute) => !marks.includes(attribute));
+    return marks.map(({ name }): [Element, string] => [element, name]);
+  });
+}
+
 /** Reads goldens and serialized DOM as written, and anything else as a browser would under that content type. */
 export function parseAsSent(
   markup: string,
@@ -58,7 +68,8 @@ export function parseAsSent(
     };
   }
   if (markup.startsWith(DOM_MARK)) {
-    return { document: documentOf(parseWritten(markup.slice(DOM_MARK.length), maxDepth, 'dom')), recorded: null };
+    const document = documentOf(parseWritten(markup.slice(DOM_MARK.length), maxDepth, 'dom'));
+    return { document, recorded: null, marked: markup.includes(SCOPE_MARK) ? takeMarks(document) : undefined };
   }
   if (isXmlType(contentType)) {
     const { document, syntax } = parseXml(markup, maxDepth);

@@ -79,6 +79,7 @@ export function claimContent(
   if (isRetry) return files.write(path, JSON.stringify(claim));
   throw new RenderLoopError(
     'NAME_CLASH',
-    `Two checks in this run want different content in ${golden}: "${other.label}" and "${claim.label}". Give each its own name.`,
+    `Two checks in this run want different content in ${golden}: "${other.label}" and "${claim.label}". ` +
+      'An explicit name is global: it is the same golden in every test file. Give each its own, such as "cart/empty", or none.',
   );
 }

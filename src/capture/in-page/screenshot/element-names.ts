@@ -8,6 +8,8 @@ export interface ImageMapping {
   scrollY: number;
   /** Image pixels per CSS pixel. */
   scale: number;
+  /** Where a clipped image starts in the whole one, in image pixels. */
+  corner?: { x: number; y: number };
 }
 
 export interface RegionNames {
@@ -85,15 +87,15 @@ export function createElementNamer(view: PageView): ElementNamer {
       : undefined;
   };
 
-  const name: ElementNamer['name'] = (regions, { scrollX, scrollY, scale }, target) => {
+  const name: ElementNamer['name'] = (regions, { scrollX, scrollY, scale, corner = { x: 0, y: 0 } }, target) => {
     const whole = target ?? document.documentElement;
     const elements = [whole, ...view.descendantsOf(whole)];
     const bounds = elements.map((element) => element.getBoundingClientRect());
     const origin = target ? bounds[0]! : { left: scrollX - window.scrollX, top: scrollY - window.scrollY };
 
     const areas = regions.map(({ x, y, width, height }) => {
-      const left = origin.left + x / scale;
-      const top = origin.top + y / scale;
+      const left = origin.left + (corner.x + x) / scale;
+      const top = origin.top + (corner.y + y) / scale;
       return { left, top, right: left + width / scale, bottom: top + height / scale };
     });
     const names = areas.map((region) => {

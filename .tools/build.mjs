@@ -82,6 +82,7 @@ const define = {
   RELAY_CLIENT_SCRIPT: await scriptText('src/relay/client/script.ts'),
   REPORT_SCRIPT: await scriptText('src/format/html/client/main.ts', { FRAME_STYLE: styleText('base', 'frame') }),
   REPORT_STYLE: styleText('base', 'report', 'views'),
+  SKILL_TEXT: JSON.stringify(readFileSync('SKILL.md', 'utf8')),
   PACKAGE_VERSION: JSON.stringify(version),
 };
 

@@ -43,6 +43,7 @@ export const RULE_KEYS = {
   mask: SELECTORS,
   keep: SELECTORS,
   builtInMasks: FLAG,
+  allowBlank: FLAG,
   limits: v.pipe(
     v.unknown(),
     v.check((limits) => unknownKeys(LIMITS, limits).length === 0, 'an object with maxBytes, maxDepth or maxPixels'),

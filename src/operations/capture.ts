@@ -1,22 +1,40 @@
 import { attempt, isRenderLoopError } from '../base/errors.js';
 import type { Context } from '../config/context.js';
-import { prepare } from '../page/prepare.js';
+import { type PreparedPage, prepare, refuseAppShell } from '../page/prepare.js';
+import type { Rules } from '../page/tree/rules.js';
+import type { CapturedPage } from '../page/view/captured-page.js';
 import type { Snapshot } from '../store/snapshots/snapshot-file.js';
 import { SnapshotFolder } from '../store/snapshots/snapshot-folder.js';
-import { type PageInput, readPage, rulesOf } from './page-source.js';
+import { type PageInput, renderingOf, rulesOf, withPage } from './page-source.js';
+import { warnOfWrongPage } from './wrong-page.js';
 
 export interface CaptureInput extends PageInput {
   snapshots: SnapshotFolder;
   tag?: string;
 }
 
-/** Stores a page as the reference for later rechecks. */
-export async function capture(context: Context, input: CaptureInput): Promise<Snapshot> {
-  const captured = await readPage(context, input);
-  const rules = rulesOf(context, input);
+/** The whole page is stored, so a root that it lacks matters only when it is compared. */
+function prepareWhole(captured: CapturedPage, rules: Rules): PreparedPage {
   const rooted = attempt(() => prepare(captured, rules));
-  // The whole page is stored, so a root that it lacks matters only when it is compared.
-  if (isRenderLoopError(rooted) && rooted.code !== 'NO_MATCH') throw rooted;
-  const { decoded } = isRenderLoopError(rooted) ? prepare(captured, { ...rules, root: undefined }) : rooted;
-  return input.snapshots.save(input.request, decoded.body, input.tag, decoded.contentType);
+  if (!isRenderLoopError(rooted)) return rooted;
+  if (rooted.code !== 'NO_MATCH') throw rooted;
+  return prepare(captured, { ...rules, root: undefined });
+}
+
+/** Stores a page as the reference for later rechecks. */
+export function capture(context: Context, input: CaptureInput): Promise<Snapshot> {
+  return withPage(context, input, async ({ captured, visit }) => {
+    const page = prepareWhole(captured, rulesOf(context, input));
+    refuseAppShell(page);
+    warnOfWrongPage(context, input, page, visit);
+    const { body: html, contentType } = page.decoded;
+    const { tag = null, allowBlank = page.rules.allowBlank } = input;
+    return input.snapshots.add(input.request, {
+      html,
+      contentType,
+      tag,
+      allowBlank,
+      ...(await renderingOf(input, visit)),
+    });
+  });
 }

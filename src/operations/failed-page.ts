@@ -49,7 +49,7 @@ export function failedPage(context: Context, pending: Pending): FailedPage | und
   const received: FailedPage['received'] = (masks) => {
     const body = goldenText(files.readRequired(pending.path));
     const own = [...(owner?.entry.rules.mask ?? []), ...masks.map(({ mask }) => mask)];
-    const rules = mergeRules(rulesWith(context, body, own), { limits: owner?.entry.rules.limits });
+    const rules = mergeRules(rulesWith(context, body, own), { limits: owner?.entry.rules.limits, allowBlank: true });
     return prepare({ source: 'value', body }, rules);
   };
   const views: FailedPage['views'] = (masks) => {

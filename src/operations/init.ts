@@ -5,6 +5,7 @@ import { inNodeModules } from '../config/config-file.js';
 import type { Context } from '../config/context.js';
 import { LOCAL_FOLDER, SCREENSHOT_FOLDER, projectPath } from '../config/project.js';
 import { type Files, fs } from '../system/files.js';
+import { copySkill } from './skill.js';
 
 const NEW_CONFIG = '{\n  "mask": []\n}\n';
 
@@ -29,7 +30,7 @@ function gitAttributes(folder: string): string[] {
 }
 
 /** Writes the config, and the git and Prettier settings that protect goldens. Answers the files that it changed. */
-export function init(context: Context): { written: string[] } {
+export function init(context: Context, { skill = false } = {}): { written: string[] } {
   const { files, project } = context;
   const { root, configPath } = project;
   if (inNodeModules(root)) throw usageError("This folder is inside node_modules. Run init in your project's folder.");
@@ -49,5 +50,5 @@ export function init(context: Context): { written: string[] } {
   for (const [file, lines] of Object.entries(settings)) {
     if (addMissingLines(files, join(root, file), lines)) written.push(join(root, file));
   }
-  return { written };
+  return { written: skill ? [...written, ...copySkill(context)] : written };
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Context } from '../config/context.js';
-import { readManifest } from '../suite/manifest.js';
+import { type Manifest, readManifest } from '../suite/manifest.js';
 import type { SuiteOptions } from '../suite/suite-pages.js';
 import { SuiteRun } from '../suite/suite-run.js';
 import { fs } from '../system/files.js';
@@ -16,8 +16,12 @@ function manifestPath(context: Context, suite: string): string {
   return join(context.project.goldenDir, `${suite.replace(/\.json$/, '')}.json`);
 }
 
-export function openSuite(context: Context, { suite, ...options }: SuiteInput): SuiteRun {
+export function manifestOf(context: Context, suite: string): Manifest {
   const manifest = readManifest(context.files, manifestPath(context, suite));
   for (const warning of manifest.warnings) context.warn(warning);
-  return new SuiteRun(context, manifest, options);
+  return manifest;
+}
+
+export function openSuite(context: Context, { suite, ...options }: SuiteInput): SuiteRun {
+  return new SuiteRun(context, manifestOf(context, suite), options);
 }

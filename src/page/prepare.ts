@@ -1,11 +1,13 @@
 /** The one way from a captured page to something that can be compared. Every guard against a false pass is here. */
 import { RenderLoopError } from '../base/errors.js';
+import { isAppShell } from './app-shell.js';
 import { v1Views } from './legacy/old-goldens.js';
 import { XML_TYPE, isXmlType } from './parse/content-type.js';
+import { DOM_MARK } from './parse/dom-mark.js';
 import { goldenHeader, splitGolden } from './parse/golden-header.js';
 import { parsePage } from './parse/parse.js';
 import { type Limits, type Rules, mergeRules } from './tree/rules.js';
-import { type Element, childElements, walk } from './tree/tree.js';
+import { type Element, childElements, findAll, walk } from './tree/tree.js';
 import { type CapturedPage, type DecodedPage, decodePage } from './view/captured-page.js';
 import { type View, viewOfParsed } from './view/view.js';
 
@@ -69,6 +71,34 @@ function hasEmptyBody({ view, decoded }: PreparedPage): boolean {
   return !view.page.recorded && /<(?:html|body)[\s>]/i.test(decoded.body);
 }
 
+/** A root outside the body, or a script that is kept, says what is to be compared in place of the app. */
+function looksAtApp({ view }: PreparedPage): boolean {
+  const body = bodyOf(view.document);
+  if (!body || findAll(body, ({ name }) => name === 'script').length > 0) return false;
+  return body.origin !== null || body.children.length > 0;
+}
+
+/**
+ * The error for an app shell, which no check can tell from a broken app. It is not thrown here, since an app that
+ * stopped rendering is a difference: whatever stores a page or lets it pass throws it.
+ */
+export function appShellError(page: PreparedPage): RenderLoopError | undefined {
+  const { captured, decoded, rules, view } = page;
+  if (rules.allowBlank || view.page.recorded || view.page.syntax === 'xml' || captured.source === 'dom')
+    return undefined;
+  if (!isAppShell(view.page.document, decoded) || !looksAtApp(page)) return undefined;
+  const problem = decoded.body.startsWith(DOM_MARK)
+    ? 'The app has rendered nothing. If it takes longer, wait for one of its elements (--wait-for or "waitFor").'
+    : 'The page is an app shell: a script draws its content, so a broken app would pass. Open it in a browser: ' +
+      'with --browser, with "browser": true in a suite, or by giving the matcher a Playwright page.';
+  return new RenderLoopError('EMPTY_PAGE', `${problem} To take it as it is, use --allow-blank or allowBlank.`);
+}
+
+export function refuseAppShell(page: PreparedPage): void {
+  const error = appShellError(page);
+  if (error) throw error;
+}
+
 function emptyPageError(page: PreparedPage): RenderLoopError | undefined {
   if (holdsNothing(page.view)) {
     return new RenderLoopError(
@@ -77,10 +107,12 @@ function emptyPageError(page: PreparedPage): RenderLoopError | undefined {
         'Check that it has rendered, and that no mask covers all of it.',
     );
   }
-  if (!hasEmptyBody(page)) return undefined;
+  if (page.rules.allowBlank || !hasEmptyBody(page)) return undefined;
+  const drawn =
+    appShellError(page) && page.captured.source !== 'browser' ? ' If a script draws it, use --browser.' : '';
   return new RenderLoopError(
     'EMPTY_PAGE',
-    'The page is empty: its body holds nothing once scripts and masks are taken out. To check the head alone, set root: "head".',
+    `The page is empty: its body holds nothing once scripts and masks are taken out. To check the head alone, set root: "head".${drawn}`,
   );
 }
 

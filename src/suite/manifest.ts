@@ -2,6 +2,7 @@ import { basename, dirname } from 'node:path';
 import * as v from 'valibot';
 import { RenderLoopError, attempt, isRenderLoopError } from '../base/errors.js';
 import { type ObjectSchema, misspeltKeys, settings, validate } from '../base/validate.js';
+import type { WindowSettings } from '../capture/visit/window.js';
 import { goldenName } from '../check/names.js';
 import { PAIRS, type Pairs, RULE_KEYS, STATUSES, TEXT } from '../config/schemas.js';
 import { storedRules } from '../config/stored-rules.js';
@@ -9,6 +10,7 @@ import type { Rules } from '../page/tree/rules.js';
 import { matcherFor } from '../page/tree/select.js';
 import { type Files, fs } from '../system/files.js';
 import { readJsonObject } from '../system/json-file.js';
+import { BROWSER_KEYS, type BrowserKeys, browserPlan } from './browser-keys.js';
 
 export interface Login {
   url: string;
@@ -27,6 +29,8 @@ export interface Case {
   headers?: Pairs;
   data?: string | Pairs;
   status?: number[];
+  /** Present when a browser opens the page. */
+  browser?: WindowSettings;
   /** The suite's rules and the case's own. */
   rules: Rules;
 }
@@ -53,6 +57,7 @@ const SUITE = settings({
   baseUrl: v.pipe(TEXT, v.trim()),
   login: v.unknown(),
   cases: v.array(v.unknown(), 'a list'),
+  ...BROWSER_KEYS,
   ...RULE_KEYS,
 });
 const LOGIN = settings({ form: TEXT, expect: TEXT }, { url: URL_TEXT, fields: PAIRS });
@@ -62,6 +67,7 @@ const CASE = settings(
     headers: PAIRS,
     data: v.union([TEXT, PAIRS], 'a string, or an object of names and values'),
     status: STATUSES,
+    ...BROWSER_KEYS,
     ...RULE_KEYS,
   },
   { id: v.pipe(NAME, NOT_EMPTY), url: URL_TEXT },
@@ -105,7 +111,7 @@ class ManifestReader {
     return login;
   }
 
-  private cases(entries: unknown[], suiteName: string, suiteRules: Rules): Case[] {
+  private cases(entries: unknown[], suiteName: string, suite: Rules & BrowserKeys): Case[] {
     if (entries.length === 0) {
       throw this.refuse('it has no cases, so it would check nothing. Add "cases": [{ "id": "home", "url": "…" }].');
     }
@@ -121,8 +127,18 @@ class ManifestReader {
         );
       }
       taken.add(name.toLowerCase());
-      const rules = storedRules([suiteRules, entry], { refuse: this.refuse, warn: this.warn });
-      return { id, name, url, method, headers, data, status, rules };
+      const rules = storedRules([suite, entry], { refuse: this.refuse, warn: this.warn });
+      return {
+        id,
+        name,
+        url,
+        method,
+        headers,
+        data,
+        status,
+        rules,
+        ...this.within(place, () => browserPlan(suite, entry)),
+      };
     });
   }
 

@@ -2,6 +2,7 @@
 import { RenderLoopError, attempt, isRenderLoopError } from '../base/errors.js';
 import { sleep } from '../base/timers.js';
 import { DEFAULT_INTERVAL_MS } from '../capture/sampling.js';
+import { Browser } from '../capture/visit/browser.js';
 import type { Context } from '../config/context.js';
 import type { FoundMask } from '../diff/calibrate/found-mask.js';
 import { type Rules, mergeRules } from '../page/tree/rules.js';
@@ -107,6 +108,7 @@ export class SuitePages {
   }
 
   private pass(cases: Case[]): Promise<Map<Case, Sample>> {
-    return fetchCases(this.context, this.manifest, { ...this.options, cases });
+    const browser = new Browser(this.context);
+    return browser.hold(() => fetchCases(this.context, this.manifest, { ...this.options, cases, browser }));
   }
 }

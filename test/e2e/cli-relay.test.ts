@@ -33,6 +33,11 @@ test('screenshot, capture and recheck follow an edit to a Vite app through its o
   expect((await screenshot()).output).toMatch(/^Screenshot saved: \.screenshots\/[\w-]+\.png\n$/);
   expect((await folder.cli(['capture', '--relay', url])).output).toMatch(/^Snapshot saved: /);
 
+  expect(await folder.cli(['capture', `${url}cart`, '--relay', url])).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining(`The tab shows ${url}, not ${url}cart.`),
+  });
+
   folder.write({ 'main.js': folder.read('main.js').replace('$40', '$35').replace('[30,', '[90,') });
   await expect.poll(async () => (await fetch(`${url}main.js`)).text(), { timeout: 20_000 }).toContain('$35');
   const against = ['--against', '.screenshots/latest.png'];

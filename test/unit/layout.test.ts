@@ -14,7 +14,8 @@ const FOLDERS = `
   src/format src/format/html src/format/html/client
   src/system
   src/config
-  src/capture/in-page src/capture/in-page/screenshot src/capture/http src/capture/browser src/capture/responses src/capture
+  src/capture/in-page src/capture/in-page/screenshot src/capture/http src/capture/browser src/capture/visit
+  src/capture/responses src/capture
   src/store src/store/goldens src/store/runs src/store/history src/store/snapshots
   src/suite
   src/relay src/relay/client

@@ -85,13 +85,9 @@ function percentDecode(text: string): string {
   return new URLSearchParams(`_=${text.replaceAll('+', '%2B').replaceAll('&', '%26')}`).get('_')!;
 }
 
-function headersFor({ env }: Context, request: HttpRequest, url: URL): Record<string, string> {
-  const headers: Record<string, string> = {
-    accept: 'text/html,*/*;q=0.8',
-    'accept-encoding': ACCEPTED_ENCODINGS,
-    'user-agent': 'render-loop',
-  };
-  if (request.body) headers['content-type'] = 'application/x-www-form-urlencoded';
+/** The headers that come from the user, with the credentials of the URL and the session. Names are in lower case. */
+export function givenHeaders({ env }: Context, request: HttpRequest, url: URL): Record<string, string> {
+  const headers: Record<string, string> = {};
   if (url.username || url.password) {
     const credentials = `${percentDecode(url.username)}:${percentDecode(url.password)}`;
     headers.authorization = `Basic ${Buffer.from(credentials).toString('base64')}`;
@@ -109,6 +105,16 @@ function headersFor({ env }: Context, request: HttpRequest, url: URL): Record<st
     );
   }
   return headers;
+}
+
+function headersFor(context: Context, request: HttpRequest, url: URL): Record<string, string> {
+  return {
+    accept: 'text/html,*/*;q=0.8',
+    'accept-encoding': ACCEPTED_ENCODINGS,
+    'user-agent': 'render-loop',
+    ...(request.body && { 'content-type': 'application/x-www-form-urlencoded' }),
+    ...givenHeaders(context, request, url),
+  };
 }
 
 export function labelOf({ label, url }: HttpRequest): string {

@@ -1,4 +1,4 @@
-import type { CookieJar } from 'tough-cookie';
+import type { CookieJar, SerializedCookie } from 'tough-cookie';
 import type { Context } from '../../config/context.js';
 import type { CapturedPage } from '../../page/view/captured-page.js';
 import { type HttpOptions, type HttpRequest, type HttpResponse, labelOf, send } from './client.js';
@@ -11,11 +11,22 @@ export interface SessionRequest extends HttpRequest {
   redact?: (location: string) => string;
 }
 
+/** A cookie as a browser's driver has it. A `domain` that starts with a dot covers its subdomains. */
+export interface BrowserCookie {
+  name: string;
+  value: string;
+  domain: string;
+  path: string;
+  httpOnly: boolean;
+  secure: boolean;
+}
+
 /** One visitor of a site, with the cookies of one login. They live in memory only. */
 export class Session {
+  /** Present after a login. */
+  checkLogin: LoginCheck | undefined;
   private readonly context: Context;
   private jar: CookieJar | undefined;
-  private checkLogin: LoginCheck | undefined;
 
   constructor(context: Context) {
     this.context = context;
@@ -42,6 +53,41 @@ export class Session {
     if (!trusted) this.checkLogin?.({ url, label }, response);
     const location = response.location && redact(response.location);
     return checkedPage({ ...response, location, url }, label, request.status);
+  }
+
+  /** The cookies of the login, for a browser. Undefined without a login. */
+  exportCookies(): BrowserCookie[] | undefined {
+    const isAlive = ({ expires, maxAge }: SerializedCookie): boolean =>
+      maxAge === undefined ? !(Date.parse(String(expires)) <= Date.now()) : Number(maxAge) > 0;
+    return this.jar
+      ?.serializeSync()
+      ?.cookies.filter(isAlive)
+      .map((cookie) => {
+        const host = String(cookie.domain).replace(/^::1$/, '[::1]');
+        return {
+          name: cookie.key ?? '',
+          value: cookie.value ?? '',
+          domain: cookie.hostOnly ? host : `.${host}`,
+          path: String(cookie.path),
+          httpOnly: cookie.httpOnly === true,
+          secure: cookie.secure === true,
+        };
+      });
+  }
+
+  /** Takes over what a page in a browser made of them, since a site may renew its session on any request. */
+  importCookies(cookies: BrowserCookie[]): void {
+    for (const { name, value, domain, path, httpOnly, secure } of cookies) {
+      const host = domain.replace(/^\./, '');
+      const attributes = [
+        `Path=${path}`,
+        host !== domain && `Domain=${host}`,
+        httpOnly && 'HttpOnly',
+        secure && 'Secure',
+      ];
+      const cookie = [`${name}=${value}`, ...attributes.filter(Boolean)].join('; ');
+      this.jar?.setCookieSync(cookie, `https://${host}/`, { ignoreError: true });
+    }
   }
 
   private async send(request: HttpRequest): Promise<HttpResponse> {

@@ -19,7 +19,7 @@ export function applyHtmlCauses({ golden, received, keys, outcome, limits }: Par
   const [old, now] = [splitGolden(goldenText(golden.bytes)), splitGolden(body)];
   if (!old || !now || old.syntax !== now.syntax)
     return 'its golden has another format. Accept it by name, which converts it';
-  const page = prepare({ source: 'value', body }, { ...now.rules, limits });
+  const page = prepare({ source: 'value', body }, { ...now.rules, limits, allowBlank: true });
   const stored = readGolden(golden.bytes, page, golden.path);
   if (stored.state === 'damaged') return stored.reason.replace(/\.$/, '');
 

@@ -26,7 +26,10 @@ function storedView(bytes: Buffer, rules: Rules): View {
 /** The golden under the rules of the check that received `after`. Undefined for a damaged golden. */
 function checkedViews(before: Buffer, after: Buffer, limits?: Limits): [View, View] | undefined {
   const body = goldenText(after);
-  const received = prepare({ source: 'value', body }, mergeRules(splitGolden(body)?.rules, { limits }));
+  const received = prepare(
+    { source: 'value', body },
+    mergeRules(splitGolden(body)?.rules, { limits, allowBlank: true }),
+  );
   const stored = readGolden(before, received, 'the golden');
   return stored.state === 'read' ? stored.views : undefined;
 }

@@ -4,10 +4,11 @@ import { changeLines } from '../../diff/describe/change-text.js';
 import { explain } from '../../diff/describe/explain.js';
 import { credentialsIn } from '../../page/built-in/credentials.js';
 import { splitGolden } from '../../page/parse/golden-header.js';
-import { type PreparedPage, goldenContent } from '../../page/prepare.js';
-import { goldenText, goldenViews, readGolden, unusedMaskHints } from '../../page/read-golden.js';
+import { type PreparedPage, appShellError, goldenContent } from '../../page/prepare.js';
+import { goldenText, goldenViews, isCurrentFormat, readGolden, unusedMaskHints } from '../../page/read-golden.js';
 import type { GoldenFile, GoldenKind, Verdict } from '../golden-kind.js';
 import { type Outcome, differenceOf } from '../outcome.js';
+import { type Target, rewritesFailures } from '../policy.js';
 import { applyHtmlCauses } from './html-partial.js';
 import { htmlGist, htmlOwnContent, htmlPageView } from './html-review.js';
 
@@ -18,7 +19,7 @@ export function htmlFile(name: string): string {
   return `${name}.${EXTENSION}`;
 }
 
-export function compareHtml(page: PreparedPage, golden: GoldenFile | null): Verdict {
+function compareWithGolden(page: PreparedPage, golden: GoldenFile | null): Verdict {
   const maskHints = unusedMaskHints(page);
   if (!golden) return { matches: false, hints: maskHints };
   const stored = readGolden(golden.bytes, page, golden.path);
@@ -30,6 +31,15 @@ export function compareHtml(page: PreparedPage, golden: GoldenFile | null): Verd
   if (difference.changeCount === 0)
     return { matches: true, hints: maskHints, outdated: stored.outdated, warning: stored.warning };
   return { matches: false, ...difference, hints: [...difference.hints, ...stored.hints, ...maskHints] };
+}
+
+/** An app shell is refused, but for one that still equals a golden in an older format, from before that rule. */
+export function compareHtml(page: PreparedPage, golden: GoldenFile | null, target?: Pick<Target, 'update'>): Verdict {
+  const verdict = compareWithGolden(page, golden);
+  const shell = appShellError(page);
+  if (!shell) return verdict;
+  if (!verdict.matches || isCurrentFormat(golden!.bytes) || (target && rewritesFailures(target.update))) throw shell;
+  return { ...verdict, warning: shell.message };
 }
 
 /** Each change if there is room for all, and otherwise each cause. */

@@ -1,13 +1,13 @@
 import { type MaybePromise, andThen } from '../../base/maybe-promise.js';
 import { plainCause } from '../../diff/causes/cause.js';
 import { type Scope, judgeScope, scopeLabels } from '../../diff/scope/scope.js';
-import { type PreparedPage, goldenContent } from '../../page/prepare.js';
+import { type PreparedPage, appShellError, goldenContent, refuseAppShell } from '../../page/prepare.js';
 import { readGolden, unusedMaskHints } from '../../page/read-golden.js';
 import type { View } from '../../page/view/view.js';
 import { checkGolden } from '../check-golden.js';
 import { type Outcome, differenceOf, plainOutcome } from '../outcome.js';
 import { type Target, applyUpdatePolicy, rewritesFailures } from '../policy.js';
-import { HTML, htmlFile } from './html.js';
+import { HTML, compareHtml, htmlFile } from './html.js';
 
 export interface ScopeCheck extends Scope {
   mustChange?: boolean;
@@ -47,6 +47,7 @@ export function checkScopeBetween(
   scope: ScopeCheck,
   name: string,
 ): Outcome {
+  refuseAppShell(after);
   return judge([before.view, after.view], scope, passedOutcome(after, name, null)).outcome;
 }
 
@@ -64,6 +65,8 @@ export function checkScopeOfGolden(
   const stored = before && readGolden(before, page, golden);
 
   if (stored?.state === 'read') {
+    if (appShellError(page))
+      target.warn?.(`${golden}: ${compareHtml(page, { path: golden, bytes: before! }, target).warning}`);
     const { outcome, leaked } = judge(stored.views, scope, passed);
     const failed = outcome.status === 'failed';
     if (failed) outcome.hints.push(...stored.hints);

@@ -7,7 +7,7 @@ import { addMasks } from '../../operations/add-masks.js';
 import { type FailuresResult, calibrateFailures } from '../../operations/calibrate-failures.js';
 import { calibrate } from '../../operations/calibrate.js';
 import type { Command } from '../invocation/command.js';
-import { REQUEST_FLAGS, TAB_FLAGS } from '../invocation/flags.js';
+import { PAGE_FLAGS } from '../invocation/flags.js';
 import { type CommandOutput, Invocation } from '../invocation/invocation.js';
 import { pageInputOf } from '../invocation/page-flags.js';
 import { addedMaskLines } from '../output/added-masks.js';
@@ -94,17 +94,7 @@ export const calibrateCommand: Command = {
   name: 'calibrate',
   summary: 'Find the masks that quiet an unchanged page, or with --failures the pending failures that are noise.',
   required: ['url'],
-  optional: [
-    'samples',
-    'interval',
-    'apply',
-    'failures',
-    'pending',
-    'group',
-    'golden-dir',
-    ...REQUEST_FLAGS,
-    ...TAB_FLAGS,
-  ],
+  optional: ['samples', 'interval', 'apply', 'failures', 'pending', 'group', 'golden-dir', ...PAGE_FLAGS],
   positional: ['url'],
   output:
     '{candidates, applied, masks: [{mask, whole, hides}]}; with --failures also {failures, forOneCheck, doubtful, remaining}, and file and case in each mask',

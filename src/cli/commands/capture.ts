@@ -1,6 +1,6 @@
 import { capture } from '../../operations/capture.js';
 import type { Command } from '../invocation/command.js';
-import { REQUEST_FLAGS, TAB_FLAGS } from '../invocation/flags.js';
+import { PAGE_FLAGS } from '../invocation/flags.js';
 import { type CommandOutput, Invocation } from '../invocation/invocation.js';
 import { pageInputOf, snapshotsOf } from '../invocation/page-flags.js';
 import { SNAPSHOT_JSON, entryOf } from '../output/snapshot-entry.js';
@@ -18,7 +18,7 @@ export const captureCommand: Command = {
   name: 'capture',
   summary: 'Fetch a page and store it as the reference for later rechecks.',
   required: ['url'],
-  optional: ['tag', 'dir', ...REQUEST_FLAGS, ...TAB_FLAGS],
+  optional: ['tag', 'dir', ...PAGE_FLAGS],
   positional: ['url'],
   output: SNAPSHOT_JSON,
   php: true,

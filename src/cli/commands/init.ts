@@ -21,9 +21,10 @@ const RUNNERS = [
   },
 ];
 
-function run({ context }: Invocation): CommandOutput {
+function run(cli: Invocation): CommandOutput {
+  const { context } = cli;
   const { files, project } = context;
-  const written = init(context).written.map((path) => files.display(path));
+  const written = init(context, { skill: cli.has('skill') }).written.map((path) => files.display(path));
   const packageJson = files.read(join(project.root, 'package.json'))?.toString() ?? '';
   const used = RUNNERS.filter(({ name }) => new RegExp(`"${name}"\\s*:`).test(packageJson));
   const shown = used.length > 0 ? used : RUNNERS.slice(0, 2);
@@ -42,7 +43,7 @@ export const initCommand: Command = {
   name: 'init',
   summary: 'Write the config, and the git and Prettier settings that protect goldens.',
   required: [],
-  optional: [],
+  optional: ['skill'],
   output: '{written, runner, lines}',
   run,
 };

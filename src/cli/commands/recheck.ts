@@ -9,7 +9,7 @@ import {
   referenceOf,
 } from '../../operations/recheck.js';
 import type { Command } from '../invocation/command.js';
-import { DIFF_FLAGS, REQUEST_FLAGS, TAB_FLAGS } from '../invocation/flags.js';
+import { DIFF_FLAGS, PAGE_FLAGS } from '../invocation/flags.js';
 import { type CommandOutput, Invocation } from '../invocation/invocation.js';
 import { expectedScope, pageInputOf, snapshotsOf } from '../invocation/page-flags.js';
 import { DIFFERENCE_FAILS, DIFFERENCE_JSON, differenceOutput } from '../output/difference.js';
@@ -51,7 +51,7 @@ export const recheckCommand: Command = {
   name: 'recheck',
   summary: 'Capture a page again and show what changed since its reference.',
   required: ['url'],
-  optional: [...DIFF_FLAGS, 'stdin', 'watch', 'interval', ...REQUEST_FLAGS, ...TAB_FLAGS],
+  optional: [...DIFF_FLAGS, 'stdin', 'watch', 'interval', ...PAGE_FLAGS],
   positional: ['url'],
   output: DIFFERENCE_JSON,
   fails: DIFFERENCE_FAILS,

@@ -18,7 +18,7 @@ export const storeCommand: Command = {
   name: 'store',
   summary: 'Store HTML from standard input as the reference for a URL.',
   required: ['url'],
-  optional: ['tag', 'dir', 'method', 'data'],
+  optional: ['tag', 'dir', 'method', 'data', 'allow-blank'],
   positional: ['url'],
   output: SNAPSHOT_JSON,
   php: true,

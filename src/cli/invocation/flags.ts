@@ -13,7 +13,7 @@ export const FLAGS = {
   tag: { short: 't', value: 'TAG', about: 'A label for the snapshot, such as "before".' },
   from: { value: 'ID', about: 'The older snapshot.' },
   to: { value: 'ID', about: 'The newer snapshot.' },
-  suite: { value: 'NAME', about: 'The suite whose manifest is <golden-dir>/NAME.json.' },
+  suite: { value: 'NAME', about: 'The suite whose manifest is <golden-dir>/NAME.json. A single page takes its login.' },
   'golden-dir': { value: 'DIR', about: 'The folder of the goldens. Default: golden.' },
   dir: { short: 'd', value: 'DIR', about: 'The folder of the snapshots. Default: .render-loop/snapshots.' },
   config: { short: 'c', value: 'FILE', about: 'A config file to use in place of render-loop.config.json.' },
@@ -38,6 +38,11 @@ export const FLAGS = {
   stdin: { about: 'Read the page from standard input.' },
   watch: { about: 'Keep checking, and print again whenever the page changes.' },
   concurrency: { value: 'N', about: 'How many cases are fetched at once. Default: 4, or 1 in a session.' },
+  browser: { about: 'Open the page in Chrome, to see what scripts draw, its styles and its errors.' },
+  viewport: { value: 'WxH', about: 'The size of the window for --browser. Default: 1280x720.' },
+  'wait-for': { value: 'CSS', about: 'An element that the page shows once it has rendered.' },
+  'allow-blank': { about: 'Take an app shell, whose content a script draws, as it is.' },
+  skill: { about: 'Also copy SKILL.md, the instructions for coding agents, into the project.' },
   relay: { value: 'URL', about: 'The relay through which the open browser tab is reached.' },
   reload: { about: 'Reload the tab first.' },
   param: { value: 'NAME=VALUE', repeats: true, about: 'A parameter for the client in the tab.' },
@@ -87,6 +92,9 @@ export const REQUEST_FLAGS: FlagName[] = [
   'timeout',
 ];
 export const TAB_FLAGS: FlagName[] = ['relay', 'reload', 'param'];
+export const BROWSER_FLAGS: FlagName[] = ['browser', 'viewport', 'wait-for'];
+/** All that says where one page comes from. */
+export const PAGE_FLAGS: FlagName[] = [...BROWSER_FLAGS, 'allow-blank', 'suite', ...REQUEST_FLAGS, ...TAB_FLAGS];
 export const DIFF_FLAGS: FlagName[] = ['dir', 'max-hunks', 'exit-code', 'expect-selector'];
 export const IMAGE_FLAGS: FlagName[] = ['diff', 'threshold', 'local-threshold'];
 export const PENDING_FLAGS: FlagName[] = ['all', 'group', 'pending', 'golden-dir'];

@@ -2,7 +2,9 @@
 import { usageError } from '../../base/errors.js';
 import { addTo } from '../../base/group-by.js';
 import { readCapped } from '../../base/read-capped.js';
+import { validate } from '../../base/validate.js';
 import type { HttpOptions } from '../../capture/http/client.js';
+import { VIEWPORT, type WindowSettings } from '../../capture/visit/window.js';
 import type { Context } from '../../config/context.js';
 import { readScope } from '../../config/schemas.js';
 import type { Scope } from '../../diff/scope/scope.js';
@@ -42,7 +44,8 @@ export function tabRequestOf(cli: Invocation, relay: string): TabRequest {
       throw usageError(`--param ${JSON.stringify(pair)} has no name and value. Write it as --param name=value.`);
     return [pair.slice(0, at), pair.slice(at + 1)];
   });
-  return { relay, params: Object.fromEntries(pairs), reload: cli.has('reload') };
+  const waitFor = cli.text('wait-for');
+  return { relay, params: { ...Object.fromEntries(pairs), ...(waitFor && { waitFor }) }, reload: cli.has('reload') };
 }
 
 async function readStandardInput({ project }: Context): Promise<CapturedPage> {
@@ -53,20 +56,39 @@ async function readStandardInput({ project }: Context): Promise<CapturedPage> {
   throw usageError('No HTML received on STDIN. Pipe the page in: cat page.html | render-loop …');
 }
 
+/** Undefined without --browser. */
+export function windowSettingsOf(cli: Invocation): WindowSettings | undefined {
+  const [size, waitFor] = [cli.text('viewport'), cli.text('wait-for')];
+  if (!cli.has('browser')) {
+    if (size || (waitFor && !cli.text('relay')))
+      throw usageError('--viewport and --wait-for act on a browser. Add --browser.');
+    return undefined;
+  }
+  const refuse = (problem: string): Error => usageError(`Bad --viewport ${JSON.stringify(size)}: ${problem}`);
+  return { viewport: size === undefined ? undefined : validate(VIEWPORT, size, refuse), waitFor };
+}
+
 function pageOriginOf(cli: Invocation, stdin: boolean): PageOrigin {
-  const relay = cli.text('relay');
-  if (relay && stdin) throw usageError('--stdin and --relay each say where the page comes from. Use one.');
-  if (relay) return { tab: tabRequestOf(cli, relay) };
+  const [relay, suite, browser] = [cli.text('relay'), cli.text('suite'), windowSettingsOf(cli)];
+  const sources = [stdin && '--stdin', relay && '--relay', browser && '--browser'].filter(Boolean);
+  if (sources.length > 1) throw usageError(`${sources.join(' and ')} each say where the page comes from. Use one.`);
+  if (suite && (relay || stdin))
+    cli.context.warn(`--suite lends its login to a request, and ${sources[0]} makes none.`);
+  if (relay) return { tab: tabRequestOf(cli, relay), isNamed: cli.text('url') !== undefined };
   if (cli.has('reload') || cli.list('param').length > 0) {
     throw usageError('--reload and --param act on a browser tab. Add --relay URL.');
   }
-  return stdin ? { read: () => readStandardInput(cli.context) } : { http: httpOptionsOf(cli) };
+  return stdin ? { read: () => readStandardInput(cli.context) } : { http: httpOptionsOf(cli), suite, browser };
 }
 
 export function pageInputOf(cli: Invocation, { stdin = cli.has('stdin') } = {}): PageInput {
-  // Through a relay, the tab decides what the page is, and the URL only names it.
+  // With no URL, the page is whichever the tab shows, and the relay names it.
   const url = cli.text('url') ?? cli.text('relay')!;
-  return { request: { url, method: cli.text('method'), body: cli.text('data') }, from: pageOriginOf(cli, stdin) };
+  return {
+    request: { url, method: cli.text('method'), body: cli.text('data') },
+    from: pageOriginOf(cli, stdin),
+    allowBlank: cli.has('allow-blank') || undefined,
+  };
 }
 
 export function snapshotsOf(cli: Invocation): SnapshotFolder {

@@ -1,5 +1,6 @@
 /** The output of `recheck` and `compare`, in the words and keys of RenderLoop (PHP). */
 import { shellWord } from '../../base/safe-text.js';
+import { type PageError, errorText } from '../../capture/visit/page-errors.js';
 import { findingLines } from '../../check/kinds/html.js';
 import { differenceOf } from '../../check/outcome.js';
 import type { Explanation } from '../../diff/describe/explain.js';
@@ -8,10 +9,11 @@ import type { PageDifference } from '../../operations/compare.js';
 import { type CommandOutput, Invocation, type LinesOutput } from '../invocation/invocation.js';
 
 export const DIFFERENCE_JSON =
-  '{summary: {lines_added, lines_removed, hunks, truncated, tags_touched, changes}, diff, assertion?}';
+  '{summary: {lines_added, lines_removed, hunks, truncated, tags_touched, changes}, diff, assertion?, errors?}';
 export const DIFFERENCE_FAILS = 'the pages differ under --exit-code, or --expect-selector is not satisfied';
 
 const MAX_LISTED = 50;
+const MAX_ERRORS = 10;
 
 type JudgedScope = NonNullable<PageDifference['scope']>;
 
@@ -58,17 +60,25 @@ function assertionOutput(
   return { json, text: [...text, 'Out of scope:', ...bullets(leak), ...outside.diff.split('\n'), ''] };
 }
 
+function errorLines(errors: PageError[]): string[] {
+  if (errors.length === 0) return [];
+  const rest = errors.length - MAX_ERRORS;
+  const listed = errors.slice(0, MAX_ERRORS).map((error) => `  • ${errorText(error)}`);
+  return ['New errors:', ...listed, ...(rest > 0 ? [`  … and ${rest} more`] : [])];
+}
+
 export function differenceOutput(
   cli: Invocation,
   difference: PageDifference,
   ids: [before: string, after: string],
 ): CommandOutput {
   const maxHunks = cli.count('max-hunks', DEFAULT_MAX_HUNKS, 1);
-  const json = summarize(difference.explanation, maxHunks);
-  const differs = json.diff !== '';
+  const { explanation, rendered, scope } = difference;
+  const json = { ...summarize(explanation, maxHunks), ...(rendered && { errors: rendered.errors }) };
+  const lines = [...errorLines(rendered?.errors ?? []), ...(json.diff === '' ? [] : differenceLines(difference, json))];
+  const differs = lines.length > 0;
   const title = ids.join(' -> ');
-  const text = differs ? [title, ...differenceLines(difference, json)] : [`No difference (${title})`];
-  const { scope } = difference;
+  const text = differs ? [title, ...lines] : [`No difference (${title})`];
   if (!scope) return { json, text, failed: differs && cli.has('exit-code') };
 
   const assertion = assertionOutput(scope, maxHunks);

@@ -20,6 +20,8 @@ export interface Rules {
   keep?: string[];
   /** False turns off the masks for tokens, asset hashes, generated ids and debug bars. */
   builtInMasks?: boolean;
+  /** True takes an app shell, such as `<div id="root"></div>` and a script, as it is. */
+  allowBlank?: boolean;
   limits?: Limits;
 }
 
@@ -35,6 +37,7 @@ export function mergeRules(...layers: (Rules | undefined)[]): Rules & { mask: st
     if (!layer) continue;
     if (layer.root !== undefined) merged.root = layer.root.trim() || undefined;
     if (layer.builtInMasks !== undefined) merged.builtInMasks = layer.builtInMasks;
+    if (layer.allowBlank !== undefined) merged.allowBlank = layer.allowBlank;
     if (layer.limits) merged.limits = { ...merged.limits, ...layer.limits };
     for (const selector of layer.mask ?? []) mask.add(selector);
     for (const selector of layer.keep ?? []) keep.add(selector);

@@ -9,6 +9,7 @@ import type { PageRequest } from '../../capture/page-request.js';
 import type { CapturedPage } from '../../page/view/captured-page.js';
 import type { Files } from '../../system/files.js';
 import { refuseNewerVersion } from '../stored-file.js';
+import { BROWSER_SETTINGS, type BrowserSettings, RENDERING, type Rendering } from './rendering.js';
 
 const VERSION = 1;
 export const MAX_FOLDER_LENGTH = 120;
@@ -20,17 +21,25 @@ export interface Identity {
   bodyDigest: string | null;
 }
 
-export interface Snapshot extends Identity {
-  /** Such as `page.php_1792491901.2345`. */
-  id: string;
+export interface SnapshotContent {
   tag: string | null;
-  /** Unix seconds. */
-  capturedAt: number;
-  gitCommit: string | null;
   /** The page as it came. Masks apply only when it is compared. */
   html: string;
   /** Absent where the page came with no type. */
   contentType?: string;
+  /** It was taken even if it is an app shell, and so are its rechecks. */
+  allowBlank?: boolean;
+  /** Both are present when a browser opened the page. */
+  browser?: BrowserSettings;
+  rendering?: Rendering;
+}
+
+export interface Snapshot extends Identity, SnapshotContent {
+  /** Such as `page.php_1792491901.2345`. */
+  id: string;
+  /** Unix seconds. */
+  capturedAt: number;
+  gitCommit: string | null;
 }
 
 export function identityOf(request: PageRequest): Identity {
@@ -71,7 +80,7 @@ export function folderOf({ url, method, bodyDigest }: Identity): string {
 export function snapshotJson(snapshot: Omit<Snapshot, 'id'>, folder: string): string {
   const { url, method, bodyDigest, tag, capturedAt, gitCommit, html, contentType } = snapshot;
   const time = { captured_at: capturedAt, timestamp: Math.floor(capturedAt) };
-  // The page comes last, so that a truncated file still tells what it was.
+  // What is large comes last, so that a truncated file still tells what it was.
   return JSON.stringify({
     version: VERSION,
     url,
@@ -82,7 +91,10 @@ export function snapshotJson(snapshot: Omit<Snapshot, 'id'>, folder: string): st
     folder,
     git_commit: gitCommit,
     content_type: contentType,
+    allow_blank: snapshot.allowBlank,
+    browser: snapshot.browser,
     html,
+    rendering: snapshot.rendering,
   });
 }
 
@@ -99,7 +111,10 @@ const FILE = v.object({
   timestamp: TIME,
   git_commit: TEXT_OR_NULL,
   content_type: TEXT_OR_NULL,
+  allow_blank: v.fallback(v.boolean(), false),
+  browser: v.fallback(v.optional(BROWSER_SETTINGS), undefined),
   html: TEXT_OR_NULL,
+  rendering: v.optional(RENDERING),
 });
 
 function fromJson(json: v.InferOutput<typeof FILE>, id: string): Snapshot {
@@ -113,6 +128,9 @@ function fromJson(json: v.InferOutput<typeof FILE>, id: string): Snapshot {
     gitCommit: json.git_commit,
     html: json.html ?? '',
     ...(json.content_type && { contentType: json.content_type }),
+    ...(json.allow_blank && { allowBlank: true }),
+    ...(json.browser && { browser: json.browser }),
+    ...(json.rendering && { rendering: json.rendering }),
   };
 }
 
@@ -126,7 +144,7 @@ export function snapshotHead(bytes: Buffer, id: string): Snapshot | null {
 export function readSnapshot(files: Files, path: string, id: string): Snapshot {
   const json = parseJson(FILE, new TextDecoder().decode(files.readRequired(path)));
   refuseNewerVersion(files, path, { found: json?.version ?? VERSION, known: VERSION });
-  if (json?.html?.trim()) return fromJson(json, id);
+  if (json?.html?.trim() && !json.browser === !json.rendering) return fromJson(json, id);
   throw new RenderLoopError(
     'BAD_FILE',
     `The snapshot ${files.display(path)} is corrupt. Delete it, or capture the page again.`,

@@ -2,6 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import { RenderLoopError, codeOf, isRenderLoopError } from '../../base/errors.js';
 import { withoutCredentials } from '../../capture/http/url-guard.js';
 import type { PageRequest } from '../../capture/page-request.js';
+import { type Viewport, sameViewport } from '../../capture/visit/window.js';
 import type { Context } from '../../config/context.js';
 import { LOCAL_FOLDER } from '../../config/project.js';
 import { type Files, fs } from '../../system/files.js';
@@ -10,6 +11,7 @@ import {
   type Identity,
   MAX_FOLDER_LENGTH,
   type Snapshot,
+  type SnapshotContent,
   folderBase,
   folderOf,
   identityOf,
@@ -38,15 +40,19 @@ export class SnapshotFolder {
   }
 
   save(request: PageRequest, html: string, tag: string | null = null, contentType?: string): Snapshot {
+    return this.add(request, { html, tag, contentType });
+  }
+
+  add(request: PageRequest, { contentType, allowBlank, ...content }: SnapshotContent): Snapshot {
     const identity = identityOf(request);
     const folder = folderOf(identity);
     if (basename(dirname(this.dir)) === LOCAL_FOLDER) this.files.makeIgnoredFolder(dirname(this.dir));
     const details = {
       ...identity,
-      tag,
+      ...content,
       gitCommit: gitCommit(this.files.cwd),
-      html,
       ...(contentType && { contentType }),
+      ...(allowBlank && { allowBlank }),
     };
     // Later than every capture before it, even if the clock was set back or is faked.
     const newest = Math.round(Number(this.keys(folder)[0] ?? 0) * TICKS_PER_SECOND);
@@ -54,7 +60,7 @@ export class SnapshotFolder {
       const snapshot = { ...details, capturedAt: tick / TICKS_PER_SECOND };
       const key = snapshot.capturedAt.toFixed(4);
       if (!this.files.create(this.path(folder, key), snapshotJson(snapshot, folder))) continue;
-      if (tag === RECHECK_TAG) this.trim(folder, identity);
+      if (content.tag === RECHECK_TAG) this.trim(folder, identity);
       return { id: `${folder}_${key}`, ...snapshot };
     }
   }
@@ -76,7 +82,11 @@ export class SnapshotFolder {
       const key = KEY.exec(name)?.[0];
       try {
         if (!key || deeper.length > 0) return [];
-        const { html: _html, ...snapshot } = readSnapshot(this.files, this.path(folder!, key), `${folder}_${key}`);
+        const {
+          html: _html,
+          rendering: _rendering,
+          ...snapshot
+        } = readSnapshot(this.files, this.path(folder!, key), `${folder}_${key}`);
         return !url || sameUrl(snapshot.url, withoutCredentials(url)) ? snapshot : [];
       } catch (error) {
         if (!isRenderLoopError(error)) throw error;
@@ -90,6 +100,23 @@ export class SnapshotFolder {
   /** The capture that a recheck compares with: the baseline if one is named, else the newest that is no recheck. */
   reference(request: PageRequest): Snapshot {
     const identity = identityOf(request);
+    const found = this.find(identity, () => true);
+    if (found) return found;
+    throw new RenderLoopError(
+      'NO_REFERENCE',
+      `There is no reference capture of ${identity.method} ${identity.url}. Run "render-loop capture" on it before you change the page.`,
+    );
+  }
+
+  /** The same among the captures that a browser took at one viewport. */
+  referenceAt(request: PageRequest, viewport: Viewport): Snapshot | undefined {
+    return this.find(
+      identityOf(request),
+      ({ browser }) => browser !== undefined && sameViewport(browser.viewport, viewport),
+    );
+  }
+
+  private find(identity: Identity, fits: (snapshot: Snapshot) => boolean): Snapshot | undefined {
     const base = folderBase(identity.url);
     // Releases of the PHP tool put different hashes after the same base, and none of them cuts a long one.
     const rest = base.length < MAX_FOLDER_LENGTH ? /^(?:_[\da-f]{10})*$/ : /^/;
@@ -97,16 +124,12 @@ export class SnapshotFolder {
     const baseline = folders
       .map((folder) => this.baseline(folder))
       .map((id) => (id ? this.get(id) : undefined))
-      .find((snapshot) => snapshot && samePage(snapshot, identity));
+      .find((snapshot) => snapshot && samePage(snapshot, identity) && fits(snapshot));
     if (baseline) return baseline;
     const [newest] = folders
-      .flatMap((folder) => this.newestIn(folder, identity) ?? [])
+      .flatMap((folder) => this.newestIn(folder, identity, fits) ?? [])
       .sort((a, b) => b.capturedAt - a.capturedAt);
-    if (newest) return newest;
-    throw new RenderLoopError(
-      'NO_REFERENCE',
-      `There is no reference capture of ${identity.method} ${identity.url}. Run "render-loop capture" on it before you change the page.`,
-    );
+    return newest;
   }
 
   private path(folder: string, key: string): string {
@@ -139,7 +162,8 @@ export class SnapshotFolder {
   }
 
   /** Falling back past a corrupt reference would compare with an older page and say nothing, so that is an error. */
-  private newestIn(folder: string, identity: Identity): Snapshot | undefined {
+  private newestIn(folder: string, identity: Identity, fits: (snapshot: Snapshot) => boolean): Snapshot | undefined {
+    const isWanted = (one: Snapshot): boolean => one.tag !== RECHECK_TAG && samePage(one, identity) && fits(one);
     let corrupt: unknown;
     let namesPage = false;
     for (const key of this.keys(folder)) {
@@ -147,7 +171,7 @@ export class SnapshotFolder {
       const id = `${folder}_${key}`;
       const bytes = this.files.read(path);
       const head = bytes && snapshotHead(bytes, id);
-      if (!bytes || (head && (head.tag === RECHECK_TAG || !samePage(head, identity)))) continue;
+      if (!bytes || (head && !isWanted(head))) continue;
       let snapshot: Snapshot;
       try {
         snapshot = readSnapshot(this.files, path, id);
@@ -156,7 +180,7 @@ export class SnapshotFolder {
         namesPage ||= bytes.includes(`"url":${JSON.stringify(identity.url)}`);
         continue;
       }
-      if (snapshot.tag === RECHECK_TAG || !samePage(snapshot, identity)) continue;
+      if (!isWanted(snapshot)) continue;
       if (corrupt) throw corrupt;
       return snapshot;
     }

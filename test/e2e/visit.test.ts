@@ -180,12 +180,27 @@ test('exceptions, rejections, console errors and failed requests are collected, 
   ]);
 });
 
+test('an error is placed in the source of a compiled script, and not in a library', async () => {
+  const map = { version: 3, sources: ['cart.ts'], names: [], mappings: ';AAwBA' };
+  const script = (text) => (response) => void response.setHeader('content-type', 'text/javascript').end(text);
+  const url = await site("import '/src/cart.js'", {
+    '/node_modules/store.js': script("export function load() { throw new Error('no store'); }"),
+    '/src/cart.js': script(`import { load } from '/node_modules/store.js';
+load();
+//# ${'sourceMappingURL'}=data:application/json;base64,${btoa(JSON.stringify(map))}`),
+  });
+  expect((await open(url)).errors).toEqual([
+    { kind: 'exception', message: 'Error: no store', source: '/src/cart.ts:25' },
+  ]);
+});
+
 describe('the status', () => {
   const routes = {
     '/broken': (response) => ((response.statusCode = 500), '<main>Oops</main>'),
     '/old': (response) => void response.writeHead(301, { location: '/' }).end(),
     '/private': (response) => void response.writeHead(302, { location: '/login?next=private' }).end(),
     '/login': () => '<form><input name="user"><input type="password"></form>',
+    '/data': (response) => json(response, {}),
     '/file': (response) => void response.writeHead(200, { 'content-disposition': 'attachment' }).end('x'),
   };
 
@@ -199,10 +214,11 @@ describe('the status', () => {
     await expect(open(await site("location.href = '/broken'", routes))).rejects.toThrow('HTTP status 500.');
   });
 
-  test('a redirect to a login form and a download are no page', async () => {
+  test('a redirect to a login form, a download and JSON are no page', async () => {
     const url = await site('', routes);
     await expect(open(`${url}private`)).rejects.toThrow(`redirects to the login form at ${url}login (login expired?)`);
     await expect(open(`${url}file`)).rejects.toThrow('it is a download, and no page');
+    await expect(open(`${url}data`)).rejects.toThrow('is application/json, and no page for a browser');
   });
 });
 

@@ -47,6 +47,7 @@ const FAILURES: [pattern: RegExp, cause: string][] = [
   [/Download is starting/, 'it is a download, and no page'],
 ];
 
+const PAGE_TYPES = /^(?:text\/html|text\/plain|application\/xhtml\+xml|image\/svg\+xml)$/;
 const NAME_AN_ELEMENT = 'Name an element of the finished page with --wait-for or "waitFor".';
 
 function causeOf(error: unknown): string {
@@ -130,10 +131,16 @@ class Opening {
     const { page, request } = this;
     const captured = { source: 'browser', ...(await browserMarkup(page)) } as const;
     this.check();
+    const type = await page.evaluate(() => document.contentType);
+    // The browser wraps a picture or a PDF in a page of its own, which never changes.
+    if (!PAGE_TYPES.test(type)) {
+      const message = `${labelOf(request)} is ${type}, and no page for a browser. Read it without one.`;
+      throw new RenderLoopError('NOT_A_PAGE', message);
+    }
     request.session?.importCookies(await page.context().cookies());
     const { statuses } = this.navigation;
     const redirect = isRedirect(statuses[0]!) ? statuses[0] : undefined;
-    return { page, captured, status: statuses.at(-1)!, redirect, errors: this.log.errors };
+    return { page, captured, status: statuses.at(-1)!, redirect, errors: await this.log.complete() };
   }
 
   private check(): void {

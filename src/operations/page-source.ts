@@ -11,7 +11,7 @@ import type { CapturedPage } from '../page/view/captured-page.js';
 import { type TabRequest, tabPage } from '../relay/request.js';
 import { refuseOtherPage } from '../relay/tab-location.js';
 import type { BrowserSettings, Rendering } from '../store/snapshots/rendering.js';
-import { logInTo } from '../suite/samples.js';
+import { logInTo } from '../suite/case-fetcher.js';
 import { manifestOf } from './open-suite.js';
 
 export interface ServerOrigin {

@@ -7,6 +7,7 @@ import { orphanedGoldens } from '../store/goldens/orphans.js';
 import { PendingFolder } from '../store/goldens/pending.js';
 import { recordPruned } from '../store/runs/last-run.js';
 import { type RunRecord, readRunRecord } from '../store/runs/run-record.js';
+import { goldensOfFormerCases } from '../suite/former-cases.js';
 import { entriesOf, modifiedAt } from '../system/files.js';
 
 export interface PruneResult {
@@ -36,13 +37,17 @@ function deleteGolden({ files, project }: Context, golden: string): void {
   new PendingFolder(files, project.localDir).clear(golden);
 }
 
-/** Finds the goldens that no test uses, and deletes them if asked to. */
+/** Finds the goldens that no test or case uses, and deletes them if asked to. */
 export function prune(context: Context, input: { delete: boolean }): PruneResult {
   const { files, project } = context;
   const run = readRunRecord(files, project.localDir);
   // The tests write to the configured folder. Any other belongs to tests that are not below this root.
   const isConfigured = project.goldenDir === loadProject(files, { folder: project.root }).goldenDir;
-  const candidates = [...(run ? stillProven(context, run) : []), ...(isConfigured ? orphanedGoldens(context) : [])];
+  const candidates = [
+    ...(run ? stillProven(context, run) : []),
+    ...(isConfigured ? orphanedGoldens(context) : []),
+    ...goldensOfFormerCases(context),
+  ];
   const obsolete = [...new Set(stillUnclaimed(context, candidates).map(({ golden }) => golden))].sort();
 
   const deleted = input.delete ? obsolete : [];

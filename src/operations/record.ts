@@ -32,7 +32,7 @@ export async function record(context: Context, input: SuiteInput): Promise<Recor
   const cases: RecordedCase[] = [];
   const outcomes: Outcome[] = [];
   const added: AddedMask[] = [];
-  for (const entry of manifest.cases) {
+  for (const entry of suite.cases) {
     const checked = await suite.check(entry, { update: 'always' }).catch(ownError);
     if (isRenderLoopError(checked)) {
       cases.push({ id: entry.id, status: 'error', masks: [], error: checked.message });

@@ -33,13 +33,17 @@ async function verifyCase(suite: SuiteRun, entry: Case): Promise<VerifiedCase> {
   return { id: entry.id, outcome: checked.outcome, difference: wholeDifference(suite, checked) };
 }
 
-/** Compares every case of a suite with its golden, and records the run. No golden is written. */
+/** Compares the cases of a suite with their goldens, and records the run. No golden is written. */
 export async function verify(context: Context, input: SuiteInput): Promise<VerifiedCase[]> {
   const suite = openSuite(context, input);
   const cases: VerifiedCase[] = [];
-  for (const entry of suite.manifest.cases) cases.push(await verifyCase(suite, entry));
+  for (const entry of suite.cases) cases.push(await verifyCase(suite, entry));
 
-  const run = { outcomes: cases.map(({ outcome }) => outcome), unclaimed: [], ranWhole: [{ file: suite.path }] };
+  const run = {
+    outcomes: cases.map(({ outcome }) => outcome),
+    unclaimed: [],
+    ranWhole: suite.isWhole ? [{ file: suite.path }] : [],
+  };
   orWarn(context, () => recordRun(context, context.project.root, run));
   // A failed login is one error, though the record has it for every case.
   await suite.fetchAll('none');

@@ -23,11 +23,11 @@ function usesBrowser({ browser, viewport, waitFor }: BrowserKeys): boolean | und
 /** A case's own keys take the place of the suite's. */
 export function browserPlan(
   suite: BrowserKeys,
-  entry: BrowserKeys & { method?: string; data?: unknown },
+  entry: BrowserKeys & { method?: string; data?: unknown; submit?: unknown },
 ): { browser?: WindowSettings } {
   const { viewport = suite.viewport, waitFor = suite.waitFor } = entry;
   if (!(usesBrowser(entry) ?? usesBrowser(suite))) return {};
-  if (!/^(?:get)?$/i.test(entry.method ?? '') || entry.data !== undefined)
+  if (!/^(?:get)?$/i.test(entry.method ?? '') || entry.data !== undefined || entry.submit !== undefined)
     throw usageError('a browser opens a page with GET. Give this case "browser": false.');
   return { browser: { viewport, waitFor } };
 }

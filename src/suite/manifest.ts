@@ -1,7 +1,8 @@
 import { basename, dirname } from 'node:path';
 import * as v from 'valibot';
 import { RenderLoopError, attempt, isRenderLoopError } from '../base/errors.js';
-import { type ObjectSchema, misspeltKeys, settings, validate } from '../base/validate.js';
+import { type ObjectSchema, isRecord, misspeltKeys, settings, validate } from '../base/validate.js';
+import type { FieldValues, Submission } from '../capture/http/submit-form.js';
 import type { WindowSettings } from '../capture/visit/window.js';
 import { goldenName } from '../check/names.js';
 import { PAIRS, type Pairs, RULE_KEYS, STATUSES, TEXT } from '../config/schemas.js';
@@ -9,7 +10,7 @@ import { storedRules } from '../config/stored-rules.js';
 import type { Rules } from '../page/tree/rules.js';
 import { matcherFor } from '../page/tree/select.js';
 import { type Files, fs } from '../system/files.js';
-import { readJsonObject } from '../system/json-file.js';
+import { type JsonObject, readJsonObject } from '../system/json-file.js';
 import { BROWSER_KEYS, type BrowserKeys, browserPlan } from './browser-keys.js';
 
 export interface Login {
@@ -29,6 +30,10 @@ export interface Case {
   headers?: Pairs;
   data?: string | Pairs;
   status?: number[];
+  /** The form of its page that is sent. The page that results is checked. */
+  submit?: Submission;
+  /** It is fetched without the login. */
+  anonymous?: boolean;
   /** Present when a browser opens the page. */
   browser?: WindowSettings;
   /** The suite's rules and the case's own. */
@@ -44,6 +49,9 @@ export interface Manifest {
   login?: Login;
   /** Those of the whole suite. Each case's rules have them too. */
   masks: string[];
+  /** What a case gets that has no such keys of its own. */
+  rules: Rules;
+  browser?: WindowSettings;
   cases: Case[];
   warnings: string[];
 }
@@ -61,12 +69,20 @@ const SUITE = settings({
   ...RULE_KEYS,
 });
 const LOGIN = settings({ form: TEXT, expect: TEXT }, { url: URL_TEXT, fields: PAIRS });
+const TYPED = v.union([v.string(), v.number()]);
+const FIELDS = v.custom<FieldValues>(
+  (fields) => isRecord(fields) && v.is(v.array(v.union([TYPED, v.boolean(), v.array(TYPED)])), Object.values(fields)),
+  'an object of names and values, or lists of values',
+);
+const SUBMIT = settings({ form: TEXT, fields: FIELDS });
 const CASE = settings(
   {
     method: TEXT,
     headers: PAIRS,
     data: v.union([TEXT, PAIRS], 'a string, or an object of names and values'),
     status: STATUSES,
+    submit: v.unknown(),
+    login: v.boolean('false, for a case that is fetched without the login'),
     ...BROWSER_KEYS,
     ...RULE_KEYS,
   },
@@ -84,9 +100,9 @@ class ManifestReader {
     this.path = path;
   }
 
-  manifest(): Manifest {
+  manifest(json: JsonObject): Manifest {
     const { path } = this;
-    const suite = this.object(SUITE, readJsonObject(this.files, path), '');
+    const suite = this.object(SUITE, json, '');
     const name = this.within('', () => goldenName(suite.name || basename(path, '.json')));
     const login = suite.login === undefined ? undefined : this.login(suite.login);
     const cases = this.cases(suite.cases ?? [], name, suite);
@@ -97,6 +113,8 @@ class ManifestReader {
       baseUrl: suite.baseUrl,
       login,
       masks: suite.mask ?? [],
+      rules: storedRules([suite], { refuse: this.refuse, warn: this.warn }),
+      browser: this.within('', () => browserPlan(suite, {})).browser,
       cases,
       warnings: [...this.warnings],
     };
@@ -112,9 +130,6 @@ class ManifestReader {
   }
 
   private cases(entries: unknown[], suiteName: string, suite: Rules & BrowserKeys): Case[] {
-    if (entries.length === 0) {
-      throw this.refuse('it has no cases, so it would check nothing. Add "cases": [{ "id": "home", "url": "…" }].');
-    }
     const taken = new Set<string>();
     return entries.map((json, index) => {
       const place = `case ${index + 1}: `;
@@ -128,6 +143,7 @@ class ManifestReader {
       }
       taken.add(name.toLowerCase());
       const rules = storedRules([suite, entry], { refuse: this.refuse, warn: this.warn });
+      const submit = entry.submit === undefined ? undefined : this.submit(entry, `${place}submit: `);
       return {
         id,
         name,
@@ -136,10 +152,25 @@ class ManifestReader {
         headers,
         data,
         status,
+        submit,
+        anonymous: entry.login === false,
         rules,
         ...this.within(place, () => browserPlan(suite, entry)),
       };
     });
+  }
+
+  private submit(
+    { submit, method, data }: { submit?: unknown; method?: string; data?: unknown },
+    place: string,
+  ): Submission {
+    const { form, fields = {} } = this.object(SUBMIT, submit, place);
+    if (method !== undefined || data !== undefined)
+      throw this.refuse(`${place}the form says how it is sent. Leave out "method" and "data".`);
+    if (!form && Object.keys(fields).length === 0)
+      throw this.refuse(`${place}it names no form. Add "fields", or "form" with a selector.`);
+    if (form) this.within(place, () => matcherFor(form));
+    return { form, fields };
   }
 
   private object<T>(schema: ObjectSchema<T>, json: unknown, place: string): T {
@@ -160,10 +191,22 @@ class ManifestReader {
   };
 }
 
+/** A manifest that may have no cases, or no file, as it is before a first crawl. `bytes` are another version of it. */
+export function draftManifest(files: Files, path: string, bytes: Buffer | null = files.read(path)): Manifest {
+  return new ManifestReader(files, path).manifest(bytes ? readJsonObject(files, path, bytes) : {});
+}
+
 export function readManifest(files: Files, path: string): Manifest {
-  if (fs.existsSync(path)) return new ManifestReader(files, path).manifest();
-  throw new RenderLoopError(
-    'FILE_ACCESS',
-    `There is no suite manifest ${files.display(path)}. Create it with { "cases": [{ "id": "home", "url": "http://localhost:8000/" }] }.`,
+  if (!fs.existsSync(path)) {
+    throw new RenderLoopError(
+      'FILE_ACCESS',
+      `There is no suite manifest ${files.display(path)}. Create it with { "cases": [{ "id": "home", "url": "http://localhost:8000/" }] }.`,
+    );
+  }
+  const manifest = draftManifest(files, path);
+  if (manifest.cases.length > 0) return manifest;
+  throw files.contentError(
+    path,
+    'it has no cases, so it would check nothing. Add "cases": [{ "id": "home", "url": "…" }].',
   );
 }

@@ -2,6 +2,7 @@
 import type { HttpOptions } from '../capture/http/client.js';
 import type { LoginRequest } from '../capture/http/login.js';
 import type { SessionRequest } from '../capture/http/session.js';
+import type { Submission } from '../capture/http/submit-form.js';
 import type { Pairs } from '../config/schemas.js';
 import type { Case, Login } from './manifest.js';
 import { Templates } from './templates.js';
@@ -18,6 +19,19 @@ function encode(templates: Templates, data: Pairs, headers: Record<string, strin
   const json = Object.entries(headers).some(([name, value]) => /^content-type$/i.test(name) && /json/i.test(value));
   if (!json) return new URLSearchParams(filled).toString();
   return JSON.stringify(data, (key, value: unknown) => (typeof value === 'string' ? filled[key] : value));
+}
+
+/** Such a case can be fetched again with no harm. */
+export function isPlainGet({ method, data, submit }: Case, shared: SharedRequest = {}): boolean {
+  return !submit && data === undefined && !shared.body && /^(?:get)?$/i.test(method ?? shared.method ?? '');
+}
+
+export function submissionOf(templates: Templates, { form, fields }: Submission): Submission {
+  const filled = Object.entries(fields).map(([name, value]) => [
+    name,
+    typeof value === 'boolean' ? value : [value].flat().map((one) => templates.fill(one)),
+  ]);
+  return { form, fields: Object.fromEntries(filled) as Submission['fields'] };
 }
 
 export function caseRequest(templates: Templates, entry: Case, shared: SharedRequest): SessionRequest {

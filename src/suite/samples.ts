@@ -1,13 +1,17 @@
 /** Fetches the pages of a suite. */
+import { resolve } from 'node:path';
 import { RenderLoopError, codeOf, ownError } from '../base/errors.js';
-import type { HttpOptions } from '../capture/http/client.js';
-import { Session } from '../capture/http/session.js';
-import type { Browser } from '../capture/visit/browser.js';
+import { mapLimited } from '../base/limit-concurrency.js';
+import { BuiltFolder } from '../capture/site/built-folder.js';
+import { servingFolder } from '../capture/site/folder-server.js';
+import { Browser } from '../capture/visit/browser.js';
 import type { Context } from '../config/context.js';
 import type { CapturedPage } from '../page/view/captured-page.js';
+import { isFolder } from '../system/files.js';
+import { CaseFetcher } from './case-fetcher.js';
 import type { Case, Manifest } from './manifest.js';
-import { type SharedRequest, caseRequest, loginRequest } from './requests.js';
-import { Templates } from './templates.js';
+import { isFolderBase } from './other-site.js';
+import type { SharedRequest } from './requests.js';
 
 const DEFAULT_CONCURRENCY = 4;
 
@@ -20,53 +24,61 @@ export interface SamplingOptions {
   onProgress?: (done: number, total: number) => void;
 }
 
-/** In a session, what a page shows may depend on the pages that were visited before it. */
-export function hasSession({ env }: Context, { login }: Manifest): boolean {
-  return login !== undefined || Boolean(env.RENDERLOOP_COOKIE?.trim());
+export function hasForms(cases: Case[]): boolean {
+  return cases.some(({ submit }) => submit);
 }
 
-/** A new session, logged in if the manifest says how. Throws when the login failed. */
-export async function logInTo(context: Context, manifest: Manifest, options: HttpOptions = {}): Promise<Session> {
-  const session = new Session(context);
-  if (!manifest.login) return session;
-  const login = loginRequest(new Templates(context, manifest), manifest.login);
-  await session.logIn(login, { maxBytes: context.project.rules.limits?.maxBytes, ...options });
-  return session;
+/** In a session, what a page shows may depend on the pages that were visited before it. */
+export function hasSession({ env }: Context, manifest?: Manifest): boolean {
+  return manifest?.login !== undefined || hasForms(manifest?.cases ?? []) || Boolean(env.RENDERLOOP_COOKIE?.trim());
+}
+
+/** Forms keep their order whatever is asked for. */
+export function concurrencyFor(context: Context, manifest: Manifest | undefined, wanted: number | undefined): number {
+  if (hasForms(manifest?.cases ?? [])) return 1;
+  return wanted ?? (hasSession(context, manifest) ? 1 : DEFAULT_CONCURRENCY);
+}
+
+/** Lends `use` a way to start visits to a suite's site. They share one browser, and a built folder is served meanwhile. */
+export function visitingSite<T>(
+  context: Context,
+  manifest: Manifest,
+  { request }: SamplingOptions,
+  use: (newVisit: () => CaseFetcher) => Promise<T>,
+): Promise<T> {
+  const browser = new Browser(context);
+  const at = (baseUrl?: string): Promise<T> =>
+    browser.hold(() => use(() => new CaseFetcher(context, { ...manifest, baseUrl }, { request, browser })));
+  if (!isFolderBase(manifest.baseUrl)) return at(manifest.baseUrl);
+  const { files } = context;
+  const folder = resolve(manifest.goldenDir, manifest.baseUrl);
+  if (isFolder(folder)) return servingFolder(new BuiltFolder(files, folder), at);
+  throw files.contentError(
+    manifest.path,
+    `its "baseUrl" names the folder ${files.display(folder)}, which is not there. Build the site.`,
+  );
+}
+
+/** For `catch`. A failed login is thrown on, since it ends the whole visit. */
+export function caseError(error: unknown): RenderLoopError {
+  if (codeOf(error) === 'LOGIN') throw error;
+  return ownError(error);
 }
 
 /** Logs in, if the manifest says how, and fetches each case once, in order. Throws when the login failed. */
 export async function fetchCases(
-  context: Context,
-  manifest: Manifest,
-  options: SamplingOptions & { cases: Case[]; browser: Browser },
+  fetcher: CaseFetcher,
+  cases: Case[],
+  { concurrency, onProgress }: SamplingOptions & { concurrency: number },
 ): Promise<Map<Case, Sample>> {
-  const { cases, concurrency = hasSession(context, manifest) ? 1 : DEFAULT_CONCURRENCY, onProgress } = options;
-  const shared = { maxBytes: context.project.rules.limits?.maxBytes, ...options.request };
-  const templates = new Templates(context, manifest);
-  const session = await logInTo(context, manifest, shared);
-
-  const fetchCase = async (entry: Case): Promise<Sample> => {
-    try {
-      const request = caseRequest(templates, entry, shared);
-      if (!entry.browser) return await session.fetch(request, { trusted: entry.status !== undefined });
-      return await options.browser.open({ ...request, ...entry.browser, session }, ({ captured }) => captured);
-    } catch (error) {
-      if (codeOf(error) === 'LOGIN') throw error;
-      return ownError(error);
-    }
-  };
   const samples = new Map<Case, Sample>();
-  const queue = cases.toReversed();
-  const takeNext = async (): Promise<void> => {
-    const entry = queue.pop()!;
-    samples.set(entry, await fetchCase(entry));
+  const take = async (entry: Case): Promise<void> => {
+    samples.set(entry, await fetcher.fetch(entry).catch(caseError));
     onProgress?.(samples.size, cases.length);
   };
-  const worker = async (): Promise<void> => {
-    while (queue.length > 0) await takeNext();
-  };
   // What a site shows once after a login, such as a welcome message, then always lands on the same page.
-  if (manifest.login && queue.length > 0) await takeNext();
-  await Promise.all(Array.from({ length: Math.min(concurrency, queue.length) }, worker));
+  const alone = (await fetcher.logInFor(cases)) ? 1 : 0;
+  await mapLimited(cases.slice(0, alone), 1, take);
+  await mapLimited(cases.slice(alone), concurrency, take);
   return samples;
 }

@@ -1,11 +1,11 @@
 /** Finds the noise in the cases of a suite. */
 import { RenderLoopError, attempt, isRenderLoopError } from '../base/errors.js';
-import { missingMasks, optionsForSamples, viewUnder } from '../diff/calibrate/calibrate.js';
+import { findNoise, missingMasks, optionsForSamples, viewUnder } from '../diff/calibrate/calibrate.js';
 import { shareMasks } from '../diff/calibrate/choose-masks.js';
 import type { FoundMask } from '../diff/calibrate/found-mask.js';
 import type { MaskOptions } from '../diff/calibrate/mask-options.js';
 import { type PreparedPage, prepare } from '../page/prepare.js';
-import type { Rules } from '../page/tree/rules.js';
+import { type Rules, mergeRules } from '../page/tree/rules.js';
 import type { CapturedPage } from '../page/view/captured-page.js';
 import type { Case } from './manifest.js';
 
@@ -54,4 +54,15 @@ export function suiteNoise(sampled: Map<Case, SampledCase>, now: number): SuiteN
     cases.set(entry, isRenderLoopError(page) ? page : attempt(complete));
   }
   return { shared, cases };
+}
+
+/** Adds the masks for the clocks of a page that was seen only once, such as the time in "Order placed at 10:42". */
+export function withClocks(
+  masks: FoundMask[],
+  { captured, rules, now }: { captured: CapturedPage; rules: Rules; now: number },
+): FoundMask[] | RenderLoopError {
+  return attempt(() => {
+    const page = prepare(captured, mergeRules(rules, { mask: masks.map(({ mask }) => mask) }));
+    return [...masks, ...findNoise([page, page], now)];
+  });
 }

@@ -2,14 +2,24 @@
 import { RenderLoopError, attempt, isRenderLoopError } from '../base/errors.js';
 import { sleep } from '../base/timers.js';
 import { DEFAULT_INTERVAL_MS } from '../capture/sampling.js';
-import { Browser } from '../capture/visit/browser.js';
 import type { Context } from '../config/context.js';
 import type { FoundMask } from '../diff/calibrate/found-mask.js';
 import { type Rules, mergeRules } from '../page/tree/rules.js';
 import type { CapturedPage } from '../page/view/captured-page.js';
+import type { CaseFetcher } from './case-fetcher.js';
 import type { Case, Manifest } from './manifest.js';
-import { type Sample, type SamplingOptions, fetchCases, hasSession } from './samples.js';
-import { type SampledCase, suiteNoise } from './suite-noise.js';
+import { isPlainGet } from './requests.js';
+import {
+  type Sample,
+  type SamplingOptions,
+  caseError,
+  concurrencyFor,
+  fetchCases,
+  hasForms,
+  hasSession,
+  visitingSite,
+} from './samples.js';
+import { type SampledCase, suiteNoise, withClocks } from './suite-noise.js';
 
 /** Each after its own login, so that each is what a later check will see. */
 const SAMPLES = 3;
@@ -17,6 +27,8 @@ const SAMPLES = 3;
 export interface SuiteOptions extends SamplingOptions {
   /** Milliseconds between calibration samples. */
   interval?: number;
+  /** The ids of the cases to take. Default: all. */
+  ids?: string[];
 }
 
 /** A case's page, with the masks that calibration found for it. */
@@ -27,6 +39,9 @@ export interface FetchedSuite {
   /** The masks for the whole suite. */
   shared: FoundMask[];
 }
+
+type Round = Map<Case, Sample>;
+type WillRecord = (entry: Case, page: CapturedPage) => boolean;
 
 export class SuitePages {
   private readonly context: Context;
@@ -50,37 +65,11 @@ export class SuitePages {
     return hasSession(this.context, this.manifest) ? cases.slice(0, cases.indexOf(entry) + 1) : [entry];
   }
 
-  /** Fetches cases once. For those that `willRecord` picks, that was a warm-up, and they are sampled and calibrated. */
-  async fetch(cases: Case[], willRecord: (entry: Case, page: CapturedPage) => boolean): Promise<FetchedSuite> {
-    const first = await this.pass(cases);
-    const pages = new Map<Case, Fetched>();
-    const sampled = new Map<Case, SampledCase>();
-    const toRecord: Case[] = [];
-    for (const entry of cases) {
-      const captured = first.get(entry)!;
-      pages.set(entry, isRenderLoopError(captured) ? captured : { captured, masks: [], isWarm: false });
-      if (isRenderLoopError(captured)) continue;
-      sampled.set(entry, { pages: [captured], rules: this.rules(entry) });
-      if (attempt(() => willRecord(entry, captured)) === true) toRecord.push(entry);
-    }
-    if (toRecord.length === 0) return { pages, shared: [] };
-
-    const now = Date.now();
-    const rounds = await this.sample(hasSession(this.context, this.manifest) ? cases : toRecord);
-    for (const entry of toRecord) {
-      const samples = rounds.map((round) => round.get(entry)!);
-      const failure = samples.find(isRenderLoopError);
-      if (failure) pages.set(entry, failure);
-      else sampled.get(entry)!.pages = samples as CapturedPage[];
-    }
-    const noise = suiteNoise(sampled, now);
-    for (const [entry, masks] of noise.cases) {
-      pages.set(
-        entry,
-        isRenderLoopError(masks) ? masks : { captured: sampled.get(entry)!.pages[0]!, masks, isWarm: true },
-      );
-    }
-    return { pages, shared: noise.shared };
+  /** Fetches cases once. Those that `willRecord` picks are then sampled and calibrated. */
+  fetch(cases: Case[], willRecord: WillRecord): Promise<FetchedSuite> {
+    return visitingSite(this.context, this.manifest, this.options, (newVisit) =>
+      this.fetchOn(newVisit, cases, willRecord),
+    );
   }
 
   /**
@@ -88,10 +77,11 @@ export class SuitePages {
    * may lack what the site remembers of its user, such as recent projects. Undefined where that cannot matter.
    */
   async warmPage(entry: Case): Promise<CapturedPage | undefined> {
-    const isSafeToRepeat = ({ method = this.options.request?.method, data }: Case): boolean =>
-      /^(?:get)?$/i.test(method ?? '') && data === undefined && !this.options.request?.body;
-    if (!this.manifest.login || !isSafeToRepeat(entry)) return undefined;
-    this.secondPass ??= this.pass(this.manifest.cases.filter(isSafeToRepeat));
+    const { context, manifest, options } = this;
+    if (!manifest.login || !isPlainGet(entry, options.request)) return undefined;
+    this.secondPass ??= visitingSite(context, manifest, options, (newVisit) =>
+      this.pass(newVisit(), this.repeatable(manifest.cases)),
+    );
     const page = (await this.secondPass).get(entry);
     return isRenderLoopError(page) ? undefined : page;
   }
@@ -100,15 +90,72 @@ export class SuitePages {
     this.secondPass = undefined;
   }
 
-  private async sample(cases: Case[]): Promise<Map<Case, Sample>[]> {
-    const rounds = [await this.pass(cases)];
+  /** The first pass warms the site up. One with forms cannot be repeated, so its pages count, after a warm-up. */
+  private async fetchOn(newVisit: () => CaseFetcher, cases: Case[], willRecord: WillRecord): Promise<FetchedSuite> {
+    const sendsForms = hasForms(cases);
+    if (sendsForms) await this.pass(newVisit(), this.repeatable(cases));
+    const visit = newVisit();
+    const first = await this.pass(visit, cases);
+    const pages = new Map<Case, Fetched>();
+    const sampled = new Map<Case, SampledCase>();
+    const toRecord: Case[] = [];
+    for (const entry of cases) {
+      const captured = first.get(entry)!;
+      pages.set(entry, isRenderLoopError(captured) ? captured : { captured, masks: [], isWarm: sendsForms });
+      if (isRenderLoopError(captured)) continue;
+      sampled.set(entry, { pages: [captured], rules: this.rules(entry) });
+      if (attempt(() => willRecord(entry, captured)) === true) toRecord.push(entry);
+    }
+    if (toRecord.length === 0) return { pages, shared: [] };
+
+    const now = Date.now();
+    const repeated = hasSession(this.context, this.manifest) ? cases : toRecord;
+    const rounds = await this.sample(() =>
+      sendsForms ? this.passWithoutForms(visit, newVisit, cases) : this.pass(newVisit(), repeated),
+    );
+    for (const entry of toRecord) {
+      const samples = rounds.map((round) => round.get(entry));
+      const failure = samples.find(isRenderLoopError);
+      const one = sampled.get(entry)!;
+      if (!failure && !samples.includes(undefined)) one.pages = samples as CapturedPage[];
+      // A page that cannot be had again counts as two equal samples, in which only clocks are noise.
+      else if (sendsForms) one.pages = [one.pages[0]!, one.pages[0]!];
+      else pages.set(entry, failure!);
+    }
+    const noise = suiteNoise(sampled, now);
+    for (const [entry, found] of noise.cases) {
+      const { pages: samples, rules } = sampled.get(entry)!;
+      const captured = sendsForms ? (first.get(entry) as CapturedPage) : samples[0]!;
+      const masks = sendsForms && !isRenderLoopError(found) ? withClocks(found, { captured, rules, now }) : found;
+      pages.set(entry, isRenderLoopError(masks) ? masks : { captured, masks, isWarm: true });
+    }
+    return { pages, shared: noise.shared };
+  }
+
+  private repeatable(cases: Case[]): Case[] {
+    return cases.filter((entry) => isPlainGet(entry, this.options.request));
+  }
+
+  private async sample(takeRound: () => Promise<Round>): Promise<Round[]> {
+    const rounds = [await takeRound()];
     await sleep(this.options.interval ?? DEFAULT_INTERVAL_MS);
-    while (rounds.length < SAMPLES) rounds.push(await this.pass(cases));
+    while (rounds.length < SAMPLES) rounds.push(await takeRound());
     return rounds;
   }
 
-  private pass(cases: Case[]): Promise<Map<Case, Sample>> {
-    const browser = new Browser(this.context);
-    return browser.hold(() => fetchCases(this.context, this.manifest, { ...this.options, cases, browser }));
+  private pass(visit: CaseFetcher, cases: Case[]): Promise<Round> {
+    const concurrency = concurrencyFor(this.context, this.manifest, this.options.concurrency);
+    return fetchCases(visit, cases, { ...this.options, concurrency });
+  }
+
+  /** The pages from the first form on exist only for the visitor who sent it. Those before it get a new one. */
+  private async passWithoutForms(sender: CaseFetcher, newVisit: () => CaseFetcher, cases: Case[]): Promise<Round> {
+    const firstForm = cases.findIndex(({ submit }) => submit);
+    const round = await this.pass(newVisit(), this.repeatable(cases.slice(0, firstForm)));
+    for (const entry of cases.slice(firstForm)) {
+      const page = await sender.fetchAgain(entry).catch(caseError);
+      if (page) round.set(entry, page);
+    }
+    return round;
   }
 }

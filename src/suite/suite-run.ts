@@ -4,15 +4,18 @@ import type { GoldenFile } from '../check/golden-kind.js';
 import { HTML, compareHtml, htmlFile } from '../check/kinds/html.js';
 import { type Outcome, refusedOutcome } from '../check/outcome.js';
 import type { GoldenStore, Target, UpdateMode } from '../check/policy.js';
-import type { Context } from '../config/context.js';
+import { type Context, orWarn } from '../config/context.js';
 import { projectPath } from '../config/project.js';
 import type { FoundMask } from '../diff/calibrate/found-mask.js';
 import { type PreparedPage, prepare } from '../page/prepare.js';
 import { isCurrentFormat } from '../page/read-golden.js';
 import type { CapturedPage } from '../page/view/captured-page.js';
 import { goldenStore } from '../store/goldens/golden-store.js';
+import { changeSuiteLog } from '../store/goldens/suite-log.js';
+import { casesToFetch, chosenCases } from './chosen-cases.js';
 import { type AddedMask, addManifestMasks } from './manifest-masks.js';
 import type { Case, Manifest } from './manifest.js';
+import { hasForms } from './samples.js';
 import { type FetchedSuite, type SuiteOptions, SuitePages } from './suite-pages.js';
 
 export interface CheckedCase {
@@ -27,15 +30,20 @@ export interface CheckedCase {
 /** Checks and records the cases of a manifest, for the command line and the runners alike. */
 export class SuiteRun {
   readonly manifest: Manifest;
+  /** Those that were asked for. */
+  readonly cases: Case[];
   readonly store: GoldenStore;
   private readonly context: Context;
   private readonly pages: SuitePages;
   private readonly taken = new Set<Case>();
+  private readonly sendsForms: boolean;
   private all: Promise<FetchedSuite> | undefined;
 
   constructor(context: Context, manifest: Manifest, options: SuiteOptions = {}) {
     this.context = context;
     this.manifest = manifest;
+    this.cases = chosenCases(context, manifest, options.ids);
+    this.sendsForms = hasForms(this.cases);
     this.pages = new SuitePages(context, manifest, options);
     this.store = goldenStore(context.files, { root: context.project.root, goldenDir: manifest.goldenDir });
   }
@@ -45,9 +53,13 @@ export class SuiteRun {
     return projectPath(this.context.project, this.manifest.path);
   }
 
-  /** Fetches all cases once, and calibrates together those that are about to be recorded. A failed login throws. */
+  get isWhole(): boolean {
+    return this.cases.length === this.manifest.cases.length;
+  }
+
+  /** Fetches the cases once, and calibrates together those that are about to be recorded. A failed login throws. */
   fetchAll(update: UpdateMode): Promise<FetchedSuite> {
-    this.all ??= this.pages.fetch(this.manifest.cases, (entry, page) => this.willRecord(entry, page, update));
+    this.all ??= this.fetchChosen(update);
     return this.all;
   }
 
@@ -58,7 +70,7 @@ export class SuiteRun {
   ): Promise<CheckedCase> {
     const { pages, shared } = await this.fetchFor(entry, update);
     const fetched = pages.get(entry)!;
-    pages.delete(entry);
+    if (!this.sendsForms) pages.delete(entry);
     if (isRenderLoopError(fetched)) throw fetched;
     if (signal?.aborted) throw signal.reason;
 
@@ -88,11 +100,24 @@ export class SuiteRun {
     return { ...refusedOutcome({ kind: HTML.name, name }, message), suite: this.path };
   }
 
-  /** Each page is handed out once: a retry wants a new look at it. */
+  private async fetchChosen(update: UpdateMode): Promise<FetchedSuite> {
+    const { context, manifest, cases } = this;
+    const chosen = new Set(cases);
+    const fetched = await this.pages.fetch(
+      casesToFetch(context, manifest, cases),
+      (entry, page) => chosen.has(entry) && this.willRecord(entry, page, update),
+    );
+    const goldens = cases.filter((entry) => !isRenderLoopError(fetched.pages.get(entry))).map(({ name }) => name);
+    orWarn(context, () => changeSuiteLog(context, manifest.path, 'golden', (known) => [...known, ...goldens]));
+    // A mask for the whole suite would change what the other cases compare.
+    return this.isWhole ? fetched : { ...fetched, shared: [] };
+  }
+
+  /** Each page is handed out once: a retry wants a new look at it, unless a form would be sent again. */
   private fetchFor(entry: Case, update: UpdateMode): Promise<FetchedSuite> {
     const isRetry = this.taken.has(entry);
     this.taken.add(entry);
-    if (!isRetry) return this.fetchAll(update);
+    if (!isRetry || this.sendsForms) return this.fetchAll(update);
     this.pages.forgetWarmPages();
     return this.pages.fetch(
       this.pages.leadingTo(entry),

@@ -14,7 +14,7 @@ const FOLDERS = `
   src/format src/format/html src/format/html/client
   src/system
   src/config
-  src/capture/in-page src/capture/in-page/screenshot src/capture/http src/capture/browser src/capture/visit
+  src/capture/in-page src/capture/in-page/screenshot src/capture/http src/capture/site src/capture/browser src/capture/visit
   src/capture/responses src/capture
   src/store src/store/goldens src/store/runs src/store/history src/store/snapshots
   src/suite
@@ -78,7 +78,10 @@ test('each library for parsing, HTTP and files has one home', () => {
   expect(importers(/^(node:)?fs\b/)).toEqual(['src/system/files.ts']);
   expect(
     importers(/^(node:)?https?$/).filter(
-      (file) => !/^src\/(relay\/(standalone|node-middleware)|capture\/http\/agent|review\/server)/.test(file),
+      (file) =>
+        !/^src\/(relay\/(standalone|node-middleware)|capture\/(http\/agent|site\/folder-server)|review\/server)/.test(
+          file,
+        ),
     ),
   ).toEqual([]);
 });

@@ -10,6 +10,7 @@ import { checkedPage } from './status.js';
 import { guardUrl, withoutCredentials } from './url-guard.js';
 
 export const DEFAULT_TIMEOUT_MS = 15_000;
+export const DEFAULT_COOKIE_NAME = 'PHPSESSID';
 
 export interface HttpOptions {
   headers?: Record<string, string>;
@@ -94,7 +95,7 @@ export function givenHeaders({ env }: Context, request: HttpRequest, url: URL): 
   }
   for (const [name, value] of Object.entries(request.headers ?? {})) headers[name.toLowerCase()] = String(value);
   const session = env.RENDERLOOP_COOKIE?.trim();
-  const cookies = request.cookies ?? (session && `${request.cookieName ?? 'PHPSESSID'}=${session}`);
+  const cookies = request.cookies ?? (session && `${request.cookieName ?? DEFAULT_COOKIE_NAME}=${session}`);
   if (cookies) headers.cookie = [headers.cookie, cookies].filter(Boolean).join('; ');
   for (const [name, value] of Object.entries(headers)) {
     // Checked here because the library's own complaint would print the value.

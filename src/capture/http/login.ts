@@ -1,13 +1,9 @@
 import { RenderLoopError } from '../../base/errors.js';
 import { decodeBytes } from '../../page/parse/decode.js';
-import type { HttpRequest, HttpResponse } from './client.js';
-import { type LoginForm, actionUrl, findLoginForm, sameControls } from './login-form.js';
+import type { HttpResponse } from './client.js';
+import { type Form, actionUrl, findForm, sameControls } from './find-form.js';
 import { refusalOn } from './login-refusal.js';
-
-const MAX_REDIRECTS = 5;
-
-type Step = Pick<HttpRequest, 'url' | 'label' | 'method' | 'body' | 'headers'>;
-type Landing = HttpResponse & { url: string; redirected: boolean };
+import { type Send, follow, formRequest, redirectTarget } from './submit-form.js';
 
 export interface LoginRequest {
   /** The page with the form. */
@@ -23,7 +19,7 @@ export interface LoginRequest {
 
 /** Sends requests and keeps their cookies. */
 export interface Visitor {
-  send(step: Step): Promise<HttpResponse>;
+  send: Send;
   /** All its cookies, as a text that changes when they do. */
   cookies(): string;
 }
@@ -31,37 +27,8 @@ export interface Visitor {
 /** Throws when the answer for a case's URL shows that the visitor is not logged in. */
 export type LoginCheck = (place: { url: string; label: string }, response: HttpResponse) => void;
 
-function redirectTarget({ status, location }: HttpResponse, from: string): URL | null {
-  return status >= 300 && status < 400 && location !== null && URL.canParse(location, from)
-    ? new URL(location, from)
-    : null;
-}
-
-/** Only a login follows redirects, and only within its own origin: that is how a site says whether it worked. */
-async function visit(visitor: Visitor, first: Step): Promise<Landing> {
-  let step = first;
-  for (let hops = 0; ; hops++) {
-    const response = await visitor.send(step);
-    const target = redirectTarget(response, step.url);
-    if (target?.origin !== new URL(first.url).origin || hops === MAX_REDIRECTS)
-      return { ...response, url: step.url, redirected: hops > 0 || target !== null };
-    const repeats = response.status === 307 || response.status === 308;
-    step = { ...(repeats && step), url: target.href, label: first.label };
-  }
-}
-
-function submission(form: LoginForm, fields: Record<string, string>, [pageUrl, action]: [string, URL]): Step {
-  const untouched = form.defaults.filter(([name]) => !Object.hasOwn(fields, name));
-  const body = new URLSearchParams([...untouched, ...Object.entries(fields)]).toString();
-  const posts = form.method.toUpperCase() === 'POST';
-  if (!posts) action.search = body;
-  const { origin, pathname, search } = new URL(pageUrl);
-  const headers = { referer: origin + pathname + search, origin };
-  return { url: action.href, headers, ...(posts && { method: 'POST', body }) };
-}
-
 /** Whether a URL is the login page, perhaps with more parameters, such as the page to return to. */
-function isLoginPage(url: URL, login: URL): boolean {
+export function isLoginPage(url: URL, login: URL): boolean {
   return (
     url.origin + url.pathname === login.origin + login.pathname &&
     [...login.searchParams].every(([name, value]) => url.searchParams.get(name) === value)
@@ -72,15 +39,15 @@ function serverFault(subject: string, { status }: HttpResponse): string {
   return `${subject} answered with HTTP status ${status}. That is a fault of the server: look at its log.`;
 }
 
-/** Fetches the form and submits it as a browser would. */
-export async function logIn(visitor: Visitor, login: LoginRequest): Promise<LoginCheck> {
+/** Fetches the form and submits it as a browser would. Its redirects say whether it worked, and end at `landing`. */
+export async function logIn(visitor: Visitor, login: LoginRequest): Promise<{ check: LoginCheck; landing: string }> {
   const { url, label, fields } = login;
   const names = Object.keys(fields);
   const failed = (why: string): RenderLoopError => new RenderLoopError('LOGIN', `Login failed at ${label}: ${why}`);
-  const formOn = (page: HttpResponse): LoginForm | undefined =>
-    findLoginForm(decodeBytes(page.body, page.contentType ?? ''), names, login.form);
+  const formOn = (page: HttpResponse): Form | undefined =>
+    findForm(decodeBytes(page.body, page.contentType ?? ''), names, login.form);
 
-  const page = await visit(visitor, { url, label });
+  const page = await follow(visitor.send, { url, label });
   if (page.status >= 500) throw failed(serverFault('that page', page));
   const form = formOn(page);
   if (!form) {
@@ -95,7 +62,7 @@ export async function logIn(visitor: Visitor, login: LoginRequest): Promise<Logi
       ? `The form has no field ${strangers.join(' or ')}. Its fields are ${[...new Set(form.names)].join(', ')}.`
       : `Check the values of ${names.join(', ')}.`;
   const cookiesBefore = visitor.cookies();
-  const answer = await visit(visitor, { ...submission(form, fields, [page.url, action]), label });
+  const answer = await follow(visitor.send, { ...formRequest(form, fields, { page, action }), label });
 
   if (answer.status >= 500) {
     // The query, and a session id after a semicolon, may be secret.
@@ -114,7 +81,7 @@ export async function logIn(visitor: Visitor, login: LoginRequest): Promise<Logi
 
   // Most sites issue a new cookie at a login. Without that sign, a page that asks for one means that it never worked.
   const confirmed = visitor.cookies() !== cookiesBefore;
-  return (place, response) => {
+  const check: LoginCheck = (place, response) => {
     const target = redirectTarget(response, place.url);
     if (!confirmed && target && isLoginPage(target, new URL(url)))
       throw failed(`${place.label} still redirects to the login page. ${advice}`);
@@ -126,4 +93,5 @@ export async function logIn(visitor: Visitor, login: LoginRequest): Promise<Logi
       `${place.label} shows the login form (login expired?). Check that this user may see it, and that no case logs out.`,
     );
   };
+  return { check, landing: answer.url };
 }

@@ -31,10 +31,11 @@ async function run(cli: Invocation): Promise<CommandOutput> {
 
 export const goldenRecordCommand: Command = {
   name: 'golden-record',
-  summary: 'Calibrate the cases of a suite and record their goldens.',
+  summary: 'Calibrate the cases of a suite, or those named, and record their goldens.',
   required: ['suite'],
   optional: ['golden-dir', 'interval', 'concurrency', ...REQUEST_FLAGS],
   positional: ['suite'],
+  arguments: '[ID…]',
   output: '{status, recorded, cases: [{id, status, masks, error}], masks: [{mask, whole, hides, case}]}',
   php: true,
   run,

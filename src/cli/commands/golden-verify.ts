@@ -91,10 +91,11 @@ async function run(cli: Invocation): Promise<CommandOutput> {
 
 export const goldenVerifyCommand: Command = {
   name: 'golden-verify',
-  summary: 'Compare every case of a suite with its golden.',
+  summary: 'Compare the cases of a suite, or those named, with their goldens.',
   required: ['suite'],
   optional: ['golden-dir', 'max-hunks', 'concurrency', ...REQUEST_FLAGS],
   positional: ['suite'],
+  arguments: '[ID…]',
   output: '{status, changed, missing, errors, cases: [{id, status, summary, diff, error?}]}',
   fails: 'a case changed, or its golden is missing',
   php: true,

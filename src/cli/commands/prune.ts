@@ -17,7 +17,7 @@ function run(cli: Invocation): CommandOutput {
 
 export const pruneCommand: Command = {
   name: 'prune',
-  summary: 'List the goldens that no test uses.',
+  summary: 'List the goldens that no test or case uses.',
   required: [],
   optional: ['yes', 'golden-dir'],
   output: '{obsolete, deleted}',

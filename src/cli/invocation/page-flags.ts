@@ -107,6 +107,7 @@ function showProgress(done: number, total: number): void {
 export function suiteInputOf(cli: Invocation): SuiteInput {
   return {
     suite: cli.text('suite')!,
+    ids: cli.arguments,
     request: { ...httpOptionsOf(cli), method: cli.text('method'), body: cli.text('data') },
     concurrency: cli.number('concurrency', { min: 1, whole: true }),
     interval: cli.milliseconds('interval'),

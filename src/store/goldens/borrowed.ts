@@ -1,6 +1,6 @@
 /**
- * An explicit name may point into the folder of another test file. Such a golden is noted with the file that uses it,
- * because a later run may leave that file out, and the golden would then look obsolete.
+ * An explicit name may point into the folder of another test file, or of a suite. Such a golden is noted with the file
+ * that uses it, because a later run may leave that file out, and the golden would then look obsolete.
  */
 import { join, resolve } from 'node:path';
 import * as v from 'valibot';

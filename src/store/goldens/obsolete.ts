@@ -52,10 +52,11 @@ export function stillUnclaimed(
 /** The goldens that a run shows to be obsolete. `outcomes` are those of every try. */
 export function obsoleteAfterRun(context: ProjectContext, complete: CompleteFile[], outcomes: Outcome[]): Unclaimed[] {
   const { files, project } = context;
-  const seen = outcomes.flatMap(({ golden, name, test }) => {
+  const seen = outcomes.flatMap(({ golden, name, test, suite }) => {
     if (!golden || !test) return [];
     const inOtherFolder = /\.[cm]?[jt]sx?\//.test(name) && !name.startsWith(`${testFolder(test.file)}/`);
-    return inOtherFolder ? { golden, by: test.file } : [];
+    const inSuiteFolder = !suite && fs.existsSync(join(project.goldenDir, `${name.split('/')[0]}.json`));
+    return inOtherFolder || inSuiteFolder ? { golden, by: test.file } : [];
   });
   noteBorrowed(files, project, { seen, ranWhole: complete.map(({ path }) => projectPath(project, path)) });
   const candidates = [...unusedCandidates(context, complete, outcomes), ...orphanedGoldens(context)];

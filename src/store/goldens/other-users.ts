@@ -11,19 +11,26 @@ import type { Unclaimed } from './unused.js';
 
 const PROJECT_FILES = [CONFIG_FILE, 'package.json'];
 
-/** The folders that hold a config or a package, for where git cannot list them. */
-function projectFoldersBelow(top: string): string[] {
+const NAME_ENDS = ["'", '"', '`', '.'];
+
+/** For where git cannot search: the folders that hold a config or a package, and the names that a script spells out. */
+function searchBelow(top: string, names: string[]): { folders: string[]; quoted: Set<string> } {
+  const quoted = new Set<string>();
   const folders = [top];
   for (const folder of folders) {
     try {
       for (const entry of fs.readdirSync(folder, { withFileTypes: true })) {
         if (entry.isDirectory() && !/^(?:\.|node_modules$)/.test(entry.name)) folders.push(join(folder, entry.name));
+        if (!entry.isFile() || !/\.[cm]?[jt]sx?$/.test(entry.name)) continue;
+        const source = fs.readFileSync(join(folder, entry.name));
+        for (const name of names) if (NAME_ENDS.some((end) => source.includes(name + end))) quoted.add(name);
       }
     } catch {
       // Tests cannot run from a folder that cannot be read.
     }
   }
-  return folders.filter((folder) => PROJECT_FILES.some((name) => fs.existsSync(join(folder, name))));
+  const isProject = (folder: string): boolean => PROJECT_FILES.some((name) => fs.existsSync(join(folder, name)));
+  return { folders: folders.filter(isProject), quoted };
 }
 
 function projectFoldersIn(repository: Repository): string[] {
@@ -45,7 +52,7 @@ function sharersAmong({ files, project }: ProjectContext, folders: string[]): st
 
 /** Of some goldens' names, those that a script spells out, as in `{ golden: 'a.test.js/home' }`. */
 function quotedNames(repository: Repository, names: string[]): Set<string> {
-  const input = names.flatMap((name) => ["'", '"', '`', '.'].map((end) => `${name}${end}\n`)).join('');
+  const input = names.flatMap((name) => NAME_ENDS.map((end) => `${name}${end}\n`)).join('');
   const scripts = ['*.[jt]s', '*.[jt]sx', '*.[cm][jt]s'];
   const options = ['--untracked', '-F', '-h', '-o', '--no-color', '--no-line-number', '--no-column', '-f', '-'];
   const found = repository.lines(['grep', ...options, '--', ...scripts], { input, noneOn: 1 });
@@ -60,9 +67,7 @@ export function withoutOtherUsers(context: ProjectContext, candidates: Unclaimed
     const repository = new Repository(root, context.env);
     return { folders: projectFoldersIn(repository), quoted: quotedNames(repository, candidates.map(nameOf)) };
   });
-  const { folders, quoted } = isRenderLoopError(fromGit)
-    ? { folders: projectFoldersBelow(root), quoted: new Set<string>() }
-    : fromGit;
+  const { folders, quoted } = isRenderLoopError(fromGit) ? searchBelow(root, candidates.map(nameOf)) : fromGit;
   const sharers = sharersAmong(context, folders);
   return candidates.filter(
     (entry) => !quoted.has(nameOf(entry)) && !sharers.some((other) => fs.existsSync(join(other, entry.testFile))),

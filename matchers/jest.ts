@@ -9,7 +9,7 @@ import { type JestState, jestHost } from './jest-host.js';
 import { localChecker } from './local-checker.js';
 import type { GoldenMatchers, GoldenSuiteOptions, MaybeAwaited } from './types.js';
 
-export type { GoldenOptions, GoldenSuiteOptions, ScopeOptions, ScreenshotOptions } from './types.js';
+export type { GoldenOptions, GoldenSuiteOptions, ScopeOptions, ScreenshotOptions, StyleOptions } from './types.js';
 
 type Remote = { searchParams: unknown } | { status: number } | { screenshot: unknown } | { waitHandle: unknown };
 type ResultFor<R, T> = R extends Promise<unknown> ? R : T extends Remote ? Promise<void> : MaybeAwaited;

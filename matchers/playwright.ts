@@ -6,9 +6,9 @@ import type { MatcherResult } from './core/host.js';
 import { type MatcherSet, matchersFor } from './core/matchers.js';
 import { localChecker } from './local-checker.js';
 import { ignoresSnapshots, markIgnored, playwrightHost } from './playwright-host.js';
-import type { GoldenOptions, ScopeOptions, ScreenshotOptions, SelectorOrElement } from './types.js';
+import type { GoldenOptions, ScopeOptions, ScreenshotOptions, SelectorOrElement, StyleOptions } from './types.js';
 
-export type { GoldenOptions, ScopeOptions, ScreenshotOptions } from './types.js';
+export type { GoldenOptions, ScopeOptions, ScreenshotOptions, StyleOptions } from './types.js';
 
 type Named<Options> = (
   received: unknown,
@@ -19,6 +19,7 @@ type Named<Options> = (
 type Matchers = {
   toMatchGolden: Named<GoldenOptions>;
   toMatchGoldenScreenshot: Named<ScreenshotOptions>;
+  toMatchGoldenStyles: Named<StyleOptions>;
   toChangeOnlyWithin: (
     received: unknown,
     selectors: SelectorOrElement | SelectorOrElement[],

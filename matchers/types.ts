@@ -28,6 +28,8 @@ export interface ScopeOptions extends GoldenOptions {
   mustChange?: boolean;
   /** What may change too, and need not match. */
   allow?: SelectorOrElement[];
+  /** Compare computed styles too. `before` must come from `freezePage(page, { styles: true })`. */
+  styles?: boolean;
 }
 
 export interface ScreenshotOptions extends Omit<ScreenshotSettings, 'mask'> {
@@ -36,6 +38,13 @@ export interface ScreenshotOptions extends Omit<ScreenshotSettings, 'mask'> {
   /** The part to keep, in CSS pixels from the top left corner of the picture. */
   clip?: Box;
   limits?: Limits;
+}
+
+export interface StyleOptions extends Pick<Rules, 'root' | 'mask' | 'builtInMasks'> {
+  /** Also record the page with everything hovered, and with everything focused. */
+  states?: ('hover' | 'focus')[];
+  /** Milliseconds to wait for the element, and as many for the stylesheets. Default: 10,000. */
+  timeout?: number;
 }
 
 /** `Result` is what the HTML matchers answer: nothing for a page at hand, a promise for one that must be read. */
@@ -57,6 +66,12 @@ export interface GoldenMatchers<Result> {
    */
   toMatchGoldenScreenshot(options?: ScreenshotOptions): Promise<void>;
   toMatchGoldenScreenshot(name: string, options?: ScreenshotOptions): Promise<void>;
+  /**
+   * Compares the computed styles of a browser page or locator with their golden. Always await it.
+   * @example await expect(page).toMatchGoldenStyles({ states: ['hover'] });
+   */
+  toMatchGoldenStyles(options?: StyleOptions): Promise<void>;
+  toMatchGoldenStyles(name: string, options?: StyleOptions): Promise<void>;
 }
 
 /** For runners whose types do not say what was received. A thenable may be awaited, and no linter insists on it. */

@@ -6,7 +6,7 @@ import { localChecker } from './local-checker.js';
 import type { GoldenMatchers, GoldenSuiteOptions, MaybeAwaited } from './types.js';
 import { type Flags, type Task, type VitestState, vitestHost } from './vitest-host.js';
 
-export type { GoldenOptions, GoldenSuiteOptions, ScopeOptions, ScreenshotOptions } from './types.js';
+export type { GoldenOptions, GoldenSuiteOptions, ScopeOptions, ScreenshotOptions, StyleOptions } from './types.js';
 
 declare module 'vitest' {
   // With no type parameters, since their number differs between Vitest 4 and 5.

@@ -15,7 +15,8 @@ export {
   compare,
   normalize,
 } from './api/engine.js';
-export { type CaptureSource, freezePage, httpSource, pushedSource } from './api/sources.js';
+export { type CaptureSource, type FreezeOptions, type FrozenPage, freezePage, httpSource, pushedSource } from './api/sources.js';
+export { type StyleComparison, compareStyles } from './api/styles.js';
 export { RenderLoopError, type ErrorCode } from './base/errors.js';
 export type { HttpOptions } from './capture/http/client.js';
 export type { DomNode, Page, PageBody } from './capture/page-at-hand.js';
@@ -32,3 +33,5 @@ export {
 } from './image/compare-images.js';
 export type { Limits, Rules } from './page/tree/rules.js';
 export type { Snapshot } from './store/snapshots/snapshot-file.js';
+export type { StyleCause } from './style/causes.js';
+export type { StyleRule } from './style/declarations.js';

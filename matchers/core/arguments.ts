@@ -22,7 +22,7 @@ export class SuiteCase {
 
 export interface SentArguments extends Omit<CheckRequest, keyof CallSite | 'matcher' | 'call'> {
   /** The goldens that this one is numbered among, if it is named after its test. */
-  series?: 'page' | 'screenshot';
+  series?: 'page' | 'screenshot' | 'styles';
 }
 
 /** `handles` takes the values that JSON cannot hold. */
@@ -109,5 +109,9 @@ export const ARGUMENT_READERS: Record<MatcherName, ArgumentReader> = {
     if (!isRecord(options)) return { ...sent, options };
     const [mask, elements] = splitElements(options.mask, 'mask');
     return { ...sent, options: { ...options, mask }, elements: elements.map((one) => sendAsHandle(one, handles)) };
+  },
+
+  toMatchGoldenStyles([received, first, second], handles) {
+    return { received: sendValue(received, handles), ...nameAndOptions(first, second, 'styles') };
   },
 };

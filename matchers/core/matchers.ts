@@ -42,7 +42,7 @@ function runMatcher(
   return isPromise(reply) ? concludeLater(reply) : conclude(reply);
 }
 
-/** The three matchers, for a runner whose matcher state `hostOf` can read. */
+/** The matchers, for a runner whose matcher state `hostOf` can read. */
 export function matchersFor<State>(hostOf: (state: State) => Host, checker: Checker): MatcherSet<State> {
   const entries = (Object.keys(ARGUMENT_READERS) as MatcherName[]).map((matcher) => [
     matcher,

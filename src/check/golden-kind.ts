@@ -7,7 +7,7 @@ import type { Target } from './policy.js';
 
 /** What a comparison found, in the keys of an outcome. */
 export type Findings = Partial<
-  Pick<Outcome, 'reason' | 'causes' | 'changes' | 'changeCount' | 'diff' | 'diffCut' | 'hints' | 'hasNoise' | 'image'>
+  Pick<Outcome, 'reason' | 'causes' | 'changes' | 'changeCount' | 'diff' | 'diffCut' | 'hints' | 'hasNoise' | 'image'> & Pick<Outcome, 'styles' | 'appliedStyles'>
 >;
 
 export interface Verdict extends Findings {
@@ -78,6 +78,8 @@ export interface GoldenKind<Actual = never> {
   extensions: string[];
   /** Text is the same with any line endings, and reports show it as a diff. */
   isText: boolean;
+  /** `describe` leaves nothing for a diff to add, so a failure prints none. */
+  describesAll?: boolean;
   /** Whether a check could have written these bytes. No other file is ever deleted. */
   isGolden(bytes: Buffer): boolean;
   /** The rules that a golden says it was recorded with. */

@@ -5,12 +5,13 @@ import type { PlacedChange } from '../diff/match/change.js';
 import type { Explanation } from '../diff/describe/explain.js';
 import { MAX_CAUSES, inReadingOrder } from '../diff/describe/page-causes.js';
 import type { Box, Size } from '../image/geometry.js';
+import type { FoundCause } from '../style/causes.js';
 
 /** Outcomes cross process borders by the thousand, so each carries only so much of a huge difference. */
 const MAX_CHANGES = MAX_CAUSES;
 const MAX_DIFF_LINES = 2000;
 
-export const OUTCOME_KINDS = ['html', 'scope', 'screenshot'] as const;
+export const OUTCOME_KINDS = ['html', 'scope', 'screenshot', 'styles'] as const;
 
 export type Status = 'passed' | 'written' | 'updated' | 'failed' | 'missing';
 
@@ -54,6 +55,10 @@ export interface Outcome extends Origin {
   /** Some of the changes look like noise. */
   hasNoise?: boolean;
   image?: ImageDifference;
+  /** The causes of changed styles. A screenshot has these and `causes` from the other goldens of its page. */
+  styles?: FoundCause[];
+  /** The signatures of the style edits that were accepted already. */
+  appliedStyles?: string[];
   /** Where the received output waits to be accepted, with the old image and the diff picture. */
   pending?: { received: string; before?: string; diff?: string };
   /** Tells that output from any other: when its check ran, in Unix milliseconds, and a digest. */

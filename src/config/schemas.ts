@@ -5,6 +5,7 @@ import { type ObjectSchema, type Schema, isRecord, settings, unknownKeys, valida
 import { type Scope, checkSelectors } from '../diff/scope/scope.js';
 import { IMAGE_LIMITS } from '../image/image-options.js';
 import type { Limits, Rules } from '../page/tree/rules.js';
+import { STATES } from '../style/reading.js';
 
 export type Pairs = Record<string, string | number | boolean>;
 
@@ -64,16 +65,18 @@ export const ENGINE_RULES: ObjectSchema<Rules> = settings({
 /** The keys of `HttpOptions`. */
 export const HTTP_KEYS = { status: STATUSES, headers: PAIRS, allowHosts: HOSTS, timeout: POSITIVE, cookieName: TEXT };
 
+const BROWSER_TIMEOUT = v.message(v.pipe(v.number(), v.minValue(1), v.maxValue(2 ** 31 - 1)), 'a number of milliseconds, at least 1');
+
+/** The keys of `StyleReadOptions`. */
+export const STYLE_KEYS = { states: oneOrMore(v.picklist(STATES), 'a list of "hover" and "focus"'), timeout: BROWSER_TIMEOUT };
+
 /** The keys that the config's `screenshot` and the screenshot matcher share. */
 export const SCREENSHOT_KEYS = {
   ...IMAGE_LIMITS,
   mask: SELECTORS,
   fullPage: FLAG,
   allowBlank: FLAG,
-  timeout: v.message(
-    v.pipe(v.number(), v.minValue(1), v.maxValue(2 ** 31 - 1)),
-    'a number of milliseconds, at least 1',
-  ),
+  timeout: BROWSER_TIMEOUT,
 };
 
 /** The options of a function. A misspelt one would silently check something else, so it is an error. */

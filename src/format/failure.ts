@@ -29,7 +29,7 @@ export function failureMessage(outcome: Outcome, { project, brief, locate }: Fai
   const { golden, pending, hints } = outcome;
   const kind = kindOfOutcome(outcome);
   const findings = kind.describe(outcome, brief ? MAX_BRIEF_CHANGES : MAX_CHANGES);
-  const diff = brief ? [] : diffLines(outcome.diff, MAX_DIFF_LINES, outcome.diffCut);
+  const diff = brief || kind.describesAll ? [] : diffLines(outcome.diff, MAX_DIFF_LINES, outcome.diffCut);
   const lines = [headline(outcome), ...findings.map((line) => `  ${line}`)];
   if (diff.length > 0) lines.push('', ...diff, '');
   lines.push(...hints.slice(0, MAX_HINTS).map((hint) => `Hint: ${hint}`));

@@ -1,4 +1,5 @@
 import { groupBy } from '../base/group-by.js';
+import { count } from '../base/safe-text.js';
 import { kindOfOutcome } from '../check/kinds/all.js';
 import type { Outcome } from '../check/outcome.js';
 import { causeEffect, causePlace, distinctions } from '../diff/causes/cause-text.js';
@@ -27,6 +28,8 @@ export interface Group {
   /** One of its changes, for a group of HTML changes. */
   change?: PlacedChange;
   outcomes: Outcome[];
+  /** How many those are, such as `30 pages and 30 screenshots`. */
+  extent: string;
   /** For each of them, the keys of its causes that belong here. */
   keys: Map<Outcome, string[]>;
 }
@@ -49,6 +52,15 @@ export function changesIn({ keys }: Pick<Group, 'keys'>, outcome: Outcome): Plac
   return outcome.changes.filter(({ cause }) => own.includes(cause));
 }
 
+/** A screenshot stands under the cause that another golden of its page found. */
+export function extentOf(outcomes: Outcome[]): string {
+  const explained = outcomes.filter(({ image, causes, styles }) => image && (causes ?? styles)).length;
+  const parts = { page: outcomes.length - explained, screenshot: explained };
+  return Object.entries(parts)
+    .flatMap(([noun, amount]) => (amount > 0 ? count(amount, noun) : []))
+    .join(' and ');
+}
+
 function groupOf({ cause, members }: Cluster<Outcome>, note: string | undefined): Group {
   const byOutcome = [...groupBy(members, ({ page }) => page)];
   const keys = new Map(byOutcome.map(([outcome, own]) => [outcome, own.map((member) => member.cause.key)]));
@@ -59,13 +71,14 @@ function groupOf({ cause, members }: Cluster<Outcome>, note: string | undefined)
   return {
     id: groupIdOf(cause),
     place: causePlace(cause),
-    effect: causeEffect(cause, { pages: outcomes.length, notes }),
+    effect: causeEffect(cause, { pages: outcomes.filter(({ image }) => !image).length || outcomes.length, notes }),
     varies: cause.varies ?? [],
     count: cause.count,
     knockOn: cause.knockOn ?? 0,
     lines: cause.lines ?? [],
     change,
     outcomes,
+    extent: extentOf(outcomes),
     keys,
   };
 }

@@ -1,5 +1,6 @@
 import { imageJson } from '../check/kinds/image-text.js';
 import { publicChange } from '../diff/match/change.js';
+import { publicCause } from '../style/causes.js';
 import { groupsOf } from './groups.js';
 import { type Report, statusWord, totalsOf, withStatus } from './report.js';
 
@@ -18,7 +19,7 @@ export function jsonReport(report: Report): object {
     }),
   );
   const goldens = report.outcomes.map(
-    ({ name, golden, kind, status, reason, changes, changeCount, diff, image, test }) => ({
+    ({ name, golden, kind, status, reason, changes, changeCount, diff, image, styles, test }) => ({
       name,
       path: golden,
       kind,
@@ -28,6 +29,7 @@ export function jsonReport(report: Report): object {
       changeCount,
       diff,
       image: image ? imageJson(image) : null,
+      styles: styles?.map(publicCause),
       test: test ?? null,
     }),
   );

@@ -29,9 +29,9 @@ function code(text: string): string {
   return codeElement(line);
 }
 
-function groupRow({ id, place, effect, outcomes }: Group): string {
+function groupRow({ id, place, effect, outcomes, extent }: Group): string {
   const where =
-    outcomes.length <= MAX_NAMES ? outcomes.map(({ name }) => code(name)).join(', ') : count(outcomes.length, 'page');
+    outcomes.length <= MAX_NAMES ? outcomes.map(({ name }) => code(name)).join(', ') : extent;
   return `| ${code(place)} | ${code(effect)} | ${where} | \`${id}\` |`;
 }
 

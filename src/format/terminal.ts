@@ -44,9 +44,9 @@ function wrap(text: string, width: number, indent: string): string[] {
 function rowsOf(groups: Group[]): Row[] {
   const sets = groupBy(groups, ({ outcomes }) => outcomes.map(({ name }) => name).join('\n'));
   const rows = [...sets.values()].flatMap((set) => {
-    const { outcomes } = set[0]!;
+    const { outcomes, extent } = set[0]!;
     const where = logLine(
-      outcomes.length <= RARE ? outcomes.map(({ name }) => name).join(', ') : count(outcomes.length, 'page'),
+      outcomes.length <= RARE ? outcomes.map(({ name }) => name).join(', ') : extent,
     );
     const shown = set
       .slice(0, PER_SET)

@@ -5,6 +5,7 @@ import { imageJson } from '../check/kinds/image-text.js';
 import { OUTCOME_KINDS, type Outcome } from '../check/outcome.js';
 import type { Cause } from '../diff/causes/cause.js';
 import type { Size } from '../image/geometry.js';
+import type { FoundCause } from '../style/causes.js';
 import { releasedCauses } from './released-causes.js';
 
 const TEXT_OR_NULL = v.nullable(v.string());
@@ -37,6 +38,16 @@ const CAUSE = v.looseObject({
   parts: v.optional(v.array(v.tuple([v.string(), v.string(), v.string(), v.nullish(v.string())]))),
   varies: v.optional(TEXTS),
 } satisfies Record<keyof Cause, unknown>);
+
+const STYLE_CAUSE = v.looseObject({
+  key: v.string(),
+  selector: v.string(),
+  elements: v.number(),
+  properties: v.array(v.object({ name: v.string(), before: v.string(), after: v.string() })),
+  rules: v.array(v.object({ selector: v.string(), source: v.string(), line: v.number(), property: v.string(), value: v.string() })),
+  origin: v.optional(v.number()),
+  signatures: TEXTS,
+} satisfies Record<keyof FoundCause, unknown>);
 
 /** Version 1 spells a size as `1280×720`. */
 const SIZE = v.pipe(
@@ -71,6 +82,8 @@ const STORED = v.looseObject({
   hints: v.array(v.string()),
   hasNoise: v.optional(v.boolean()),
   image: v.optional(IMAGE),
+  styles: v.optional(v.array(STYLE_CAUSE)),
+  appliedStyles: v.optional(TEXTS),
   pending: v.optional(v.object({ received: v.string(), before: v.optional(v.string()), diff: v.optional(v.string()) })),
   stamp: v.optional(v.object({ at: v.number(), digest: v.string() })),
   test: v.optional(

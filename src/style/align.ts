@@ -35,7 +35,10 @@ class Aligner {
   align(sides: Sides): Found[] {
     const [before, after] = sides;
     const [oldShapes, newShapes] = [before.map(this.shape), after.map(this.shape)];
-    const isReordered = oldShapes.join() !== newShapes.join() && oldShapes.sort().join() === newShapes.sort().join();
+    const isReordered =
+      before.map(isHidden).join() === after.map(isHidden).join() &&
+      oldShapes.join() !== newShapes.join() &&
+      oldShapes.sort().join() === newShapes.sort().join();
     if (before.map(tagOf).join() !== after.map(tagOf).join() || isReordered) {
       return this.anchor(sides, [this.whole, this.shape, nodeKey, (node) => tagOf(node) + isHidden(node), tagOf]);
     }

@@ -1,7 +1,7 @@
 /** From two trees to the edits that a person made. */
 import { causeKey } from '../diff/causes/cause.js';
-import { type PropertyChange, type StyleChange, changesBetween } from './changes.js';
-import { type RuleFinder, type StyleRule, findDeclarations } from './declarations.js';
+import { type PropertyChange, type StyleChange } from './changes.js';
+import type { StyleRule } from './declarations.js';
 import { SETTINGS_SIGNATURE } from './edits.js';
 import { factorOf, mergeChanges, ruleKey } from './merge-changes.js';
 import { placeOf } from './places.js';
@@ -31,7 +31,7 @@ const MAX_RULES = 6;
 const MAX_WINNERS = 3;
 const MAX_SELECTOR_LENGTH = 60;
 
-export const PAGE: string = 'page';
+const PAGE = 'page';
 
 export function publicCause({ selector, elements, properties, rules }: StyleCause): StyleCause {
   return { selector, elements, properties, rules };
@@ -41,7 +41,8 @@ function distinct<T>(items: T[], keyOf: (item: T) => string): T[] {
   return [...new Map(items.map((item) => [keyOf(item), item])).values()];
 }
 
-function settingsCause(before: StyleSettings, after: StyleSettings): FoundCause[] {
+/** One cause for another viewport, colour scheme, media or list of states. */
+export function settingsCauses({ settings: before }: StyleTree, { settings: after }: StyleTree): FoundCause[] {
   const textsOf = ({ viewport, colorScheme, media, states }: StyleSettings): Record<string, string> => ({
     viewport: viewport.join('×'),
     'colour scheme': colorScheme,
@@ -90,7 +91,7 @@ function causeOf(changes: StyleChange[], declarations: Map<StyleChange, StyleRul
   const values = [...new Set(properties.map(({ before, after }) => `${before} ${after}`))].sort();
   const isStructural = pairs.some(({ before, after }) => !before || !after);
   const key = origin
-    ? causeKey(origin.source, origin.selector, origin.property, origin.value, factorOf({ properties }) ?? values)
+    ? causeKey(origin.selector, origin.property, origin.value, factorOf({ properties }) ?? values)
     : causeKey(suffix, properties.map((property) => JSON.stringify(property)).sort(), isStructural && signatures.toSorted());
   return {
     selector: isOwnRule ? winner!.selector : placeOf(pairs) + suffix,
@@ -103,14 +104,7 @@ function causeOf(changes: StyleChange[], declarations: Map<StyleChange, StyleRul
   };
 }
 
-/** `settings` are those of the two sides. Without declarations, no cause names a rule. */
+/** Without declarations, no cause names a rule. */
 export function causesOfChanges(changes: StyleChange[], declarations: Map<StyleChange, StyleRule[][]> = new Map()): FoundCause[] {
   return mergeChanges(changes, declarations).map((alike) => causeOf(alike, declarations));
-}
-
-/** Never empty when the canonical texts differ. `findRules` asks the browser that shows `after`. */
-export async function styleCauses(before: StyleTree, after: StyleTree, findRules?: RuleFinder): Promise<FoundCause[]> {
-  const changes = changesBetween(before, after);
-  const declarations = findRules && (await findDeclarations(changes, findRules));
-  return [...settingsCause(before.settings, after.settings), ...causesOfChanges(changes, declarations)];
 }

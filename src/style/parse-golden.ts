@@ -4,6 +4,7 @@ import { clip, plain } from '../base/safe-text.js';
 import { parseJson, settings as settingsSchema } from '../base/validate.js';
 import { REVERT, STYLES_MARK, STYLES_VERSION, TREE_HEADING } from './print-golden.js';
 import { PROPERTIES } from './properties.js';
+import { CONDITION_KEYS } from './reading-schema.js';
 import { STATES, type Style } from './reading.js';
 import { splitShorthand } from './shorthands.js';
 import { type StyleNode, type StyleSettings, type StyleTree, appendNode, createTop } from './tree.js';
@@ -21,11 +22,7 @@ const SETTINGS = settingsSchema(
     mask: v.array(v.string()),
     builtInMasks: v.boolean(),
   },
-  {
-    viewport: v.tuple([v.number(), v.number()]),
-    colorScheme: v.picklist(['light', 'dark']),
-    media: v.picklist(['screen', 'print']),
-  },
+  CONDITION_KEYS,
 );
 
 interface Line {

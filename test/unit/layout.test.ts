@@ -9,13 +9,14 @@ const FOLDERS = `
   src/page/tree src/page/parse src/page/masks src/page/built-in/rules src/page/built-in
   src/page/print src/page/view src/page/legacy src/page
   src/diff/match src/diff/noise src/diff/causes src/diff/describe src/diff/draw src/diff/scope src/diff/calibrate
+  src/style
   src/image
   src/check src/check/kinds
   src/format src/format/html src/format/html/client
   src/system
   src/config
-  src/capture/in-page src/capture/in-page/screenshot src/capture/http src/capture/site src/capture/browser src/capture/visit
-  src/capture/responses src/capture
+  src/capture/in-page src/capture/in-page/screenshot src/capture/in-page/styles src/capture/http src/capture/site
+  src/capture/browser src/capture/responses src/capture src/capture/styles src/capture/visit
   src/store src/store/goldens src/store/runs src/store/history src/store/snapshots
   src/suite
   src/relay src/relay/client

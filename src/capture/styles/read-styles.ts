@@ -1,6 +1,7 @@
 import { RenderLoopError } from '../../base/errors.js';
 import { sleep } from '../../base/timers.js';
 import { STATES, type State, type StyleReading } from '../../style/reading.js';
+import { type Marked, clearMarks, setMarks } from '../browser/marks.js';
 import { showUrl } from '../browser/stable-frame.js';
 import { DEFAULT_TIMEOUT } from '../browser/time-limit.js';
 import { finishReading, poll, readAtRest, readInState } from '../in-page/styles/steps.js';
@@ -11,6 +12,8 @@ export interface StyleReadOptions {
   states?: State[];
   /** The time for a locator to find its element, and as much again for the stylesheets and the reading. */
   timeout?: number;
+  /** Elements that get an attribute in the reading. */
+  marks?: Marked[];
 }
 
 /** Two frames at 60 Hz, with some room. */
@@ -49,12 +52,17 @@ async function readStates(styled: StyledTarget, states: State[]): Promise<void> 
 }
 
 /** Reads the computed styles of a Playwright or Puppeteer page, locator or element handle, then restores the page. */
-export function readStyles(target: unknown, { states: given = [], timeout = DEFAULT_TIMEOUT }: StyleReadOptions = {}): Promise<StyleReading> {
+export function readStyles(target: unknown, { states: given = [], timeout = DEFAULT_TIMEOUT, marks = [] }: StyleReadOptions = {}): Promise<StyleReading> {
   const states = STATES.filter((state) => given.includes(state));
   return withStyleHelpers(target, timeout, async (styled) => {
-    const { helpers, element, inTime } = styled;
+    const { helpers, frame, element, inTime } = styled;
     await comeToRest(styled);
-    await inTime(helpers.evaluate(readAtRest, element), TOO_SLOW);
+    try {
+      await inTime(setMarks(marks));
+      await inTime(helpers.evaluate(readAtRest, element), TOO_SLOW);
+    } finally {
+      await inTime(clearMarks(frame, marks));
+    }
     if (states.length > 0) await readStates(styled, states);
     return JSON.parse(await inTime(helpers.evaluate(finishReading, states), TOO_SLOW)) as StyleReading;
   });

@@ -5,9 +5,11 @@ import type { GoldenKind } from '../golden-kind.js';
 import { goldenName } from '../names.js';
 import type { Outcome } from '../outcome.js';
 import { HTML } from './html.js';
+import { SCOPE } from './scope.js';
 import { SCREENSHOT, SCREENSHOT_ENDING } from './screenshot.js';
+import { STYLES } from './styles.js';
 
-export const KINDS: GoldenKind[] = [HTML, SCREENSHOT];
+export const KINDS: GoldenKind[] = [HTML, SCREENSHOT, STYLES];
 
 /** Users' names depend on this list, so it does not grow with the kinds. */
 const EXTENSION_IN_NAME = /\.(?:html|png|webp|jpe?g)$/i;
@@ -19,7 +21,7 @@ export function kindOfFile(path: string): GoldenKind | undefined {
 
 /** A scope is checked against an HTML golden. */
 export function kindOfOutcome({ kind }: Pick<Outcome, 'kind'>): GoldenKind {
-  return KINDS.find(({ name }) => name === kind) ?? HTML;
+  return KINDS.find(({ name }) => name === kind) ?? SCOPE;
 }
 
 export function withoutExtension(path: string): string {

@@ -4,7 +4,10 @@ import { type Scope, judgeScope, scopeLabels } from '../../diff/scope/scope.js';
 import { type PreparedPage, appShellError, goldenContent, refuseAppShell } from '../../page/prepare.js';
 import { readGolden, unusedMaskHints } from '../../page/read-golden.js';
 import type { View } from '../../page/view/view.js';
+import { groupingCause, styleLines } from '../../style/describe.js';
+import type { StyleLeak } from '../../style/scope.js';
 import { checkGolden } from '../check-golden.js';
+import type { GoldenKind } from '../golden-kind.js';
 import { type Outcome, differenceOf, plainOutcome } from '../outcome.js';
 import { type Target, applyUpdatePolicy, rewritesFailures } from '../policy.js';
 import { HTML, compareHtml, htmlFile } from './html.js';
@@ -18,6 +21,13 @@ interface ScopeOutcome {
   /** The only fault is a change outside the scope, which a new golden would cure. */
   leaked?: boolean;
 }
+
+/** How the failure of a scope is told: as that of an HTML golden, and with any styles that leaked. */
+export const SCOPE: GoldenKind<PreparedPage> = {
+  ...HTML,
+  describe: (outcome, limit) => [...HTML.describe(outcome, limit), ...styleLines(outcome.styles ?? [], limit)],
+  causes: (outcome) => [...HTML.causes(outcome), ...(outcome.styles ?? []).map(groupingCause)],
+};
 
 function passedOutcome(page: PreparedPage, name: string, golden: string | null): Outcome {
   return { ...plainOutcome({ kind: 'scope', name, golden }, 'passed'), hints: unusedMaskHints(page) };
@@ -49,6 +59,21 @@ export function checkScopeBetween(
 ): Outcome {
   refuseAppShell(after);
   return judge([before.view, after.view], scope, passedOutcome(after, name, null)).outcome;
+}
+
+/** The same for markup and styles. `findLeak` is told whether the markup has failed. */
+export async function checkStyledScope(
+  pages: [PreparedPage, PreparedPage],
+  scope: ScopeCheck & { findLeak(markupLeaks: boolean): Promise<StyleLeak> },
+  name: string,
+): Promise<Outcome> {
+  const markup = checkScopeBetween(pages, { ...scope, mustChange: false }, name);
+  const { outside, changedInside } = await scope.findLeak(markup.status === 'failed');
+  if (outside.length > 0) {
+    const reason = markup.reason ?? `The styles changed outside ${scopeLabels(scope).join(', ')}:`;
+    return { ...markup, status: 'failed', reason, styles: outside };
+  }
+  return changedInside || !scope.mustChange ? markup : checkScopeBetween(pages, scope, name);
 }
 
 /** Checks a scope against a golden. One that the test does not own is only read. */

@@ -6,6 +6,7 @@ import type { GoldenFile, GoldenKind, Verdict } from '../golden-kind.js';
 import type { ImageDifference } from '../outcome.js';
 import { type Target, rewritesFailures } from '../policy.js';
 import { imageCause, imageLines } from './image-text.js';
+import { type Evidence, borrowedCauses, borrowedLines, explainedBy, settleCauses } from './screenshot-causes.js';
 
 /** An image under test. */
 export interface Screenshot {
@@ -16,7 +17,9 @@ export interface Screenshot {
   /** Whether masks may have covered parts of it. */
   covered?: boolean;
   /** The element at each region, and the one under the mouse if a region lies in it. */
-  namesAt?: (regions: Box[]) => Promise<{ elements: (string | null)[]; hovered?: string }>;
+  namesAt?: (regions: Box[]) => Promise<{ elements: (string | null)[]; hovered?: string; onText?: boolean }>;
+  /** What the other goldens of its page say. It is asked for only on a failure. */
+  evidence?: () => Promise<Evidence>;
   /** Such as `the font Inter`. */
   failedToLoad?: string[];
   /** The golden was taken in an earlier way, so an update replaces it even if it matches. */
@@ -72,10 +75,13 @@ async function compareImages(shot: Screenshot, golden: GoldenFile, updating: boo
     const labels = { before: golden.path, after: RECEIVED };
     const { comparison, diffPicture } = await inspectImages(golden.bytes, shot.bytes, shot.options, labels);
     if (comparison.pass) return { matches: true, outdated: shot.outdatesGolden, warning: shot.warning };
-    const { elements, hovered } = (await shot.namesAt?.(comparison.regions)) ?? {};
+    const { elements, hovered, onText = false } = (await shot.namesAt?.(comparison.regions)) ?? {};
     const image = imageDifference(comparison, elements);
     const hints = [...failedToLoadText(shot), ...(hovered ? [hoverHint(hovered)] : [])];
-    return { matches: false, image, hints, diffPicture: await diffPicture() };
+    // What did not load changes a picture whatever else did.
+    const evidence = shot.failedToLoad?.length ? undefined : await shot.evidence?.();
+    const { hints: reasons = [], ...causes } = explainedBy(evidence ?? {}, onText);
+    return { matches: false, image, ...causes, hints: [...hints, ...reasons], diffPicture: await diffPicture() };
   } catch (error) {
     // An update replaces a damaged golden, once the received image proves sound.
     if (updating && ownError(error).code === 'BAD_IMAGE') return { matches: false };
@@ -115,7 +121,11 @@ export const SCREENSHOT: GoldenKind<Screenshot> = {
   },
 
   headline: () => 'The screenshot differs from its golden:',
-  describe: ({ image }) => (image ? imageLines(image) : []),
-  causes: ({ image }) => (image ? [imageCause(image)] : []),
+  describe: (outcome, limit) => [...borrowedLines(outcome, limit), ...(outcome.image ? imageLines(outcome.image) : [])],
+  causes(outcome) {
+    const borrowed = borrowedCauses(outcome);
+    return outcome.image && borrowed.length === 0 ? [imageCause(outcome.image)] : borrowed;
+  },
+  applyCauses: settleCauses,
   picture: (bytes) => `data:image/${imageFormat(bytes)};base64,${asBuffer(bytes).toString('base64')}`,
 };

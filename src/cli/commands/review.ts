@@ -2,7 +2,7 @@ import { usageError } from '../../base/errors.js';
 import { count, logLines } from '../../base/safe-text.js';
 import { imageLines } from '../../check/kinds/image-text.js';
 import { diffLines } from '../../format/diff-text.js';
-import { type Group, groupsOf } from '../../format/groups.js';
+import { type Group, extentOf, groupsOf } from '../../format/groups.js';
 import { namesText } from '../../format/report.js';
 import { acceptChosen } from '../../operations/accept.js';
 import { markNoise } from '../../operations/mark-noise.js';
@@ -48,7 +48,7 @@ function detailLines({ context }: Invocation, { outcome, path }: Pending): strin
 async function askAbout(cli: Invocation, title: string[], members: Pending[]): Promise<string> {
   const { select } = await import('@clack/prompts');
   const names = members.map(({ outcome }) => outcome.name);
-  const message = logLines([...title, `${count(members.length, 'page')}: ${namesText(names, MAX_NAMES)}`]);
+  const message = logLines([...title, `${extentOf(members.map(({ outcome }) => outcome))}: ${namesText(names, MAX_NAMES)}`]);
   for (let shown = 0; ; shown++) {
     const choice = await select({ message, options: CHOICES });
     if (choice !== 'diff') return typeof choice === 'string' ? choice : 'cancel';

@@ -14,6 +14,8 @@ export interface CauseData extends Offer {
   id: string;
   place: string;
   effect: string;
+  /** Such as `30 pages`. */
+  extent: string;
   /** A short diff. Each line starts with `-`, `+` or a space. */
   lines: string[];
   /** The keys by which the changes of a Page view name it. */

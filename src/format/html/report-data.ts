@@ -93,6 +93,7 @@ export function reportData(found: IllustratedReport): ListedReport {
       id: group.id,
       place: group.place,
       effect: group.effect,
+      extent: group.extent,
       lines: isNew ? members.map((entry) => `+${entries[entry]!.name}  ${entries[entry]!.note}`) : group.lines,
       keys: [...new Set([...group.keys.values()].flat())],
       entries: members,

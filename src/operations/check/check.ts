@@ -8,6 +8,7 @@ import { type CheckInput, type Plan, originOf } from './plan.js';
 import type { CheckResponse, MatcherName, SentValue } from './request.js';
 import { planScope } from './scope.js';
 import { planScreenshot } from './screenshot.js';
+import { planStyles } from './styles.js';
 import { planSuiteCase } from './suite-case.js';
 
 interface Matcher {
@@ -19,6 +20,7 @@ const MATCHERS: Record<MatcherName, Matcher> = {
   toMatchGolden: { kind: 'html', plan: planGolden },
   toChangeOnlyWithin: { kind: 'scope', plan: planScope },
   toMatchGoldenScreenshot: { kind: 'screenshot', plan: planScreenshot },
+  toMatchGoldenStyles: { kind: 'styles', plan: planStyles },
 };
 
 function planOf(context: Context, input: CheckInput): Plan {
@@ -43,12 +45,10 @@ export function check(context: Context, input: CheckInput): MaybePromise<CheckRe
   if (isRenderLoopError(plan)) return refusal(plan);
   return orElse<CheckResponse>(
     () =>
-      andThen(plan.run(), ({ outcome, masksAdded }) => ({
-        outcome: { ...outcome, ...origin },
-        root,
-        call: plan.call,
-        masksAdded,
-      })),
+      andThen(plan.run(), ({ outcome, masksAdded }) => {
+        input.fileRun.remember(test, outcome);
+        return { outcome: { ...outcome, ...origin }, root, call: plan.call, masksAdded };
+      }),
     (error) => refusal(ownError(error), plan),
   );
 }

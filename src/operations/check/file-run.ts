@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { uptime } from 'node:os';
 import { RenderLoopError } from '../../base/errors.js';
 import type { GoldenKind } from '../../check/golden-kind.js';
+import type { Outcome } from '../../check/outcome.js';
 import type { Context } from '../../config/context.js';
 import type { Claimant } from '../../store/goldens/shared-names.js';
 import { impliedProject } from '../../store/goldens/test-roots.js';
@@ -17,6 +18,8 @@ export class FileRun {
   /** For each kind and generated name in lower case, the test that has it. */
   private readonly owners = new Map<string, RunningTest>();
   private readonly suites = new Map<string, SuiteRun>();
+  /** The last outcome of each kind in the test that was checked last. */
+  private latest: { test: string; outcomes: Outcome[] } | undefined;
   private implied: { name: string | undefined } | undefined;
 
   /** What Vitest would call the project of this file. */
@@ -37,6 +40,16 @@ export class FileRun {
       `Two tests claim the same golden, ${name}: "${owner.name}" and "${test.name}"${note}. ` +
         'Give them different titles, or pass an explicit name.',
     );
+  }
+
+  remember(test: CallSite['test'], outcome: Outcome): void {
+    if (typeof test === 'string') return;
+    const others = this.earlierOutcomes(test).filter(({ kind }) => kind !== outcome.kind);
+    this.latest = { test: `${test.attempt} ${test.id}`, outcomes: [...others, outcome] };
+  }
+
+  earlierOutcomes(test: CallSite['test']): Outcome[] {
+    return typeof test !== 'string' && this.latest?.test === `${test.attempt} ${test.id}` ? this.latest.outcomes : [];
   }
 
   claimant({ file = '', project = '', runner, runsAlone, test: given }: CallSite): Claimant {

@@ -20,7 +20,7 @@ export interface PageOptions extends Rules, Omit<HttpOptions, 'headers'> {
   headers?: Pairs;
 }
 
-interface WantedPages {
+export interface WantedPages {
   sent: SentValue[];
   options: PageOptions;
   /** The explicit name of the golden, whose suite case may have rules. */

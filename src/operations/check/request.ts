@@ -3,7 +3,7 @@ import type { Outcome } from '../../check/outcome.js';
 import type { UpdateMode } from '../../check/policy.js';
 import type { AddedMask } from '../../suite/manifest-masks.js';
 
-export type MatcherName = 'toMatchGolden' | 'toChangeOnlyWithin' | 'toMatchGoldenScreenshot';
+export type MatcherName = 'toMatchGolden' | 'toChangeOnlyWithin' | 'toMatchGoldenScreenshot' | 'toMatchGoldenStyles';
 
 export interface RunningTest {
   /** The titles of its blocks and its own, joined by spaces in every runner, so that goldens survive a switch. */

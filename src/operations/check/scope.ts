@@ -13,10 +13,10 @@ import type { GivenElement } from '../../diff/scope/given-elements.js';
 import { scopeMark } from '../../page/parse/dom-mark.js';
 import { borrowedTarget, generatedTarget } from './golden-target.js';
 import { PAGE_KEYS, preparePages } from './pages.js';
-import { type CheckInput, type Plan, valueOf } from './plan.js';
+import { type CheckInput, type Plan, valueOf, whenAwaited } from './plan.js';
 import type { SentValue } from './request.js';
 
-const OPTIONS = settings({ ...PAGE_KEYS, before: v.unknown(), golden: TEXT, mustChange: FLAG, allow: SELECTORS });
+const OPTIONS = settings({ ...PAGE_KEYS, before: v.unknown(), golden: TEXT, mustChange: FLAG, allow: SELECTORS, styles: FLAG });
 
 const FRAGMENT_HINT =
   'asFragment() copies no portal, and not what is typed, ticked or chosen in a form. ' +
@@ -69,6 +69,13 @@ export function planScope(context: Context, input: CheckInput, received: SentVal
       throw usageError('"before" and "golden" each say what to compare with. Pass one.');
     const sent = [beforeOf(input, request.before, received), received];
     const label = typeof request.test === 'string' ? 'scope' : request.test.name;
+    if (options.styles) {
+      const check = async (): Promise<Outcome> => {
+        const { checkScopeWithStyles } = await import('./styled-scope.js');
+        return checkScopeWithStyles(context, input, { sent, options, marks, scope, label });
+      };
+      return { run: () => whenAwaited(input, async () => ({ outcome: await check() })) };
+    }
     return {
       run: () =>
         andThen(preparePages(context, input, { sent, options, marks }), ([before, after]) => {
@@ -78,6 +85,9 @@ export function planScope(context: Context, input: CheckInput, received: SentVal
     };
   }
 
+  if (options.styles) {
+    throw usageError('"styles" needs "before". Ahead of the change, keep a copy: const before = await freezePage(page, { styles: true })');
+  }
   const owned = options.golden === undefined;
   const { target, name, call } = owned
     ? generatedTarget(context, input, HTML)

@@ -54,7 +54,11 @@ export function planScreenshot(context: Context, input: CheckInput, received: Se
       const shot = isBrowserTarget(value)
         ? await (await import('./page-screenshot.js')).screenshotOfPage(value, options, target)
         : screenshotOfImage(value, options, [...(given.mask ?? []), ...maskTargets]);
-      return { outcome: await checkGolden(SCREENSHOT, shot, target) };
+      const evidence: Screenshot['evidence'] = async () => {
+        const earlier = input.fileRun.earlierOutcomes(input.request.test);
+        return isBrowserTarget(value) ? (await import('./screenshot-evidence.js')).evidenceFor(value, target, earlier) : {};
+      };
+      return { outcome: await checkGolden(SCREENSHOT, { ...shot, evidence }, target) };
     });
   return { name, call, run };
 }

@@ -17,6 +17,8 @@ export interface RegionNames {
   elements: (string | null)[];
   /** The control under the mouse, if a region lies in it. */
   hovered?: string;
+  /** Each region holds text. */
+  onText?: boolean;
 }
 
 export interface ElementNamer {
@@ -87,6 +89,12 @@ export function createElementNamer(view: PageView): ElementNamer {
       : undefined;
   };
 
+  const textBoxesOf = (element: Element): Edges[] => {
+    if (element.matches('input, select, textarea')) return view.shownBoxes(element);
+    const texts = view.childrenOf(element).filter((node) => !view.isElement(node) && /\S/.test(node.data));
+    return texts.flatMap((text) => view.shownBoxes(text));
+  };
+
   const name: ElementNamer['name'] = (regions, { scrollX, scrollY, scale, corner = { x: 0, y: 0 } }, target) => {
     const whole = target ?? document.documentElement;
     const elements = [whole, ...view.descendantsOf(whole)];
@@ -115,7 +123,9 @@ export function createElementNamer(view: PageView): ElementNamer {
       return best ? selectorFor(best) : null;
     });
     const hovered = hoveredIn(areas);
-    return { elements: names, hovered: hovered && selectorFor(hovered) };
+    const holdsText = (region: Edges): boolean =>
+      elements.some((element, index) => overlap(bounds[index]!, region) > 0 && textBoxesOf(element).some((box) => overlap(box, region) > 0));
+    return { elements: names, hovered: hovered && selectorFor(hovered), onText: areas.every(holdsText) };
   };
 
   return { selectorFor, name };

@@ -95,16 +95,9 @@ export function createComputedStyles({ groups, parts }: PropertyList): ComputedS
     },
     ofGenerated(element, name, parentDisplay) {
       const resolved = getComputedStyle(element, name);
-      const style = read({ style: {}, name, isSvg: false, parentDisplay }, (property) =>
+      return read({ style: {}, name, isSvg: false, parentDisplay }, (property) =>
         byLayout.has(property) && property !== 'transform' ? 'auto' : resolved.getPropertyValue(property),
       );
-      // Text is the business of the HTML golden.
-      for (const attribute of element.getAttributeNames()) {
-        if (!/^(?:data-|aria-|title$|href$|alt$|placeholder$|label$|value$|cite$)/.test(attribute)) continue;
-        const text = element.getAttribute(attribute)!;
-        if (text !== '') style.content = style.content!.replaceAll(JSON.stringify(text), () => `attr(${attribute})`);
-      }
-      return style;
     },
     ofPart(element, name) {
       const resolved = getComputedStyle(element, name);

@@ -21,6 +21,7 @@ export type ReadState = (input: StateInput) => (ElementStyles | undefined)[];
 
 export function createStateReader(computed: ComputedStyles, font: FixedFont, fillBoxes: FillBoxes): ReadState {
   const BLOCK = /^(?:block|inline-block|list-item|flow-root|table-cell|table-caption)$/;
+  const STRING = /(?<!url\()"(?:[^"\\]|\\.)*"/g;
 
   interface Shown {
     element: Element;
@@ -64,11 +65,27 @@ export function createStateReader(computed: ComputedStyles, font: FixedFont, fil
     return shown;
   };
 
-  const stylesOf = ({ element, parentDisplay, inside, families }: Shown, boxes: GeneratedBox[]): ElementStyles => {
+  /** A browser fills `attr()` in, and text is the business of the HTML golden. `used` is unknown without all CSS. */
+  const withAttrCalls = (content: string, element: Element, used: string[] | undefined): string => {
+    let restored = content;
+    for (const name of element.getAttributeNames()) {
+      const text = JSON.stringify(element.getAttribute(name)).slice(1, -1);
+      if (text === '' || !(used?.includes(name) ?? restored.includes(`"${text}"`))) continue;
+      restored = restored.replace(STRING, (string) => {
+        const parts = string.slice(1, -1).split(text).map((part) => part && `"${part}"`);
+        return parts.length === 1 ? string : parts.join(` attr(${name}) `).trim();
+      });
+    }
+    return restored;
+  };
+
+  const stylesOf = (shown: Shown, boxes: GeneratedBox[], attributes: string[] | undefined): ElementStyles => {
+    const { element, parentDisplay, inside, families } = shown;
     const read = (name: string): Style => {
       if (name === '') return computed.ofElement(element, parentDisplay);
       if (name !== '::before' && name !== '::after') return computed.ofPart(element, name);
       const style = computed.ofGenerated(element, name, inside);
+      style.content = withAttrCalls(style.content!, element, attributes);
       boxes.push({ element, name, style });
       return style;
     };
@@ -83,10 +100,12 @@ export function createStateReader(computed: ComputedStyles, font: FixedFont, fil
 
   return (input) => {
     const shown = findShown(input);
+    const calls = input.css?.matchAll(/\battr\(\s*([\w-]+)/g);
+    const attributes = calls && Array.from(calls, ([, name]) => name!.toLowerCase());
     const undo = font.isNeeded(input.css, input.list) ? font.apply(input.list) : undefined;
     try {
       const boxes: GeneratedBox[] = [];
-      const styles = input.wanted.map((isWanted, index) => (isWanted && shown[index] ? stylesOf(shown[index], boxes) : undefined));
+      const styles = input.wanted.map((isWanted, index) => (isWanted && shown[index] ? stylesOf(shown[index], boxes, attributes) : undefined));
       fillBoxes(boxes);
       return styles;
     } finally {

@@ -14,8 +14,8 @@ interface CauseTable {
 }
 
 function causeRow(cause: CauseData, { data, offers, onlyPagesOf }: CauseTable): HTMLElement {
-  const { id, place, effect, lines, entries } = cause;
-  const where = entries.length === 1 ? data.entries[entries[0]!]!.name : count(entries.length, 'page');
+  const { id, place, effect, lines, entries, extent } = cause;
+  const where = entries.length === 1 ? data.entries[entries[0]!]!.name : extent;
   const what = element('td', 'what', element('code', 'place', place), ' ', element('code', '', effect));
   if (lines.length > 0) what.append(shortDiff(lines));
   const pages = element(

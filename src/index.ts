@@ -15,7 +15,14 @@ export {
   compare,
   normalize,
 } from './api/engine.js';
-export { type CaptureSource, type FreezeOptions, type FrozenPage, freezePage, httpSource, pushedSource } from './api/sources.js';
+export {
+  type CaptureSource,
+  type FreezeOptions,
+  type FrozenPage,
+  freezePage,
+  httpSource,
+  pushedSource,
+} from './api/sources.js';
 export { type StyleComparison, compareStyles } from './api/styles.js';
 export { RenderLoopError, type ErrorCode } from './base/errors.js';
 export type { HttpOptions } from './capture/http/client.js';

@@ -57,7 +57,9 @@ const STYLE_OPTIONS = settings({ styles: FLAG, states: STYLE_KEYS.states });
  * @example const before = await freezePage(page);
  */
 export async function freezePage(page: unknown, given?: FreezeOptions): Promise<FrozenPage> {
-  const { styles, states } = validate(STYLE_OPTIONS, given ?? {}, (problem) => usageError(`Bad options for freezePage: ${problem}`));
+  const { styles, states } = validate(STYLE_OPTIONS, given ?? {}, (problem) =>
+    usageError(`Bad options for freezePage: ${problem}`),
+  );
   const options = readHttpOptions(given, 'freezePage');
   if (!styles) return freezeMarkup(page, options);
   const { readStyles } = await import('../capture/styles/read-styles.js');

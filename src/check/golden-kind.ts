@@ -7,7 +7,8 @@ import type { Target } from './policy.js';
 
 /** What a comparison found, in the keys of an outcome. */
 export type Findings = Partial<
-  Pick<Outcome, 'reason' | 'causes' | 'changes' | 'changeCount' | 'diff' | 'diffCut' | 'hints' | 'hasNoise' | 'image'> & Pick<Outcome, 'styles' | 'appliedStyles'>
+  Pick<Outcome, 'reason' | 'causes' | 'changes' | 'changeCount' | 'diff' | 'diffCut' | 'hints' | 'hasNoise' | 'image'> &
+    Pick<Outcome, 'styles' | 'appliedStyles'>
 >;
 
 export interface Verdict extends Findings {

@@ -65,10 +65,16 @@ export const ENGINE_RULES: ObjectSchema<Rules> = settings({
 /** The keys of `HttpOptions`. */
 export const HTTP_KEYS = { status: STATUSES, headers: PAIRS, allowHosts: HOSTS, timeout: POSITIVE, cookieName: TEXT };
 
-const BROWSER_TIMEOUT = v.message(v.pipe(v.number(), v.minValue(1), v.maxValue(2 ** 31 - 1)), 'a number of milliseconds, at least 1');
+const BROWSER_TIMEOUT = v.message(
+  v.pipe(v.number(), v.minValue(1), v.maxValue(2 ** 31 - 1)),
+  'a number of milliseconds, at least 1',
+);
 
 /** The keys of `StyleReadOptions`. */
-export const STYLE_KEYS = { states: oneOrMore(v.picklist(STATES), 'a list of "hover" and "focus"'), timeout: BROWSER_TIMEOUT };
+export const STYLE_KEYS = {
+  states: oneOrMore(v.picklist(STATES), 'a list of "hover" and "focus"'),
+  timeout: BROWSER_TIMEOUT,
+};
 
 /** The keys that the config's `screenshot` and the screenshot matcher share. */
 export const SCREENSHOT_KEYS = {

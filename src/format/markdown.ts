@@ -30,8 +30,7 @@ function code(text: string): string {
 }
 
 function groupRow({ id, place, effect, outcomes, extent }: Group): string {
-  const where =
-    outcomes.length <= MAX_NAMES ? outcomes.map(({ name }) => code(name)).join(', ') : extent;
+  const where = outcomes.length <= MAX_NAMES ? outcomes.map(({ name }) => code(name)).join(', ') : extent;
   return `| ${code(place)} | ${code(effect)} | ${where} | \`${id}\` |`;
 }
 

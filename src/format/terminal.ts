@@ -45,9 +45,7 @@ function rowsOf(groups: Group[]): Row[] {
   const sets = groupBy(groups, ({ outcomes }) => outcomes.map(({ name }) => name).join('\n'));
   const rows = [...sets.values()].flatMap((set) => {
     const { outcomes, extent } = set[0]!;
-    const where = logLine(
-      outcomes.length <= RARE ? outcomes.map(({ name }) => name).join(', ') : extent,
-    );
+    const where = logLine(outcomes.length <= RARE ? outcomes.map(({ name }) => name).join(', ') : extent);
     const shown = set
       .slice(0, PER_SET)
       .map(({ place, effect, id, lines }) => ({ what: logLine(`${place}  ${effect}`.trim()), where, id, diff: lines }));

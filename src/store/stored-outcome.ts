@@ -44,7 +44,9 @@ const STYLE_CAUSE = v.looseObject({
   selector: v.string(),
   elements: v.number(),
   properties: v.array(v.object({ name: v.string(), before: v.string(), after: v.string() })),
-  rules: v.array(v.object({ selector: v.string(), source: v.string(), line: v.number(), property: v.string(), value: v.string() })),
+  rules: v.array(
+    v.object({ selector: v.string(), source: v.string(), line: v.number(), property: v.string(), value: v.string() }),
+  ),
   origin: v.optional(v.number()),
   signatures: TEXTS,
 } satisfies Record<keyof FoundCause, unknown>);

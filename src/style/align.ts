@@ -42,13 +42,17 @@ class Aligner {
     if (before.map(tagOf).join() !== after.map(tagOf).join() || isReordered) {
       return this.anchor(sides, [this.whole, this.shape, nodeKey, (node) => tagOf(node) + isHidden(node), tagOf]);
     }
-    return before.flatMap((node, index) => this.wrapper([[node], [after[index]!]]) ?? { before: node, after: after[index] });
+    return before.flatMap(
+      (node, index) => this.wrapper([[node], [after[index]!]]) ?? { before: node, after: after[index] },
+    );
   }
 
   /** `p, p` to `div > (p, p)`, or back. */
   private wrapper([before, after]: Sides): Found[] | undefined {
     const wraps = (outer: StyleNode[], inner: StyleNode[]): boolean =>
-      outer.length === 1 && inner.length > 0 && outer[0]!.children.map(this.shape).join() === inner.map(this.shape).join();
+      outer.length === 1 &&
+      inner.length > 0 &&
+      outer[0]!.children.map(this.shape).join() === inner.map(this.shape).join();
     // An element that gains a first child of its own name is no wrapper.
     const isLeafPair = before.length === 1 && after.length === 1 && nodeKey(before[0]!) === nodeKey(after[0]!);
     if (isLeafPair) return undefined;

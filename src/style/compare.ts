@@ -34,7 +34,11 @@ export function causesBetween(before: StyleTree, after: StyleTree): FoundCause[]
 }
 
 /** The same, with the rules that the browser of `after` names. */
-export async function causesWithRules(before: StyleTree, after: StyleTree, findRules?: RuleFinder): Promise<FoundCause[]> {
+export async function causesWithRules(
+  before: StyleTree,
+  after: StyleTree,
+  findRules?: RuleFinder,
+): Promise<FoundCause[]> {
   if (!findRules || hasSameStyles(before, after)) return causesBetween(before, after);
   const changes = changesBetween(before, after);
   const declarations = await findDeclarations(changes, findRules);

@@ -36,7 +36,10 @@ const MAX_ELEMENTS = 40;
 /** Equal changes can come from several rules, and elements with other classes are the likeliest to show that. */
 const ELEMENTS_PER_CHANGE = 3;
 
-function queryFor({ pair: { after }, state, name, type }: StyleEdit, inState: State | undefined): RuleQuery | undefined {
+function queryFor(
+  { pair: { after }, state, name, type }: StyleEdit,
+  inState: State | undefined,
+): RuleQuery | undefined {
   if (!after?.source || type === 'kind' || (type === 'added' && !isPseudoElement(after))) return undefined;
   return {
     element: after.source.index,
@@ -57,7 +60,10 @@ function queriesFor({ edits, state }: StyleChange): RuleQuery[] {
 }
 
 /** For each change, what each of its sample elements answered. An empty answer means that no rule of the page wins. */
-export async function findDeclarations(changes: StyleChange[], find: RuleFinder): Promise<Map<StyleChange, StyleRule[][]>> {
+export async function findDeclarations(
+  changes: StyleChange[],
+  find: RuleFinder,
+): Promise<Map<StyleChange, StyleRule[][]>> {
   const all = changes.map(queriesFor);
   const asked: [StyleChange, RuleQuery][] = [];
   const elements = new Set<number>();

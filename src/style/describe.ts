@@ -17,7 +17,10 @@ function shortValues(before: string, after: string): string {
   while (same < before.length && before[same] === after[same]) same++;
   const isLong = Math.max(before.length, after.length) > MAX_VALUE_LENGTH && same > MAX_VALUE_LENGTH - CONTEXT;
   const start = isLong ? before.lastIndexOf(' ', same - CONTEXT) + 1 : 0;
-  return [before, after].map((value) => clip((start > 0 ? '…' : '') + value.slice(start), MAX_VALUE_LENGTH + (same - start > CONTEXT * 2 ? same - start : 0))).join(' → ');
+  // A long first word must not use up the room.
+  const length = MAX_VALUE_LENGTH + (same - start > CONTEXT * 2 ? same - start : 0);
+  const shorten = (value: string): string => clip(start > 0 ? `…${value.slice(start)}` : value, length);
+  return `${shorten(before)} → ${shorten(after)}`;
 }
 
 function propertyText({ name, before, after }: PropertyChange): string {
@@ -31,12 +34,16 @@ function propertyLines({ properties }: StyleCause): string[] {
   return [...properties.slice(0, MAX_PROPERTIES).map(propertyText), ...(more > 0 ? [`… and ${more} more`] : [])];
 }
 
+function placeOf({ source, line }: StyleRule): string {
+  const file = source.split('/').findLast(Boolean) ?? source;
+  return line > 0 ? `${file}:${line}` : file;
+}
+
 function ruleLines({ rules }: StyleCause): string[] {
-  const placeOf = ({ source, line }: StyleRule): string => `${source.split('/').findLast(Boolean) ?? source}${line > 0 ? `:${line}` : ''}`;
   const width = Math.max(...rules.map((rule) => placeOf(rule).length));
   return rules.map((rule) => {
     const declaration = `{ ${rule.property}: ${clip(rule.value, MAX_VALUE_LENGTH)} }`;
-    return `${placeOf(rule).padEnd(width)}  ${`${clip(rule.selector, MAX_VALUE_LENGTH)} ${declaration}`.trim()}`;
+    return `${placeOf(rule).padEnd(width)}  ${clip(rule.selector, MAX_VALUE_LENGTH)} ${declaration}`;
   });
 }
 
@@ -49,7 +56,9 @@ function causeLines(cause: StyleCause): string[] {
     const indent = ' '.repeat(place.length > MAX_HEAD_LENGTH / 2 ? 4 : place.length + 2);
     return [head, ...others.map((line) => indent + line), ...rules.map((line) => `    ${line}`)];
   }
-  return rules.length === 0 ? [head] : rules.map((line, index) => `${index === 0 ? head : ' '.repeat(head.length)}   ${line}`);
+  return rules.length === 0
+    ? [head]
+    : rules.map((line, index) => `${index === 0 ? head : ' '.repeat(head.length)}   ${line}`);
 }
 
 /** Up to `limit` causes, each with its rules. */

@@ -4,7 +4,18 @@ import { type Pair, alignTrees } from './align.js';
 import { PROPERTIES } from './properties.js';
 import type { Style } from './reading.js';
 import { familyOf } from './shorthands.js';
-import { HIDDEN, type StyleNode, type StyleTree, appendNode, createTop, isHidden, isHiddenStyle, nodeKey, nodesFrom, styleKey } from './tree.js';
+import {
+  HIDDEN,
+  type StyleNode,
+  type StyleTree,
+  appendNode,
+  createTop,
+  isHidden,
+  isHiddenStyle,
+  nodeKey,
+  nodesFrom,
+  styleKey,
+} from './tree.js';
 
 export interface StyleEdit {
   /** `shown` is an element that is displayed on one side only, and `kind` one that has other defaults now. */
@@ -39,7 +50,13 @@ function editsInState(pair: Pair, state: number): StyleEdit[] {
     return [{ type: 'shown', pair, state, name: 'display', signature: signatureOf(identity) }];
   }
   const names = PROPERTIES.filter((name) => old[name] !== now[name]);
-  return names.map((name) => ({ type: 'property', pair, state, name, signature: signatureOf(identity, familyOf(name)) }));
+  return names.map((name) => ({
+    type: 'property',
+    pair,
+    state,
+    name,
+    signature: signatureOf(identity, familyOf(name)),
+  }));
 }
 
 function editsOf(pair: Pair, states: number): StyleEdit[] {
@@ -95,7 +112,11 @@ export function applyEdits(before: StyleTree, after: StyleTree, signatures: Set<
     if (pair.before && pair.after) {
       const { kind } = own.some(({ type }) => type === 'kind') ? pair.after : pair.before;
       const styles = pair.before.styles.map((old, state) =>
-        editedStyle(old, pair.after!.styles[state]!, own.filter((edit) => edit.state === state && edit.type !== 'kind')),
+        editedStyle(
+          old,
+          pair.after!.styles[state]!,
+          own.filter((edit) => edit.state === state && edit.type !== 'kind'),
+        ),
       );
       node = appendNode(parent, { kind, label: pair.before.label, styles });
     } else {

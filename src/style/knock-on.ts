@@ -5,6 +5,12 @@ import { INHERITED, OF_ITEMS } from './properties.js';
 import type { Resolver } from './resolve.js';
 
 const PIXELS = /-?[\d.]+(?=px)/g;
+/** A line that is gone takes its colour, width and offset along. */
+const LEADS: Record<string, string> = {
+  outline: 'outline-style',
+  'text-decoration': 'text-decoration-line',
+  'column-rule': 'column-rule-style',
+};
 
 /** Whether each length in a value stayed or grew by `factor`, and nothing else changed. */
 function isScaled(before: string, after: string, factor: number): boolean {
@@ -39,7 +45,9 @@ export function findKnockOn(edits: StyleEdit[], resolver: Resolver): Map<StyleEd
     const [old, now] = [before!, after!].map((node) => resolver.fontSize(of === 'self' ? node : node.parent!, state));
     return now! / old!;
   };
-  const outermost = edits.find(({ pair, name, state }) => name === 'font-size' && state === 0 && pair.after!.kind === 'html');
+  const outermost = edits.find(
+    ({ pair, name, state }) => name === 'font-size' && state === 0 && pair.after!.kind === 'html',
+  );
 
   const sourceOfProperty = ({ pair, state, name }: StyleEdit): StyleEdit | undefined => {
     const [before = '', after = ''] = valuesOf(pair, state, name);
@@ -50,18 +58,23 @@ export function findKnockOn(edits: StyleEdit[], resolver: Resolver): Map<StyleEd
     const colour = name === 'color' ? undefined : nearest(pair, state, 'color');
     const size = nearest(name === 'font-size' ? pair.parent : pair, state, 'font-size');
     // The value is what it was, and the golden only writes it otherwise beside what did change.
-    if (before === after) return inherited ?? (name.endsWith('color') ? (colour ?? size) : (size ?? colour)) ?? own(pair, 0, name);
+    if (before === after)
+      return inherited ?? (name.endsWith('color') ? (colour ?? size) : (size ?? colour)) ?? own(pair, 0, name);
 
+    const lead = own(pair, state, LEADS[name.replace(/-[a-z]+$/, '')] ?? '');
+    if (lead && lead.name !== name && valuesOf(pair, state, lead.name)[1] === 'none') return lead;
     const parents = [pair.before!.parent!, pair.after!.parent!].map((node) => resolver.valueOf(node, state, name));
     if (inherited && parents[0] === before && parents[1] === after) return inherited;
     const [oldColour = '', newColour = ''] = colour ? valuesOf(pair, state, 'color') : [];
     // A background of the same colour as the text would hide it, so that is two edits.
     if (colour && oldColour.startsWith('#') && before.replaceAll(oldColour, newColour) === after) return colour;
     if (size && isScaled(before, after, growthOf(pair, state, name === 'font-size' ? 'parent' : 'self'))) return size;
-    if (outermost && outermost.pair !== pair && isScaled(before, after, growthOf(outermost.pair, 0, 'self'))) return outermost;
+    if (outermost && outermost.pair !== pair && isScaled(before, after, growthOf(outermost.pair, 0, 'self')))
+      return outermost;
     if (name === 'font-weight' && /^(?:b|strong)$/.test(pair.after!.kind) && inherited) return inherited;
     const container = OF_ITEMS.has(name) ? own(pair.parent, state, 'display') : undefined;
-    if (container && valuesOf(container.pair, state, 'display').filter((value) => /flex|grid/.test(value)).length === 1) return container;
+    if (container && valuesOf(container.pair, state, 'display').filter((value) => /flex|grid/.test(value)).length === 1)
+      return container;
     return own(pair, 0, 'kind');
   };
 

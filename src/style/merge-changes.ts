@@ -7,6 +7,11 @@ import { rounded } from './values.js';
 /** Beyond this many causes, weaker signs of one edit count too. */
 const FEW = 3;
 
+/** Any number of edits start from a value that means nothing, or end in one. */
+function isTelling(value: string): boolean {
+  return !/^(?:default|0px|none|auto|normal|transparent)$/.test(value);
+}
+
 export function ruleKey({ source, line, selector, property }: StyleRule): string {
   return JSON.stringify([source, line, selector, property]);
 }
@@ -53,12 +58,13 @@ export function mergeChanges(changes: StyleChange[], declarations: Map<StyleChan
     return `${state} ${[...new Set(edits.map(({ pair }) => numbers.get(pair)))].join()}`;
   };
   /** A deleted declaration leaves one old value behind, and a new one brings one new value. */
-  const valueSigns = (change: StyleChange): string[] => {
+  const valueSigns = (change: StyleChange, counts: (value: string) => boolean = () => true): string[] => {
     if (!isOfStyle(change)) return [];
     const factor = factorOf(change);
     return change.properties.flatMap(({ name, before, after }) => {
       const subject = name.replace(/-(?:top|right|bottom|left)\b/g, '');
-      return [`${subject} from ${before}`, `${subject} to ${after}`, ...(factor ? [`${subject} by ${factor}`] : [])];
+      const signs = [counts(before) && `from ${before}`, counts(after) && `to ${after}`, factor && `by ${factor}`];
+      return signs.flatMap((sign) => (sign ? `${subject} ${sign}` : []));
     });
   };
 
@@ -68,9 +74,14 @@ export function mergeChanges(changes: StyleChange[], declarations: Map<StyleChan
     // Many rules use one variable, so it is the cause only of changes that are alike.
     ...variablesOf(change).map((rule) => `${ruleKey(rule)} ${factorOf(change)}`),
     // A shorthand such as `border` or `font` changes several properties of the same elements.
-    ...(isOfStyle(change) && winnersOf(change).length === 0 ? [elementsOf(change), ...valueSigns(change).filter((sign) => !/ from (?:default|0px|none|auto|normal|transparent)$| to (?:default|0px|none|auto|normal|transparent)$/.test(sign))] : []),
+    ...(isOfStyle(change) && winnersOf(change).length === 0
+      ? [elementsOf(change), ...valueSigns(change, isTelling)]
+      : []),
   ];
-  let sets = joinBy(changes.map((change) => [change]), sure);
+  let sets = joinBy(
+    changes.map((change) => [change]),
+    sure,
+  );
   const weaker = [
     (change: StyleChange) => variablesOf(change).map(ruleKey),
     (change: StyleChange) => (isOfStyle(change) ? [elementsOf(change), ...valueSigns(change)] : []),

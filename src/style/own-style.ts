@@ -65,7 +65,8 @@ export function defaultValue(
 ): string | undefined {
   const value = style[name];
   if (!(name in large)) return value;
-  if (name !== 'font-size') return `${rounded((pixelsOf(large[name]) / pixelsOf(large['font-size'])) * fontSizes.own(), 2)}px`;
+  if (name !== 'font-size')
+    return `${rounded((pixelsOf(large[name]) / pixelsOf(large['font-size'])) * fontSizes.own(), 2)}px`;
   // Under the usual size, a browser makes monospace text smaller.
   const parent = fontSizes.parent();
   return parent === 16 ? value : `${rounded((pixelsOf(large[name]) / LARGE_FONT) * parent, 2)}px`;

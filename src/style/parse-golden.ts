@@ -43,7 +43,9 @@ function damaged(problem: string): RenderLoopError {
 
 function badLine({ number, text }: Line): RenderLoopError {
   const isConflict = /^(?:<{7}|={7}|>{7})/.test(text);
-  return damaged(`Line ${number} ${isConflict ? 'is a merge conflict' : `cannot be read: ${plain(clip(text.trim(), 60))}`}`);
+  return damaged(
+    `Line ${number} ${isConflict ? 'is a merge conflict' : `cannot be read: ${plain(clip(text.trim(), 60))}`}`,
+  );
 }
 
 function linesOf(bytes: Uint8Array): Line[] {
@@ -98,16 +100,19 @@ function readBranches(lines: Line[], styles: Map<string, Style>, { states = [] }
     const depth = line.text.search(/[^ ]/);
     const words = line.text.slice(depth).split(' ');
     const times = /^×[1-9]\d*$/.test(words.at(-1)!) ? Number(words.pop()!.slice(1)) : 1;
-    const chain = words.join(' ').split(' > ').map((part) => {
-      const [kind = '', ...names] = part.split(' ');
-      if (!/^(?:::)?[a-z]/i.test(kind) || !names.every((name) => styles.has(name))) throw badLine(line);
-      const ofState = states.map((state) => names.find((name) => name.endsWith(`:${state}`)));
-      const [own, ...others] = names.filter((name) => !ofState.includes(name));
-      if (others.length > 0) throw badLine(line);
-      const rest = own ? styles.get(own)! : NO_STYLE;
-      const label = (own ?? names[0] ?? kind).replace(/(?:~\d+)?(?::hover|:focus)?$/, '');
-      return { kind, label, styles: [rest, ...ofState.map((name) => inState(rest, styles.get(name ?? '')))] };
-    });
+    const chain = words
+      .join(' ')
+      .split(' > ')
+      .map((part) => {
+        const [kind = '', ...names] = part.split(' ');
+        if (!/^(?:::)?[a-z]/i.test(kind) || !names.every((name) => styles.has(name))) throw badLine(line);
+        const ofState = states.map((state) => names.find((name) => name.endsWith(`:${state}`)));
+        const [own, ...others] = names.filter((name) => !ofState.includes(name));
+        if (others.length > 0) throw badLine(line);
+        const rest = own ? styles.get(own)! : NO_STYLE;
+        const label = (own ?? names[0] ?? kind).replace(/(?:~\d+)?(?::hover|:focus)?$/, '');
+        return { kind, label, styles: [rest, ...ofState.map((name) => inState(rest, styles.get(name ?? '')))] };
+      });
     if (depth >= open.length) throw badLine(line);
     const branch = { chain, times, below: [] };
     open[depth]!.below.push(branch);
@@ -124,7 +129,8 @@ function grow(branches: Branch[]): StyleNode {
     for (const branch of below) {
       count += branch.times * branch.chain.length;
       if (count > MAX_NODES) throw damaged('It repeats more elements than a page can hold');
-      for (let time = 0; time < branch.times; time++) work.push([branch.chain.reduce(appendNode, parent), branch.below]);
+      for (let time = 0; time < branch.times; time++)
+        work.push([branch.chain.reduce(appendNode, parent), branch.below]);
     }
   }
   return top;

@@ -26,7 +26,10 @@ function markupOf({ elements }: StyleReading): { document: Element; made: Elemen
   const document = createElement(DOCUMENT);
   const made: Element[] = [];
   for (const { name, attributes, parent, markupParent = parent, hasText } of elements) {
-    const element = createElement(name.toLowerCase(), attributes.map(([key, value]) => ({ name: key, value })));
+    const element = createElement(
+      name.toLowerCase(),
+      attributes.map(([key, value]) => ({ name: key, value })),
+    );
     made.push(append(made[markupParent] ?? document, element));
     if (hasText) appendLeaf(element, 'text', 'text');
   }

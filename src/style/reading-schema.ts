@@ -32,7 +32,10 @@ function isWhole({ elements, styles, defaults, states }: StyleReading): boolean 
     indexes.every((index) => index === null || (index in styles && Object.hasOwn(defaults, kind)));
   return (
     PLAIN_KIND in defaults &&
-    elements.every(({ kind, styles: own, pseudoElements = {} }) => isKnown([kind, own]) && Object.entries(pseudoElements).every(isKnown))
+    elements.every(
+      ({ kind, styles: own, pseudoElements = {} }) =>
+        isKnown([kind, own]) && Object.entries(pseudoElements).every(isKnown),
+    )
   );
 }
 

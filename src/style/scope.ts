@@ -57,6 +57,13 @@ export async function findStyleLeak(
   const declarations = after.findRules && (await findDeclarations(outside, after.findRules));
   return {
     outside: [...settingsCauses(old, now), ...causesOfChanges(outside, declarations)],
-    changedInside: changes.flatMap(({ edits }) => edits).some(insideOf(selectors, elements.filter(({ optional }) => !optional))),
+    changedInside: changes
+      .flatMap(({ edits }) => edits)
+      .some(
+        insideOf(
+          selectors,
+          elements.filter(({ optional }) => !optional),
+        ),
+      ),
   };
 }

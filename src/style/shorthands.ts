@@ -11,7 +11,10 @@ export const SHORTHANDS: Map<string, string[]> = new Map([
   ['border-style', bySide('border-*-style')],
   ['border-width', bySide('border-*-width')],
   ['border-color', bySide('border-*-color')],
-  ['border-radius', ['top-left', 'top-right', 'bottom-right', 'bottom-left'].map((corner) => `border-${corner}-radius`)],
+  [
+    'border-radius',
+    ['top-left', 'top-right', 'bottom-right', 'bottom-left'].map((corner) => `border-${corner}-radius`),
+  ],
   ['gap', ['row-gap', 'column-gap']],
   ['overflow', ['overflow-x', 'overflow-y']],
 ]);

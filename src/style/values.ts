@@ -3,7 +3,8 @@ import { digest } from '../base/digest.js';
 import { hideLoopbackPort } from '../page/built-in/ports.js';
 
 /** Strings and URLs come first, so that nothing inside them is taken for a colour or a number. */
-const TOKEN = /url\("((?:[^"\\]|\\.)*)"\)|"(?:[^"\\]|\\.)*"|(rgba?\(|color\(srgb )([^()]*)\)|(-?\d*\.?\d+(?:e[+-]?\d+)?)(px)?/g;
+const TOKEN =
+  /url\("((?:[^"\\]|\\.)*)"\)|"(?:[^"\\]|\\.)*"|(rgba?\(|color\(srgb )([^()]*)\)|(-?\d*\.?\d+(?:e[+-]?\d+)?)(px)?/g;
 const IDENTITY = /^(?:(?:translate|rotate|skew)\w*\((?:0(?:px|deg|%)?(?:, )?)+\)|scale\w*\((?:1(?:, )?)+\))$/;
 const NO_SHADOW = /^transparent |^\S+( 0px)+(?: inset)?$/;
 /** A colour in another space can miss the edge of sRGB by this much through rounding alone. */
@@ -58,15 +59,28 @@ function urlText(url: string, origin: string): string {
 export function canonicalValue(name: string, value: string, origin: string): string {
   // A name of a font may hold digits. On macOS, Chromium spells one of them in another way.
   if (name === 'font-family') return value.replace(/\bBlinkMacSystemFont\b|"system-ui"/g, 'system-ui');
-  const text = value.replace(TOKEN, (token, url?: string, colour?: string, inside?: string, number?: string, px?: string) => {
-    if (url !== undefined) return `url("${urlText(url, origin)}")`;
-    if (colour) return colourText(colour, inside!);
-    if (!number || /^\d+$/.test(number)) return token;
-    return px ? `${rounded(Number(number), 2)}px` : rounded(Number(number), 4);
-  });
+  const text = value.replace(
+    TOKEN,
+    (token, url?: string, colour?: string, inside?: string, number?: string, px?: string) => {
+      if (url !== undefined) return `url("${urlText(url, origin)}")`;
+      if (colour) return colourText(colour, inside!);
+      if (!number || /^\d+$/.test(number)) return token;
+      return px ? `${rounded(Number(number), 2)}px` : rounded(Number(number), 4);
+    },
+  );
   // Utility classes compose these from variables, and leave the unused parts in.
-  if (name.endsWith('-shadow')) return splitValue(text, ',').filter((one) => !NO_SHADOW.test(one)).join(', ') || 'none';
-  if (name === 'transform') return splitValue(text, ' ').filter((step) => !IDENTITY.test(step)).join(' ') || 'translate(0px, 0px)';
+  if (name.endsWith('-shadow'))
+    return (
+      splitValue(text, ',')
+        .filter((one) => !NO_SHADOW.test(one))
+        .join(', ') || 'none'
+    );
+  if (name === 'transform')
+    return (
+      splitValue(text, ' ')
+        .filter((step) => !IDENTITY.test(step))
+        .join(' ') || 'translate(0px, 0px)'
+    );
   if (name === 'letter-spacing' && text === '0px') return 'normal';
   if (name.endsWith('-gap') && text === '0px') return 'normal';
   return text;

@@ -94,7 +94,7 @@ describe.each(Object.entries(DRIVERS))('%s', (_, driver) => {
     const targets = [page, page.locator('main'), await page.$('main')];
     expect(targets.map(isBrowserTarget)).toEqual([true, true, true]);
     expect([browser, null, '<p>', { body: '' }, new URL(origin)].some(isBrowserTarget)).toBe(false);
-    const [whole, ...parts] = await Promise.all(targets.map(browserMarkup));
+    const [whole, ...parts] = await Promise.all(targets.map((target) => browserMarkup(target)));
     const main = '<main><input id="name" value="Ada"></main>';
     expect(whole.body).toContain(`<body>${main}</body>`);
     const part = { body: `<!-- render-loop dom -->${main}`, url: page.url() };

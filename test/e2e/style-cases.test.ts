@@ -28,8 +28,12 @@ describe('styles that look the same pass', () => {
 
 describe('one edit is one cause', () => {
   test.for(SEEN)('$name', async (one) => {
-    const said = await tryCase(one);
-    if (process.env.SAY) return (await import('node:fs')).appendFileSync(process.env.SAY, JSON.stringify([one.name, said]) + '\n');
-    expect(said).toEqual(['The styles differ from their golden in 1 way:', ...one.says]);
+    const heading = `The styles differ from their golden in ${one.ways ? `${one.ways} ways` : '1 way'}:`;
+    expect(await tryCase(one)).toEqual([heading, ...one.says]);
   });
+});
+
+describe('Puppeteer', () => {
+  const some = SEEN.filter(({ name }) => ['a variable', 'a hover style', 'a source map'].includes(name));
+  test.for(some)('$name', async (one) => expect((await tryCase(one, 'Puppeteer')).slice(1)).toEqual(one.says));
 });

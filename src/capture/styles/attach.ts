@@ -26,7 +26,11 @@ export function refuseWithoutBrowser(value: unknown): void {
 }
 
 /** Lends `use` the target with the helpers for styles in its page, and restores the page afterwards. */
-export function withStyleHelpers<T>(target: unknown, timeout: number, use: (styled: StyledTarget) => Promise<T>): Promise<T> {
+export function withStyleHelpers<T>(
+  target: unknown,
+  timeout: number,
+  use: (styled: StyledTarget) => Promise<T>,
+): Promise<T> {
   refuseWithoutBrowser(target);
   return withTarget(target, { verb: VERB, timeout }, async (resolved) => {
     const withinLimit = startTimeLimit(timeout, VERB);

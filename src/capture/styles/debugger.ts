@@ -25,6 +25,8 @@ export interface DebuggedElement {
   name: string;
   attributes: Map<string, string>;
   parent: DebuggedElement | undefined;
+  /** The node that is its `::placeholder` or `::file-selector-button`. */
+  partId?: number;
 }
 
 /** Puppeteer has the first, Playwright the second. */
@@ -34,6 +36,7 @@ interface Debuggable {
 }
 
 const FOCUSABLE = /^(?:button|input|select|textarea|summary)$/;
+const PART = /^-webkit-(?:input-placeholder|file-upload-button)$/;
 
 /** Undefined in any other browser. */
 export async function openSession({ page }: Pick<ResolvedTarget, 'page'>): Promise<Session | undefined> {
@@ -43,6 +46,12 @@ export async function openSession({ page }: Pick<ResolvedTarget, 'page'>): Promi
   } catch {
     return undefined;
   }
+}
+
+function partOf({ shadowRoots = [] }: DebuggedNode): number | undefined {
+  const inside = shadowRoots.filter(({ shadowRootType }) => shadowRootType === 'user-agent');
+  for (const node of inside) inside.push(...(node.children ?? []));
+  return inside.find(({ attributes = [] }) => attributes.some((text) => PART.test(text)))?.nodeId;
 }
 
 /** Starts the debugger's view of styles, and lists the elements of the page, its frames and its shadow roots. */
@@ -56,12 +65,15 @@ export async function debuggedElements(session: Session): Promise<DebuggedElemen
     const { nodeId, localName: name, attributes: flat = [], children = [], shadowRoots = [], contentDocument } = node;
     let parent = above;
     if (node.nodeType === 1) {
-      const attributes = new Map(flat.flatMap((key, at): [string, string][] => (at % 2 === 0 ? [[key, flat[at + 1]!]] : [])));
-      parent = { nodeId, name, attributes, parent: above };
+      const attributes = new Map(
+        flat.flatMap((key, at): [string, string][] => (at % 2 === 0 ? [[key, flat[at + 1]!]] : [])),
+      );
+      parent = { nodeId, name, attributes, parent: above, partId: partOf(node) };
       elements.push(parent);
     }
     const roots = shadowRoots.filter(({ shadowRootType }) => shadowRootType === 'open');
-    for (const child of [...roots, ...children, ...(contentDocument ? [contentDocument] : [])]) work.push([child, parent]);
+    for (const child of [...roots, ...children, ...(contentDocument ? [contentDocument] : [])])
+      work.push([child, parent]);
   }
   return elements;
 }
@@ -85,7 +97,11 @@ function pseudoClasses(elements: DebuggedElement[], state: State | undefined): M
 }
 
 /** Has all elements hovered at once, or all focused that can be. With no state, it puts them back at rest. */
-export async function forceState(session: Session, elements: DebuggedElement[], state: State | undefined): Promise<void> {
+export async function forceState(
+  session: Session,
+  elements: DebuggedElement[],
+  state: State | undefined,
+): Promise<void> {
   const calls = [...pseudoClasses(elements, state)].map(([{ nodeId }, forcedPseudoClasses]) =>
     // An element may have gone since it was listed.
     session.send('CSS.forcePseudoState', { nodeId, forcedPseudoClasses }).catch(() => {}),

@@ -15,6 +15,7 @@ export interface MatchedProperty {
 interface MatchedStyle {
   styleSheetId?: string;
   cssProperties: MatchedProperty[];
+  shorthandEntries?: MatchedProperty[];
 }
 
 interface RuleMatch {
@@ -59,12 +60,21 @@ function twinsOf(name: string, isRightToLeft: boolean): string[] {
   const ends: Record<string, string> = { top: 'start', bottom: 'end', left, right };
   const side = (one: string): string => `${/top|bottom/.test(one) ? 'block' : 'inline'}-${ends[one]}`;
   const logical = name
-    .replace(/^border-(top|bottom)-(left|right)-/, (_, first: string, second: string) => `border-${ends[first]}-${ends[second]}-`)
+    .replace(
+      /^border-(top|bottom)-(left|right)-/,
+      (_, first: string, second: string) => `border-${ends[first]}-${ends[second]}-`,
+    )
     .replace(/^(top|right|bottom|left)$/, (one) => `inset-${side(one)}`)
     .replace(/(?<=-)(?:top|right|bottom|left)\b/, side)
     .replace(/^(min-|max-)?width$/, '$1inline-size')
     .replace(/^(min-|max-)?height$/, '$1block-size');
-  return [name, logical, `${name}-x`, `${name}-y`, ...(name === 'border-spacing' ? ['-webkit-border-horizontal-spacing'] : [])];
+  return [
+    name,
+    logical,
+    `${name}-x`,
+    `${name}-y`,
+    ...(name === 'border-spacing' ? ['-webkit-border-horizontal-spacing'] : []),
+  ];
 }
 
 function selectorOf({ rule, matchingSelectors }: RuleMatch): string {
@@ -75,10 +85,18 @@ function selectorOf({ rule, matchingSelectors }: RuleMatch): string {
   }, own);
 }
 
+/** Of a rule with no text. The longhands of a shorthand with a variable in it have no value, so that stands for them. */
+function unplaced({ cssProperties, shorthandEntries = [] }: MatchedStyle): MatchedProperty[] {
+  const pending = shorthandEntries.filter(({ value }) => value.includes('var('));
+  return [...pending, ...cssProperties.filter(({ value }) => value !== '')];
+}
+
 function declarationsOf({ inlineStyle, matchedCSSRules = [] }: Level): Declaration[] {
-  const written = ({ cssProperties }: MatchedStyle): MatchedProperty[] => {
-    const placed = cssProperties.filter(({ range }) => range);
-    return (placed.length > 0 ? placed : cssProperties).filter(({ parsedOk, disabled }) => parsedOk !== false && !disabled);
+  const written = (style: MatchedStyle): MatchedProperty[] => {
+    const placed = style.cssProperties.filter(({ range }) => range);
+    return (placed.length > 0 ? placed : unplaced(style)).filter(
+      ({ parsedOk, disabled }) => parsedOk !== false && !disabled,
+    );
   };
   const ofRules = matchedCSSRules
     .filter(({ rule }) => rule.origin === 'regular')
@@ -87,13 +105,28 @@ function declarationsOf({ inlineStyle, matchedCSSRules = [] }: Level): Declarati
       const [selector, layer] = [selectorOf(match), JSON.stringify(layers.map(({ text }) => text))];
       return written(style).map((property) => ({ selector, styleSheetId: style.styleSheetId, layer, property }));
     });
-  const inline = inlineStyle ? written(inlineStyle).map((property) => ({ selector: INLINE, layer: INLINE, property })) : [];
+  const inline = inlineStyle
+    ? written(inlineStyle).map((property) => ({ selector: INLINE, layer: INLINE, property }))
+    : [];
   return [...ofRules, ...inline];
+}
+
+/** Chromium tells no longhands for a value with a variable in it. These are such declarations. */
+export function withoutLonghands(matched: MatchedStyles): MatchedProperty[] {
+  const ofPseudo = (matched.pseudoElements ?? []).map(({ matches }): Level => ({ matchedCSSRules: matches }));
+  const properties = [...ofPseudo, matched, ...(matched.inherited ?? [])]
+    .flatMap(declarationsOf)
+    .map(({ property }) => property);
+  return properties.filter(
+    ({ name, value, longhandProperties }) => !longhandProperties && !name.startsWith('--') && value.includes('('),
+  );
 }
 
 function winnerAmong(declarations: Declaration[], names: string[]): Declaration | undefined {
   const setting = declarations.filter(({ property: { name, longhandProperties = [] } }) =>
-    [{ name }, ...longhandProperties].some((one) => names.includes(one.name.startsWith('--') ? one.name : one.name.toLowerCase())),
+    [{ name }, ...longhandProperties].some((one) =>
+      names.includes(one.name.startsWith('--') ? one.name : one.name.toLowerCase()),
+    ),
   );
   const important = setting.filter(({ property }) => property.important);
   if (important.length === 0) return setting.at(-1);
@@ -104,7 +137,9 @@ function winnerAmong(declarations: Declaration[], names: string[]): Declaration 
 /** The winning declaration, and then the definitions of the variables that it uses. Empty where the page has none. */
 export function declarationsFor(matched: MatchedStyles, query: RuleQuery, isRightToLeft: boolean): Declaration[] {
   const type = query.pseudoElement?.slice(2);
-  const ofPseudo = type && [{ matchedCSSRules: matched.pseudoElements?.find(({ pseudoType }) => pseudoType === type)?.matches }];
+  const ofPseudo = type && [
+    { matchedCSSRules: matched.pseudoElements?.find(({ pseudoType }) => pseudoType === type)?.matches },
+  ];
   const levels = [...(ofPseudo || []), matched, ...(matched.inherited ?? [])].map(declarationsOf);
 
   /** From one level outward, as far as the value is inherited. */

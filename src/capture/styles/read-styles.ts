@@ -23,12 +23,15 @@ const MAX_CHANGING_POLLS = 25;
 const TOO_SLOW = 'the page is very large or a script blocks it. Pass a locator for a part of it';
 
 async function comeToRest({ helpers, inTime }: StyledTarget): Promise<void> {
-  for (let changing = 0; changing < MAX_CHANGING_POLLS; ) {
+  for (let changing = 0; changing < MAX_CHANGING_POLLS;) {
     const { loading, changed } = await inTime(helpers.evaluate(poll));
     const [url] = loading;
     if (url === undefined && !changed) return;
     if (url === undefined) changing++;
-    await inTime(sleep(POLL_INTERVAL), url ? `${showUrl(url)} is still loading. Answer its request` : 'the page keeps changing. Wait for it');
+    await inTime(
+      sleep(POLL_INTERVAL),
+      url ? `${showUrl(url)} is still loading. Answer its request` : 'the page keeps changing. Wait for it',
+    );
   }
 }
 
@@ -52,7 +55,10 @@ async function readStates(styled: StyledTarget, states: State[]): Promise<void> 
 }
 
 /** Reads the computed styles of a Playwright or Puppeteer page, locator or element handle, then restores the page. */
-export function readStyles(target: unknown, { states: given = [], timeout = DEFAULT_TIMEOUT, marks = [] }: StyleReadOptions = {}): Promise<StyleReading> {
+export function readStyles(
+  target: unknown,
+  { states: given = [], timeout = DEFAULT_TIMEOUT, marks = [] }: StyleReadOptions = {},
+): Promise<StyleReading> {
   const states = STATES.filter((state) => given.includes(state));
   return withStyleHelpers(target, timeout, async (styled) => {
     const { helpers, frame, element, inTime } = styled;

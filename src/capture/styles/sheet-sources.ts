@@ -17,6 +17,8 @@ export interface SheetHeader {
   startLine: number;
 }
 
+const STYLE_ELEMENT = '<style>';
+
 type Place = Pick<StyleRule, 'source' | 'line'>;
 
 interface Surroundings {
@@ -33,33 +35,37 @@ export class SheetSources {
   /** The session tells of its stylesheets when its view of styles starts, so this comes first. */
   constructor(around: Surroundings) {
     this.around = around;
-    around.session.on<{ header: SheetHeader }>('CSS.styleSheetAdded', ({ header }) => this.headers.set(header.styleSheetId, header));
+    around.session.on<{ header: SheetHeader }>('CSS.styleSheetAdded', ({ header }) =>
+      this.headers.set(header.styleSheetId, header),
+    );
   }
 
   async placeOf({ styleSheetId, property: { range } }: Declaration): Promise<Place> {
     const header = this.headers.get(styleSheetId ?? '');
     if (!header) return { source: 'style attribute', line: 0 };
-    if (!range || (header.isMutable && !header.sourceMapURL) || header.isConstructed) {
-      const file = await this.fileOf(header);
-      return { source: file ?? (header.isConstructed ? 'adopted stylesheet' : '<style>'), line: this.keepsLines(header, file) && range ? range.startLine + 1 : 0 };
-    }
+    const file = await this.fileOf(header);
+    if (header.isConstructed) return { source: file ?? 'adopted stylesheet', line: 0 };
+    const source = file ?? STYLE_ELEMENT;
+    const isFromScript = header.isMutable && !header.sourceMapURL && file === undefined;
+    if (!range || isFromScript) return { source, line: 0 };
+
     if (!this.maps.has(header)) this.maps.set(header, this.loadMap(header));
-    const entry: Partial<SourceMapping> = (await this.maps.get(header))?.findEntry(range.startLine, range.startColumn) ?? {};
+    const map = await this.maps.get(header);
+    const entry: Partial<SourceMapping> = map?.findEntry(range.startLine, range.startColumn) ?? {};
     if (entry.originalSource !== undefined && entry.generatedLine === range.startLine) {
       return { source: this.shortUrl(entry.originalSource, this.mapUrlOf(header)), line: entry.originalLine! + 1 };
     }
-    return { source: (await this.fileOf(header)) ?? '<style>', line: header.startLine + range.startLine + 1 };
+    return { source, line: header.startLine + range.startLine + 1 };
   }
 
-  private keepsLines({ isConstructed }: SheetHeader, file: string | undefined): boolean {
-    return !isConstructed && file !== undefined;
-  }
-
-  private async fileOf({ sourceURL, ownerNode }: SheetHeader): Promise<string | undefined> {
+  private async fileOf({ sourceURL, isInline, ownerNode }: SheetHeader): Promise<string | undefined> {
+    if (isInline) return undefined;
     if (sourceURL && sourceURL !== 'about:blank') return this.shortUrl(sourceURL, this.around.pageUrl);
     if (ownerNode === undefined) return undefined;
     // Vite's dev server puts each file into a style element of its own.
-    const { node } = await this.around.session.send<{ node: { attributes?: string[] } }>('DOM.describeNode', { backendNodeId: ownerNode });
+    const { node } = await this.around.session.send<{ node: { attributes?: string[] } }>('DOM.describeNode', {
+      backendNodeId: ownerNode,
+    });
     const at = node.attributes?.indexOf('data-vite-dev-id') ?? -1;
     return at < 0 ? undefined : node.attributes![at + 1]!.split('?')[0];
   }
@@ -88,7 +94,8 @@ export class SheetSources {
   /** Without its query, and without the origin if that is the page's. */
   private shortUrl(reference: string, base: string): string {
     const url = URL.parse(reference, base);
-    if (!url || !/^(?:https?|file|webpack):/.test(url.protocol)) return url ? '<style>' : reference;
-    return (url.origin === URL.parse(this.around.pageUrl)?.origin || url.origin === 'null' ? '' : url.origin) + url.pathname;
+    if (!url || !/^(?:https?|file|webpack):/.test(url.protocol)) return url ? STYLE_ELEMENT : reference;
+    const isLocal = url.origin === 'null' || url.origin === URL.parse(this.around.pageUrl)?.origin;
+    return isLocal ? url.pathname : url.origin + url.pathname;
   }
 }

@@ -12,12 +12,16 @@ import { type StyleReadOptions, readStyles } from './read-styles.js';
 
 /** The styles of a copy. Undefined for any value that is no copy. */
 function frozenStyles(value: unknown): StyleReading | undefined {
-  if (isBrowserTarget(value) || isDomNode(value) || !isRecord(value) || typeof value.body !== 'string') return undefined;
+  if (isBrowserTarget(value) || isDomNode(value) || !isRecord(value) || typeof value.body !== 'string')
+    return undefined;
   if (value.styles === undefined) {
     throw usageError('This copy of a page has no styles. Keep them too: await freezePage(page, { styles: true })');
   }
   if (v.is(READING, value.styles)) return value.styles as StyleReading;
-  throw new RenderLoopError('NOT_A_PAGE', 'The styles of this copy are damaged, or from a later release. Freeze the page again.');
+  throw new RenderLoopError(
+    'NOT_A_PAGE',
+    'The styles of this copy are damaged, or from a later release. Freeze the page again.',
+  );
 }
 
 export async function styledPage(value: unknown, options: StyleReadOptions = {}): Promise<StyledPage> {

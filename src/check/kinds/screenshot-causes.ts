@@ -32,7 +32,9 @@ export function explainedBy({ markup, styles }: Evidence, onText: boolean): Find
   if (markup?.length || styles?.length) return { causes: markup, styles };
   if (!styles) return {};
   if (!markup) return { hints: ['The styles are as recorded, so text, pictures or fonts differ.'] };
-  return { hints: [onText ? FONTS_HINT : 'The markup and the styles are as recorded, so a picture or a canvas may differ.'] };
+  return {
+    hints: [onText ? FONTS_HINT : 'The markup and the styles are as recorded, so a picture or a canvas may differ.'],
+  };
 }
 
 /** They are counted where they were found. */
@@ -41,12 +43,19 @@ export function borrowedCauses({ causes = [], styles = [] }: Outcome): Cause[] {
 }
 
 export function borrowedLines({ causes = [], styles = [] }: Outcome, limit: number): string[] {
-  const part = (title: string, lines: string[]): string[] => (lines.length > 0 ? [title, ...lines.map((line) => `  ${line}`)] : []);
-  return [...part('The styles changed:', styleLines(styles, limit)), ...part('The markup changed:', causeLines(causes, limit))];
+  const part = (title: string, lines: string[]): string[] =>
+    lines.length > 0 ? [title, ...lines.map((line) => `  ${line}`)] : [];
+  return [
+    ...part('The styles changed:', styleLines(styles, limit)),
+    ...part('The markup changed:', causeLines(causes, limit)),
+  ];
 }
 
 /** A picture cannot be taken in parts. It stays as it is until its last cause is accepted. */
 export function settleCauses({ golden, keys, outcome }: PartialInput): PartialGolden {
   const waits = ({ key }: { key: string }): boolean => !keys.includes(key);
-  return { content: golden.bytes, findings: { causes: outcome.causes?.filter(waits), styles: outcome.styles?.filter(waits) } };
+  return {
+    content: golden.bytes,
+    findings: { causes: outcome.causes?.filter(waits), styles: outcome.styles?.filter(waits) },
+  };
 }

@@ -3,7 +3,13 @@ import { clip, count } from '../../base/safe-text.js';
 import { unifiedDiff } from '../../diff/match/unified-diff.js';
 import type { Rules } from '../../page/tree/rules.js';
 import type { FoundCause } from '../../style/causes.js';
-import { type StyledPage, causesBetween, causesWithRules, differsOnlyUnderNewMasks, hasSameStyles } from '../../style/compare.js';
+import {
+  type StyledPage,
+  causesBetween,
+  causesWithRules,
+  differsOnlyUnderNewMasks,
+  hasSameStyles,
+} from '../../style/compare.js';
 import { groupingCause, styleLines } from '../../style/describe.js';
 import { applyEdits, sharedStates } from '../../style/edits.js';
 import { parseStyles, styleSettingsOf } from '../../style/parse-golden.js';
@@ -22,7 +28,8 @@ export interface PreparedStyles extends StyledPage {
 const EXTENSION = 'styles';
 const MAX_URLS = 3;
 const MAX_URL_LENGTH = 100;
-const INSEPARABLE = 'this cause cannot be taken apart from the others. Run the check again, or accept the golden by name';
+const INSEPARABLE =
+  'this cause cannot be taken apart from the others. Run the check again, or accept the golden by name';
 
 /** The file of a golden's name. */
 export function stylesFile(name: string): string {
@@ -40,7 +47,9 @@ function textOf(bytes: Buffer): string {
 }
 
 function failedToLoadText({ reading }: StyledPage): string[] {
-  return reading.failedToLoad.slice(0, MAX_URLS).map((url) => `The page could not load the stylesheet ${clip(url, MAX_URL_LENGTH)}.`);
+  return reading.failedToLoad
+    .slice(0, MAX_URLS)
+    .map((url) => `The page could not load the stylesheet ${clip(url, MAX_URL_LENGTH)}.`);
 }
 
 function rulesOf({ root, mask, builtInMasks }: StyleSettings): Rules {
@@ -48,7 +57,8 @@ function rulesOf({ root, mask, builtInMasks }: StyleSettings): Rules {
 }
 
 function settingHints(old: StyleSettings, now: StyleSettings): string[] {
-  if (old.element !== now.element) return [`The golden was recorded from ${old.element ? 'one element' : 'the whole page'}.`];
+  if (old.element !== now.element)
+    return [`The golden was recorded from ${old.element ? 'one element' : 'the whole page'}.`];
   const recorded = JSON.stringify(rulesOf(old));
   return recorded === JSON.stringify(rulesOf(now)) ? [] : [`The golden was recorded with other rules: ${recorded}`];
 }
@@ -104,10 +114,15 @@ export const STYLES: GoldenKind<PreparedStyles> = {
   },
 
   record: ({ text }) => ({ content: text, extension: EXTENSION }),
-  warningsFor: (_, page) => (page ? failedToLoadText(page) : []).map((text) => `${text} The golden has the styles without it.`),
+  warningsFor: (_, page) =>
+    (page ? failedToLoadText(page) : []).map((text) => `${text} The golden has the styles without it.`),
   compare: compareWithStyleGolden,
   compareVersions: ([before, after]) =>
-    findingsOf(causesBetween(parseStyles(before.bytes), parseStyles(after.bytes)), textOf(before.bytes), textOf(after.bytes)),
+    findingsOf(
+      causesBetween(parseStyles(before.bytes), parseStyles(after.bytes)),
+      textOf(before.bytes),
+      textOf(after.bytes),
+    ),
 
   headline: ({ changeCount }) => `The styles differ from their golden in ${count(changeCount, 'way')}:`,
   describe: ({ styles = [] }, limit) => styleLines(styles, limit),

@@ -48,7 +48,10 @@ function detailLines({ context }: Invocation, { outcome, path }: Pending): strin
 async function askAbout(cli: Invocation, title: string[], members: Pending[]): Promise<string> {
   const { select } = await import('@clack/prompts');
   const names = members.map(({ outcome }) => outcome.name);
-  const message = logLines([...title, `${extentOf(members.map(({ outcome }) => outcome))}: ${namesText(names, MAX_NAMES)}`]);
+  const message = logLines([
+    ...title,
+    `${extentOf(members.map(({ outcome }) => outcome))}: ${namesText(names, MAX_NAMES)}`,
+  ]);
   for (let shown = 0; ; shown++) {
     const choice = await select({ message, options: CHOICES });
     if (choice !== 'diff') return typeof choice === 'string' ? choice : 'cancel';

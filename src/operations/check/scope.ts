@@ -16,7 +16,14 @@ import { PAGE_KEYS, preparePages } from './pages.js';
 import { type CheckInput, type Plan, valueOf, whenAwaited } from './plan.js';
 import type { SentValue } from './request.js';
 
-const OPTIONS = settings({ ...PAGE_KEYS, before: v.unknown(), golden: TEXT, mustChange: FLAG, allow: SELECTORS, styles: FLAG });
+const OPTIONS = settings({
+  ...PAGE_KEYS,
+  before: v.unknown(),
+  golden: TEXT,
+  mustChange: FLAG,
+  allow: SELECTORS,
+  styles: FLAG,
+});
 
 const FRAGMENT_HINT =
   'asFragment() copies no portal, and not what is typed, ticked or chosen in a form. ' +
@@ -86,7 +93,9 @@ export function planScope(context: Context, input: CheckInput, received: SentVal
   }
 
   if (options.styles) {
-    throw usageError('"styles" needs "before". Ahead of the change, keep a copy: const before = await freezePage(page, { styles: true })');
+    throw usageError(
+      '"styles" needs "before". Ahead of the change, keep a copy: const before = await freezePage(page, { styles: true })',
+    );
   }
   const owned = options.golden === undefined;
   const { target, name, call } = owned

@@ -48,5 +48,8 @@ export async function evidenceFor(page: unknown, { store, name }: Target, earlie
   const styles = styled?.matches ? [] : (styled?.styles ?? (known.styles?.length ? known.styles : undefined));
   if (!styles) return {};
   const marked = await tryNow('html', htmlFile, markupNow);
-  return { styles, markup: marked?.matches ? [] : (marked?.causes ?? (known.markup?.length ? known.markup : undefined)) };
+  return {
+    styles,
+    markup: marked?.matches ? [] : (marked?.causes ?? (known.markup?.length ? known.markup : undefined)),
+  };
 }

@@ -56,7 +56,9 @@ export function planScreenshot(context: Context, input: CheckInput, received: Se
         : screenshotOfImage(value, options, [...(given.mask ?? []), ...maskTargets]);
       const evidence: Screenshot['evidence'] = async () => {
         const earlier = input.fileRun.earlierOutcomes(input.request.test);
-        return isBrowserTarget(value) ? (await import('./screenshot-evidence.js')).evidenceFor(value, target, earlier) : {};
+        return isBrowserTarget(value)
+          ? (await import('./screenshot-evidence.js')).evidenceFor(value, target, earlier)
+          : {};
       };
       return { outcome: await checkGolden(SCREENSHOT, { ...shot, evidence }, target) };
     });

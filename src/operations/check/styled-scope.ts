@@ -18,6 +18,7 @@ export async function checkScopeWithStyles(
   const styled = await styledPair([earlier, received], { timeout: options.timeout, marks });
   const [before, after] = await preparePages(context, input, wanted);
   const rules = mergeRules(context.project.rules, options);
-  const findLeak = (markupLeaks: boolean): Promise<StyleLeak> => findStyleLeak(styled, { ...scope, rules }, markupLeaks);
+  const findLeak = (markupLeaks: boolean): Promise<StyleLeak> =>
+    findStyleLeak(styled, { ...scope, rules }, markupLeaks);
   return checkStyledScope([before!, after!], { ...scope, findLeak }, label);
 }

@@ -182,7 +182,7 @@ export function recordRecorded(context: FileContext, folder: string, recorded: O
   const goldens = new Set(recorded.map(({ golden }) => golden));
   const isCured = (outcome: Outcome): boolean =>
     isFailure(outcome) &&
-    ((outcome.kind === 'html' && goldens.has(outcome.golden)) || checkKeys(outcome).some((key) => keys.has(key)));
+    ((outcome.kind !== 'scope' && goldens.has(outcome.golden)) || checkKeys(outcome).some((key) => keys.has(key)));
   amend(context, folder, (record) =>
     passing(record, { ...record, outcomes: record.outcomes.filter((outcome) => !isCured(outcome)) }),
   );

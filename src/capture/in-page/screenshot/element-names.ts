@@ -124,7 +124,10 @@ export function createElementNamer(view: PageView): ElementNamer {
     });
     const hovered = hoveredIn(areas);
     const holdsText = (region: Edges): boolean =>
-      elements.some((element, index) => overlap(bounds[index]!, region) > 0 && textBoxesOf(element).some((box) => overlap(box, region) > 0));
+      elements.some(
+        (element, index) =>
+          overlap(bounds[index]!, region) > 0 && textBoxesOf(element).some((box) => overlap(box, region) > 0),
+      );
     return { elements: names, hovered: hovered && selectorFor(hovered), onText: areas.every(holdsText) };
   };
 

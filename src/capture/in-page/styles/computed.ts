@@ -37,14 +37,18 @@ export function createComputedStyles({ groups, parts }: PropertyList): ComputedS
     isSvg: boolean;
     parentDisplay: string;
   }
-  const has = ({ style }: Subject, ...some: string[]): boolean => some.some((name) => (style[name] ?? 'none') !== 'none');
-  const hasColumns = ({ style }: Subject): boolean => style['column-count'] !== 'auto' || style['column-width'] !== 'auto';
+  const has = ({ style }: Subject, ...some: string[]): boolean =>
+    some.some((name) => (style[name] ?? 'none') !== 'none');
+  const hasColumns = ({ style }: Subject): boolean =>
+    style['column-count'] !== 'auto' || style['column-width'] !== 'auto';
   const isPositioned = ({ style }: Subject): boolean => style.position !== 'static';
   const CONDITIONS: Record<Condition, (subject: Subject) => boolean> = {
     always: () => true,
     positioned: isPositioned,
-    stacked: (subject) => isPositioned(subject) || FLEX.test(subject.parentDisplay) || subject.parentDisplay.includes('grid'),
-    container: (subject) => FLEX.test(subject.style.display!) || subject.style.display!.includes('grid') || hasColumns(subject),
+    stacked: (subject) =>
+      isPositioned(subject) || FLEX.test(subject.parentDisplay) || subject.parentDisplay.includes('grid'),
+    container: (subject) =>
+      FLEX.test(subject.style.display!) || subject.style.display!.includes('grid') || hasColumns(subject),
     flex: ({ style }) => FLEX.test(style.display!),
     grid: ({ style }) => style.display!.includes('grid'),
     flexItem: ({ parentDisplay }) => FLEX.test(parentDisplay),
@@ -88,7 +92,8 @@ export function createComputedStyles({ groups, parts }: PropertyList): ComputedS
     ofElement(element, parentDisplay) {
       const [resolved, computed] = [getComputedStyle(element), element.computedStyleMap()];
       const isSvg = element.namespaceURI?.endsWith('svg') ?? false;
-      const subject = parentDisplay === undefined ? undefined : { style: {}, name: element.localName, isSvg, parentDisplay };
+      const subject =
+        parentDisplay === undefined ? undefined : { style: {}, name: element.localName, isSvg, parentDisplay };
       return read(subject, (name) =>
         byLayout.has(name) || name === 'line-height' ? String(computed.get(name)) : resolved.getPropertyValue(name),
       );

@@ -14,7 +14,11 @@ export interface Probes {
 
 export type CreateProbes = (document: Document) => Probes;
 
-export function createProbeMaker(computed: ComputedStyles, { inherited }: PropertyList, largeFont: number): CreateProbes {
+export function createProbeMaker(
+  computed: ComputedStyles,
+  { inherited }: PropertyList,
+  largeFont: number,
+): CreateProbes {
   const HTML = 'http://www.w3.org/1999/xhtml';
   /** An unusual value for each inherited property that browsers set on some element. */
   const UNUSUAL = `color: #010203; font: oblique 1deg small-caps 123 condensed ${largeFont}px/7 unusual;
@@ -57,7 +61,8 @@ export function createProbeMaker(computed: ComputedStyles, { inherited }: Proper
       const name = /^[^[:]*/.exec(kind)![0];
       // A custom element would run the page's code.
       const probe = document.createElementNS(namespace, name.includes('-') ? 'span' : name);
-      for (const [, attribute, value] of kind.matchAll(/\[([a-z]+)(?:=(.*?))?\]/g)) probe.setAttribute(attribute!, value ?? '2');
+      for (const [, attribute, value] of kind.matchAll(/\[([a-z]+)(?:=(.*?))?\]/g))
+        probe.setAttribute(attribute!, value ?? '2');
       if (kind.endsWith(':disabled')) probe.setAttribute('disabled', '');
       const parents = Object.hasOwn(PARENTS, name) ? PARENTS[name]! : [];
       return parents.reduce((parent, tag) => parent.appendChild(create(tag)), holder).appendChild(probe);
@@ -78,7 +83,9 @@ export function createProbeMaker(computed: ComputedStyles, { inherited }: Proper
         (name) => name in style && (style[name] !== parent[name] || other[name] !== otherParent[name]),
       );
       const isLength = (value: string | undefined): boolean => /^[\d.]+px$/.test(value ?? '');
-      const large = Object.entries(other).filter(([name, value]) => value !== style[name] && isLength(value) && isLength(style[name]));
+      const large = Object.entries(other).filter(
+        ([name, value]) => value !== style[name] && isLength(value) && isLength(style[name]),
+      );
       return { style, large: Object.fromEntries(large), sets };
     };
 
@@ -89,13 +96,17 @@ export function createProbeMaker(computed: ComputedStyles, { inherited }: Proper
 
     return {
       defaults: (namespaces) =>
-        Object.fromEntries([...new Map([...namespaces, ['span', HTML]])].map(([kind, namespace]) => [kind, defaultsOf(kind, namespace)])),
+        Object.fromEntries(
+          [...new Map([...namespaces, ['span', HTML]])].map(([kind, namespace]) => [kind, defaultsOf(kind, namespace)]),
+        ),
       focusRing() {
         plain.style.outlineColor = '-webkit-focus-ring-color';
         return getComputedStyle(plain).outlineColor;
       },
       inSrgb: (value) =>
-        value.replace(OTHER_COLOUR, (token, colour?: string) => (colour ? colourOf(`color(from ${colour} srgb r g b / alpha)`) : token)),
+        value.replace(OTHER_COLOUR, (token, colour?: string) =>
+          colour ? colourOf(`color(from ${colour} srgb r g b / alpha)`) : token,
+        ),
       remove: () => host.remove(),
     };
   };

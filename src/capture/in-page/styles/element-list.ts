@@ -24,8 +24,7 @@ export function createElementLister(view: PageView): ListElements {
   };
 
   // A field named "attributes" hides that property of its form.
-  const attributesOf = (element: Element): Attr[] =>
-    Array.from(Reflect.get(Element.prototype, 'attributes', element));
+  const attributesOf = (element: Element): Attr[] => Array.from(Reflect.get(Element.prototype, 'attributes', element));
 
   const kindOf = (element: Element): string => {
     const name = element.localName.replace(/[^\w:-]/g, '-').replace(/^[^a-z]/i, 'x');

@@ -25,7 +25,10 @@ export function createFixedFont(stylesheets: Stylesheets, overrides: Overrides):
     'AAIAAAMAADERIRECAAIA/gAAAAACAB4AAwABBAkAAQACAAAAAwABBAkAAgACAAIATQBSAAAAAwAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA' +
     'AAAA==';
   const UNIT = /\dr?(?:ex|ch|lh|cap|ic)\b/i;
-  const face = new FontFace(FAMILY, Uint8Array.from(atob(FONT), (character) => character.charCodeAt(0)));
+  const face = new FontFace(
+    FAMILY,
+    Uint8Array.from(atob(FONT), (character) => character.charCodeAt(0)),
+  );
 
   /** A browser makes text smaller where `monospace` is its only family, and no longer would under another font. */
   const pinSizes = ({ elements, described }: ElementList): void => {

@@ -14,7 +14,11 @@ export type FillBoxes = (boxes: GeneratedBox[]) => void;
 
 /** Pseudo-elements have no `computedStyleMap()`. With no box, `getComputedStyle` tells the same as that would. */
 export function createBoxFiller(computed: ComputedStyles, stylesheets: Stylesheets): FillBoxes {
-  const under = <T>(declarations: string, boxes: GeneratedBox[], read: (style: CSSStyleDeclaration, box: GeneratedBox) => T): T[] => {
+  const under = <T>(
+    declarations: string,
+    boxes: GeneratedBox[],
+    read: (style: CSSStyleDeclaration, box: GeneratedBox) => T,
+  ): T[] => {
     const undo = stylesheets.force([[['::before', '::after'], declarations]]);
     try {
       return boxes.map((box) => read(getComputedStyle(box.element, box.name), box));

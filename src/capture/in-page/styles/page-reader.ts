@@ -25,7 +25,14 @@ export interface ReaderParts {
   createProbes: CreateProbes;
 }
 
-export function createPageReader({ view, overrides, stylesheets, listElements, readState, createProbes }: ReaderParts): PageReader {
+export function createPageReader({
+  view,
+  overrides,
+  stylesheets,
+  listElements,
+  readState,
+  createProbes,
+}: ReaderParts): PageReader {
   const readings: (ElementStyles | undefined)[][] = [];
   let input: StateInput;
   let targetIndex: number | undefined;
@@ -38,7 +45,8 @@ export function createPageReader({ view, overrides, stylesheets, listElements, r
       .map((element) => ({ element, top: element.scrollTop, left: element.scrollLeft }));
     work();
     for (const { element, top, left } of scrolled) {
-      if (element.scrollTop !== top || element.scrollLeft !== left) element.scrollTo({ top, left, behavior: 'instant' });
+      if (element.scrollTop !== top || element.scrollLeft !== left)
+        element.scrollTo({ top, left, behavior: 'instant' });
     }
   };
 
@@ -64,9 +72,13 @@ export function createPageReader({ view, overrides, stylesheets, listElements, r
       const indexesOf = (name: string): (number | null)[] => inStates.map((own) => indexOf(own?.get(name)));
       described.styles = indexesOf('');
       const names = [...new Set(inStates.flatMap((own) => Array.from(own?.keys() ?? [])))].sort();
-      for (const name of names) {
-        namespaces.set(name || described.kind, input.list.elements[index]!.namespaceURI);
-        if (name) described.pseudoElements = { ...described.pseudoElements, [name]: indexesOf(name) };
+      const { namespaceURI } = input.list.elements[index]!;
+      // For one that is hidden now, its default is what a failure says that its display was.
+      const liesInShown = readings.some((reading) => reading[described.parent]);
+      if (names.length > 0 || liesInShown) namespaces.set(described.kind, namespaceURI);
+      for (const name of names.filter(Boolean)) {
+        namespaces.set(name, namespaceURI);
+        described.pseudoElements = { ...described.pseudoElements, [name]: indexesOf(name) };
       }
     }
     return { styles, namespaces };

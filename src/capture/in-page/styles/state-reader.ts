@@ -70,9 +70,13 @@ export function createStateReader(computed: ComputedStyles, font: FixedFont, fil
     let restored = content;
     for (const name of element.getAttributeNames()) {
       const text = JSON.stringify(element.getAttribute(name)).slice(1, -1);
-      if (text === '' || !(used?.includes(name) ?? restored.includes(`"${text}"`))) continue;
+      const isShown = used ? used.includes(name) : name !== 'class' && restored.includes(`"${text}"`);
+      if (text === '' || !isShown) continue;
       restored = restored.replace(STRING, (string) => {
-        const parts = string.slice(1, -1).split(text).map((part) => part && `"${part}"`);
+        const parts = string
+          .slice(1, -1)
+          .split(text)
+          .map((part) => part && `"${part}"`);
         return parts.length === 1 ? string : parts.join(` attr(${name}) `).trim();
       });
     }
@@ -105,7 +109,9 @@ export function createStateReader(computed: ComputedStyles, font: FixedFont, fil
     const undo = font.isNeeded(input.css, input.list) ? font.apply(input.list) : undefined;
     try {
       const boxes: GeneratedBox[] = [];
-      const styles = input.wanted.map((isWanted, index) => (isWanted && shown[index] ? stylesOf(shown[index], boxes, attributes) : undefined));
+      const styles = input.wanted.map((isWanted, index) =>
+        isWanted && shown[index] ? stylesOf(shown[index], boxes, attributes) : undefined,
+      );
       fillBoxes(boxes);
       return styles;
     } finally {

@@ -59,7 +59,8 @@ export function poll(helpers: StyleHelpers): { loading: string[]; changed: boole
         type === 'attributes' || target.nodeName === 'STYLE' || hasElement(addedNodes) || hasElement(removedNodes),
     );
   });
-  for (const root of helpers.view.roots()) helpers.observer.observe(root, { subtree: true, childList: true, attributes: true });
+  for (const root of helpers.view.roots())
+    helpers.observer.observe(root, { subtree: true, childList: true, attributes: true });
   // The end of an animation may be what a script is waiting for.
   helpers.stabilizer.holdAnimations();
   const page = document.readyState === 'loading' ? [location.href] : [];
@@ -99,6 +100,15 @@ export function markElements(helpers: StyleHelpers, { attribute, elements }: Mar
   for (const index of found) list[index]!.setAttribute(attribute, String(index));
   helpers.marked = found.map((index) => list[index]!);
   return found.filter((index) => getComputedStyle(list[index]!).direction === 'rtl');
+}
+
+/** For each property, those that it sets. */
+export function longhandsOf(_: StyleHelpers, names: string[]): string[][] {
+  return names.map((name) => {
+    const { style } = document.createElementNS('http://www.w3.org/1999/xhtml', 'div');
+    style.setProperty(name, 'inherit');
+    return Array.from(style);
+  });
 }
 
 /** Undefined where the page may not have it. */

@@ -44,7 +44,9 @@ export function createStylesheets(view: PageView): Stylesheets {
     loading() {
       const linked = links('link[rel~="stylesheet" i]').filter((link) => !link.sheet && !timingOf(link.href, link));
       // Such a link becomes a stylesheet once it has loaded.
-      const preloaded = links('link[rel~="preload" i][as="style"][onload]').filter((link) => !timingOf(link.href, link));
+      const preloaded = links('link[rel~="preload" i][as="style"][onload]').filter(
+        (link) => !timingOf(link.href, link),
+      );
       const imported = sheets().flatMap((sheet) =>
         importsOf(sheet)
           .filter(({ styleSheet, supportsText }) => !styleSheet && !supportsText)
@@ -56,7 +58,9 @@ export function createStylesheets(view: PageView): Stylesheets {
     },
     failed() {
       const urls = [
-        ...links('link[rel~="stylesheet" i]').filter(({ sheet }) => !sheet).map(({ href }) => href),
+        ...links('link[rel~="stylesheet" i]')
+          .filter(({ sheet }) => !sheet)
+          .map(({ href }) => href),
         ...sheets().flatMap((sheet) => {
           if (!sheet.href) return [];
           const isOwn = sheet.href.startsWith(`${location.origin}/`);

@@ -1,4 +1,3 @@
-import { count } from '../../../base/safe-text.js';
 import type { CauseData, ReportData } from '../model.js';
 import { button, element } from './dom.js';
 import { longList } from './long-list.js';

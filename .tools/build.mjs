@@ -11,6 +11,7 @@ const BOTH = {
   reporter: 'reporter/index.ts',
   relay: 'src/api/relay.ts',
   vite: 'src/relay/vite.ts',
+  'vitest-plugin': 'vitest-plugin/index.ts',
 };
 const ESM_ONLY = { vitest: 'matchers/vitest.ts' };
 
@@ -18,7 +19,7 @@ const { version, dependencies, optionalDependencies } = JSON.parse(readFileSync(
 // What Jest can load is a real dependency. Only the ESM-only libraries, which are devDependencies, are bundled.
 const external = [
   ...Object.keys({ ...dependencies, ...optionalDependencies }),
-  /^(vitest|vite|expect|@jest\/.*|@playwright\/test)$/,
+  /^(vitest|vitest\/browser|vite|expect|@jest\/.*|@playwright\/test)$/,
 ];
 // node-fetch can read blobs from files, which we never ask for. Loading that part fails where a test has mocked fs.
 const treeshake = { moduleSideEffects: [{ test: /fetch-blob.from\.js$|node-domexception/, sideEffects: false }] };
@@ -58,6 +59,14 @@ for (const format of ['esm', 'cjs']) {
   const output = { file: `dist/${format}/client.js`, format, comments: false };
   await bundle({ input: 'src/relay/client/index.ts', platform: 'browser', output });
 }
+
+// Vite serves these to browser tests as they are, so they import nothing but Vitest.
+await bundle({
+  input: ['vitest', 'library', 'without-plugin'].map((name) => `matchers/browser/${name}.ts`),
+  platform: 'browser',
+  external: [/^vitest/],
+  output: { ...chunks, dir: 'dist/browser', format: 'esm', comments: { annotation: true } },
+});
 
 /** A classic script for a browser, as a string literal. */
 async function scriptText(input, define = {}) {

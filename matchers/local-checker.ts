@@ -1,7 +1,7 @@
 /** Makes the checks in the process of the test. */
 import { resolve } from 'node:path';
 import { processContext, warnOnce } from '../src/api/process-context.js';
-import { andThen } from '../src/base/maybe-promise.js';
+import { type MaybePromise, andThen } from '../src/base/maybe-promise.js';
 import { logLine, logLines } from '../src/base/safe-text.js';
 import { kindOfOutcome } from '../src/check/kinds/all.js';
 import { isFailure } from '../src/check/outcome.js';
@@ -12,11 +12,13 @@ import { maskLines } from '../src/format/mask-text.js';
 import { check } from '../src/operations/check/check.js';
 import { FileRun } from '../src/operations/check/file-run.js';
 import { GoldenPlaces } from '../src/operations/check/golden-place.js';
-import type { CheckRequest, CheckResponse } from '../src/operations/check/request.js';
+import type { Attachments, CheckRequest, CheckResponse } from '../src/operations/check/request.js';
 import type { AddedMask } from '../src/suite/manifest-masks.js';
 import { Files } from '../src/system/files.js';
-import type { CheckReply, Checker, Host } from './core/host.js';
+import type { CheckReply, Host } from './core/host.js';
 import { runFolder, startFolder } from './runner-process.js';
+
+type Caller = Pick<Host, 'site' | 'fileRun'>;
 
 interface FileState {
   /** Undefined where no runner says which test file this is. */
@@ -33,7 +35,7 @@ function warn(message: string): void {
 }
 
 /** Made anew for each run of a test file, so that watch mode sees an edited config. */
-function stateOf({ fileRun, site: { file, project = '' } }: Host): FileState {
+function stateOf({ fileRun, site: { file, project = '' } }: Caller): FileState {
   const state = states.get(fileRun) ?? {
     places: file ? new GoldenPlaces(new Files(startFolder), { path: file, project }, process.cwd()) : undefined,
     contexts: new Map<string, Context>(),
@@ -65,7 +67,7 @@ function picturePaths({ outcome, root }: CheckResponse): CheckReply['pictures'] 
   return Object.fromEntries(Object.entries(outcome.pending ?? {}).map(([label, path]) => [label, resolve(root, path)]));
 }
 
-export const localChecker: Checker = (host, asked, attachments) => {
+export function localChecker(host: Caller, asked: CheckRequest, attachments: Attachments): MaybePromise<CheckReply> {
   const state = stateOf(host);
   const place = state.places?.placeOf(asked);
   if (place?.warning) warnOnce(place.warning);
@@ -79,4 +81,4 @@ export const localChecker: Checker = (host, asked, attachments) => {
     if (masksAdded.length > 0) console.log(logLines(maskLines(masksAdded, title)));
     return { ...response, message: failureText(context.files, response), pictures: picturePaths(response) };
   });
-};
+}

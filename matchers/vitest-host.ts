@@ -1,9 +1,8 @@
 /** The one file that touches Vitest's private members. Each is looked for before it is used. */
-import { isMainThread } from 'node:worker_threads';
+import type { UpdateMode } from '../src/check/policy.js';
 import type { CallSite, RunningTest } from '../src/operations/check/request.js';
-import { CHANNEL, type Posted } from '../src/store/runs/run-channel.js';
+import { CHANNEL, type Posted } from '../src/store/runs/posted.js';
 import { type Host, type Tally, tallyOf } from './core/host.js';
-import { postedRoot, runnerId, updateMode } from './runner-process.js';
 
 interface Holder {
   meta: { [CHANNEL]?: Posted[] };
@@ -48,6 +47,13 @@ export interface Flags {
   poll: boolean;
 }
 
+/** What differs between Node and a browser. */
+export interface Platform {
+  runner: string;
+  updateMode(this: void, runnerMode: string): UpdateMode;
+  postedRoot(this: void, root: string): string;
+}
+
 interface Worker {
   current?: { file?: File; type?: string };
   config?: { snapshotOptions?: { updateSnapshot?: string } };
@@ -75,7 +81,7 @@ function modifierOf({ isNot }: VitestState, poll: boolean): CallSite['modifier']
 export function vitestHost(
   state: VitestState,
   { task: flagged, poll }: Flags,
-  atFileEnd: (check: () => void) => void,
+  { runner, updateMode, postedRoot, atFileEnd }: Platform & { atFileEnd: (check: () => void) => void },
 ): Host {
   const worker = (globalThis as { __vitest_worker__?: Worker }).__vitest_worker__;
   const { snapshotState } = state;
@@ -100,7 +106,7 @@ export function vitestHost(
       file: file?.filepath ?? state.testPath,
       project: file?.projectName,
       test,
-      runner: runnerId(isMainThread),
+      runner,
       update: task?.fails ? 'none' : updateMode(mode ?? 'none'),
       modifier: modifierOf(state, poll),
     },

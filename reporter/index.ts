@@ -45,7 +45,7 @@ export default class RenderLoopReporter {
     const { shard, mergeReports } = this.vitestConfig;
     // Merged results may come from another commit, so they prove nothing about the test files of this one.
     const sound = errors.length === 0 && reason !== 'interrupted' && !mergeReports;
-    this.finish({ ...fromVitest(modules as TestModule[], sound), shard }, process.stdout);
+    this.finish({ ...fromVitest(modules as TestModule[], sound), shard }, this.output());
   }
 
   /** Jest. */
@@ -57,8 +57,7 @@ export default class RenderLoopReporter {
   onRunComplete(_contexts: unknown, results: unknown): void {
     const run = fromJest(results as JestResults, this.folder, this.jestConfig);
     fs.rmSync(this.folder, { recursive: true, force: true });
-    // Under --json, stdout is Jest's alone.
-    this.finish(run, this.jestConfig.json || this.jestConfig.useStderr ? process.stderr : process.stdout);
+    this.finish(run, this.output());
   }
 
   /** Playwright Test, where the reporters after this one may yet exclude tests. */
@@ -81,6 +80,11 @@ export default class RenderLoopReporter {
   /** Playwright Test keeps its own progress output when no other reporter prints any. */
   printsToStdio(): boolean {
     return false;
+  }
+
+  /** Under Jest's --json, stdout is the runner's alone. The Vitest plugin says so too, with `useStderr`. */
+  private output(): NodeJS.WriteStream {
+    return this.jestConfig.json || this.jestConfig.useStderr ? process.stderr : process.stdout;
   }
 
   /** A test file that was saved during the run may have tests that the run never saw. */

@@ -6,6 +6,11 @@ export class AwaitGuard {
   /** Once the test has ended, the check must write nothing. */
   aborted = false;
   reason: Error | undefined;
+  private listener: (() => void) | undefined;
+
+  onAbort(listener: () => void): void {
+    this.listener = listener;
+  }
 
   /** Fails the test if it ends before `work` does. The answer is then undefined. */
   async watch<T>(host: Host, matcher: string, work: Promise<T>): Promise<T | undefined> {
@@ -16,6 +21,7 @@ export class AwaitGuard {
       this.reason = usageError(
         `${matcher} was not awaited, or the test timed out, so the page was not checked. Write: await expect(…).${matcher}(…)`,
       );
+      this.listener?.();
       throw this.reason;
     });
     await Promise.allSettled([work]);

@@ -1,6 +1,12 @@
 import type { MaybePromise } from '../../src/base/maybe-promise.js';
 import type { Outcome, Status } from '../../src/check/outcome.js';
-import type { Attachments, CallSite, CheckRequest, CheckResponse } from '../../src/operations/check/request.js';
+import type {
+  Attachments,
+  CallSite,
+  CheckRequest,
+  CheckResponse,
+  MatcherName,
+} from '../../src/operations/check/request.js';
 
 /** The counters in a runner's snapshot summary. */
 export type Tally = 'added' | 'updated' | 'matched' | 'unmatched';
@@ -27,7 +33,16 @@ export interface CheckReply extends CheckResponse {
 }
 
 /** Carries a request to where the files are. */
-export type Checker = (host: Host, request: CheckRequest, attachments: Attachments) => MaybePromise<CheckReply>;
+export type Checker = (
+  host: Pick<Host, 'site' | 'fileRun'>,
+  request: CheckRequest,
+  attachments: Attachments & { signal: { onAbort(listener: () => void): void } },
+) => MaybePromise<CheckReply>;
+
+export type Given = [received: unknown, first: unknown, second: unknown];
+
+/** Replaces the values that only one runner knows, such as its locators. An error of ours fails the check. */
+export type Resolver = (matcher: MatcherName, given: Given) => MaybePromise<Given>;
 
 export interface MatcherResult {
   pass: boolean;

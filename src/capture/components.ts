@@ -138,6 +138,12 @@ function showsSomething(node: Node): boolean {
   return Array.from(node.childNodes).some(showsSomething);
 }
 
+/** Whether a render shows anything outside its container. */
+export function hasPortals(result: RenderResult): boolean {
+  const container = result.container as Element;
+  return renderedNodes(result, undefined).some((node) => !container.contains(node) && showsSomething(node));
+}
+
 /** Why a value that holds nothing must not be checked, if there is more to say than that it is empty. */
 export function whyNothingToCheck(value: unknown): string | undefined {
   if (isMissingWrapper(value)) return 'The Vue wrapper is empty, since `find` matched nothing. Check its selector.';

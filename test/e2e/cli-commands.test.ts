@@ -82,6 +82,13 @@ Add these two lines in jest.config:
   expect(contents()).toEqual(first);
 });
 
+test('init gives a Vitest project the plugin', async () => {
+  const folder = new Folder({ 'package.json': { devDependencies: { vitest: '4' } } });
+  expect((await folder.cli(['init'])).stdout).toContain(
+    "in vitest.config:\n  import renderLoop from 'render-loop/vitest-plugin';\n  plugins: [renderLoop()],\n",
+  );
+});
+
 test('compare-images exits with 0, 1 or 2, and draws the difference', async () => {
   const image = (name) => readFileSync(`fixtures/images/${name}.png`);
   const folder = new Folder({ 'a.png': image('base'), 'b.png': image('digit'), 'c.png': 'not a picture' });

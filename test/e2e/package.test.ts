@@ -20,6 +20,12 @@ test.for([
   ['vitest-3', "import { expect } from 'vitest'; import 'render-loop/vitest';", 'mts'],
   ['vitest-4', "import { expect } from 'vitest'; import 'render-loop/vitest';", 'mts'],
   ['vitest-5', "import { expect } from 'vitest'; import 'render-loop/vitest';", 'mts'],
+  [
+    'vitest-5',
+    `import { expect } from 'vitest'; import { defineConfig } from 'vitest/config';
+    import renderLoop from 'render-loop/vitest-plugin'; defineConfig({ plugins: [renderLoop()] });`,
+    'mts',
+  ],
   ['jest-29', '/// <reference types="jest" />\nimport \'render-loop/jest\';', 'cts'],
   ['jest-30', "import { expect } from '@jest/globals'; import 'render-loop/jest';", 'cts'],
   ['playwright', "import { expect } from 'render-loop/playwright';", 'mts'],

@@ -4,6 +4,7 @@ import { inject } from 'vitest';
 import { Folder } from './folder.ts';
 
 export const VITESTS = ['vitest-3', 'vitest-4.0', 'vitest-4', 'vitest-5'];
+export const BROWSER_VITESTS = ['vitest-4-browser', 'vitest-5-browser'];
 export const JESTS = ['jest-29', 'jest-30.2', 'jest-30'];
 
 const RUNNERS = {

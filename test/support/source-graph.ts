@@ -40,7 +40,7 @@ export function readSource(file, code) {
   return { file, imports, values, globals, strings: strings.filter((text) => typeof text === 'string') };
 }
 
-export const SOURCES = ['src', 'matchers', 'reporter']
+export const SOURCES = ['src', 'matchers', 'reporter', 'vitest-plugin']
   .flatMap((folder) =>
     readdirSync(join(REPOSITORY, folder), { recursive: true, encoding: 'utf8' }).map((file) => `${folder}/${file}`),
   )

@@ -25,15 +25,16 @@ const FOLDERS = `
   src/api
   src/cli/invocation src/cli/output src/cli/commands src/cli
   src
-  matchers/core matchers
-  reporter`
+  matchers/core matchers matchers/browser
+  reporter
+  vitest-plugin`
   .trim()
   .split(/\s+/);
 
 const rank = (file) => FOLDERS.indexOf(posix.dirname(file));
 const within = (pattern) => SOURCES.filter(({ file }) => pattern.test(file));
 const upTo = (folder) => SOURCES.filter(({ file }) => rank(file) <= FOLDERS.indexOf(folder));
-const isOwn = (name) => /^(src|matchers|reporter)\//.test(name);
+const isOwn = (name) => /^(src|matchers|reporter|vitest-plugin)\//.test(name);
 const offences = (sources, key, offends) =>
   sources.flatMap((source) =>
     source[key].filter((name) => offends(name, source.file)).map((name) => `${source.file}: ${name}`),
@@ -93,7 +94,7 @@ test('only the adapter of a kind of golden knows its extensions', () => {
 });
 
 test('the core of the matchers needs no Node, and so can run in a browser', () => {
-  const core = within(/^matchers\/core\//);
+  const core = within(/^matchers\/(core|browser)\//);
   expect(core.length).toBeGreaterThan(0);
   const reached = new Set(core);
   for (const { values } of reached) for (const source of SOURCES) if (values.includes(source.file)) reached.add(source);

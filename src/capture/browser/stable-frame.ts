@@ -2,7 +2,7 @@ import { usageError } from '../../base/errors.js';
 import { clip, plain } from '../../base/safe-text.js';
 import { sleep } from '../../base/timers.js';
 import { compareImages } from '../../image/compare-images.js';
-import { cropPng } from '../../image/crop-png.js';
+import { cropPng } from '../../image/png-parts.js';
 import type { Box } from '../../image/geometry.js';
 import { asBuffer } from '../../image/image-bytes.js';
 import type { ImageMapping } from '../in-page/screenshot/element-names.js';
@@ -14,6 +14,8 @@ import {
   waitForFonts,
 } from '../in-page/screenshot/steps.js';
 import { type AttachedTarget, startTidyLimit } from './attach.js';
+import { testFrameOf } from './target.js';
+import { captureTestFrame } from './test-frame.js';
 import { PAGE_HANGS, type WithinLimit } from './time-limit.js';
 
 export interface StableFrameOptions extends FrameOptions {
@@ -38,13 +40,12 @@ export function showUrl(url: string): string {
   return plain(clip(url, MAX_URL_LENGTH));
 }
 
-function captureFrame(
-  { page, element }: AttachedTarget,
-  { fullPage, timeout }: StableFrameOptions,
-): Promise<Uint8Array> {
+function captureFrame(attached: AttachedTarget, { fullPage, timeout }: StableFrameOptions): Promise<Uint8Array> {
+  const { page, element } = attached;
   // Playwright hides the caret by editing style attributes, and it is hidden already.
   const playwrightOptions = page.context ? { caret: 'initial', scale: 'device', timeout } : {};
   const options = { type: 'png', ...playwrightOptions };
+  if (testFrameOf(page)) return captureTestFrame(attached, fullPage, options);
   return element ? element.screenshot(options) : page.screenshot({ ...options, fullPage });
 }
 

@@ -28,7 +28,8 @@ export interface DriverPage extends TakesScreenshots {
   mainFrame(): DriverFrame;
   on(event: string, listener: (request: DriverRequest) => void): unknown;
   off(event: string, listener: (request: DriverRequest) => void): unknown;
-  /** Only Playwright has this. */
+  /** Only Playwright has these. */
+  frame?(name: string): DriverFrame | null;
   context?(): { browser(): { browserType(): { name(): string } } | null };
 }
 
@@ -37,6 +38,12 @@ interface ElementHandle extends Handle<Element>, TakesScreenshots {
   /** Playwright has the first, Puppeteer the second. */
   ownerFrame?(): Promise<(DriverFrame & { page(): DriverPage }) | null>;
   frame?: DriverFrame & { page(): DriverPage };
+}
+
+/** The frame in which Vitest runs a browser test. It stands for the page. */
+interface TestFrame extends DriverFrame {
+  name(): string;
+  page(): DriverPage;
 }
 
 interface PlaywrightLocator {
@@ -62,6 +69,7 @@ const SHAPES = {
   handle: ['asElement', 'screenshot', 'evaluate'],
 };
 
+const TEST_FRAME = 'vitest-iframe';
 const ERROR_PAGE = /^(?:chrome-error:|about:(?:neterror|certerror|httpsonlyerror|blocked|tabcrashed|framecrashed))/;
 
 const queues = new WeakMap<DriverPage, Promise<unknown>>();
@@ -69,6 +77,7 @@ const queues = new WeakMap<DriverPage, Promise<unknown>>();
 function shapeOf(value: unknown): keyof typeof SHAPES | undefined {
   if (typeof value !== 'object' || value === null) return undefined;
   const has = (method: string): boolean => typeof (value as Record<string, unknown>)[method] === 'function';
+  if (has('page') && has('name') && (value as TestFrame).name() === TEST_FRAME) return 'page';
   return (Object.keys(SHAPES) as (keyof typeof SHAPES)[]).find((shape) => SHAPES[shape].every(has));
 }
 
@@ -98,8 +107,13 @@ function enqueue<T>(page: DriverPage, work: () => Promise<T>): Promise<T> {
   return result;
 }
 
-function resolvePage(page: DriverPage): ResolvedTarget {
-  return { page, frame: page.mainFrame(), element: null };
+export function testFrameOf(page: DriverPage): DriverFrame | undefined {
+  return page.frame?.(TEST_FRAME) ?? undefined;
+}
+
+function resolvePage(target: DriverPage | TestFrame): ResolvedTarget {
+  if ('mainFrame' in target) return { page: target, frame: target.mainFrame(), element: null };
+  return { page: target.page(), frame: target, element: null };
 }
 
 async function resolveHandle(handle: ElementHandle): Promise<ResolvedTarget> {

@@ -64,6 +64,8 @@ export function domMarkup(start: Node = document, marks: [Element, string][] = [
     if (name === 'textarea') return ['\n' + escape((element as HTMLTextAreaElement).value)];
     if (name === 'script' || name === 'style' || name === 'xmp')
       return [element.textContent.split(`</${name}`).join(`<\\/${name}`)];
+    // The head of a browser test is Vitest's own.
+    if (name === 'head' && element.ownerDocument.defaultView?.name === 'vitest-iframe') return [];
     if (name === 'iframe') return frameContent(element as HTMLIFrameElement);
     const parts: (Node | string)[] = name === 'pre' || name === 'listing' ? ['\n'] : embedded(element, name);
     const shadow = own(element, 'shadowRoot');

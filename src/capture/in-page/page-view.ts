@@ -11,6 +11,8 @@ export interface Edges {
 export interface PageView {
   /** Unlike `instanceof`, this also knows the elements of other frames. */
   isElement(this: void, node: Node): node is Element;
+  /** The outermost document that scripts can reach from here. Around the frame of a Vitest browser test lies only Vitest. */
+  topDocument(): Document;
   /** Every document and open shadow root that scripts can reach from here, outermost first. */
   roots(): (Document | ShadowRoot)[];
   /** The parent in the tree as it is drawn: through slots and out of shadow roots. */
@@ -41,10 +43,17 @@ export function createPageView(): PageView {
   const isText = (node: Node): node is Text => node.nodeType === node.TEXT_NODE;
   const styleOf = (element: Element): CSSStyleDeclaration => getComputedStyle(element);
 
-  const roots = (): (Document | ShadowRoot)[] => {
+  const frameOf = ({ defaultView }: Document): Element | null | undefined =>
+    defaultView?.name === 'vitest-iframe' ? null : defaultView?.frameElement;
+
+  const topDocument = (): Document => {
     let outermost: Document = document;
-    while (outermost.defaultView?.frameElement) outermost = outermost.defaultView.frameElement.ownerDocument;
-    const found: (Document | ShadowRoot)[] = [outermost];
+    while (frameOf(outermost)) outermost = frameOf(outermost)!.ownerDocument;
+    return outermost;
+  };
+
+  const roots = (): (Document | ShadowRoot)[] => {
+    const found: (Document | ShadowRoot)[] = [topDocument()];
     for (const root of found) {
       for (const element of root.querySelectorAll('*')) {
         const inner = element.shadowRoot ?? (element as HTMLIFrameElement).contentDocument;
@@ -64,8 +73,7 @@ export function createPageView(): PageView {
   };
 
   const ancestorsOf = (element: Element): Element[] => {
-    const outward = (inner: Element): Element | null | undefined =>
-      parentOf(inner) ?? inner.ownerDocument.defaultView?.frameElement;
+    const outward = (inner: Element): Element | null | undefined => parentOf(inner) ?? frameOf(inner.ownerDocument);
     const found: Element[] = [];
     for (let above = outward(element); above; above = outward(above)) found.push(above);
     return found;
@@ -167,6 +175,7 @@ export function createPageView(): PageView {
 
   return {
     isElement,
+    topDocument,
     roots,
     parentOf,
     ancestorsOf,

@@ -6,8 +6,8 @@ import { type CommandOutput, Invocation } from '../invocation/invocation.js';
 const RUNNERS = [
   {
     name: 'vitest',
-    where: 'under "test" in vitest.config',
-    lines: ["setupFiles: ['render-loop/vitest'],", "reporters: ['default', 'render-loop/reporter'],"],
+    where: 'in vitest.config',
+    lines: ["import renderLoop from 'render-loop/vitest-plugin';", 'plugins: [renderLoop()],'],
   },
   {
     name: 'jest',

@@ -1,8 +1,10 @@
 /** How outcomes travel from the matchers to the reporter. */
 import { randomUUID } from 'node:crypto';
 import { join } from 'node:path';
-import type { Outcome } from '../../check/outcome.js';
 import { entriesOf, fs } from '../../system/files.js';
+import type { Posted } from './posted.js';
+
+export { CHANNEL, type Posted } from './posted.js';
 
 /** Set by the reporter for its workers: a folder for this run's outcomes, outside the project. */
 export const RUN_FOLDER_VARIABLE = 'RENDERLOOP_RUN_FOLDER';
@@ -10,16 +12,6 @@ export const RUN_FOLDER_VARIABLE = 'RENDERLOOP_RUN_FOLDER';
 export const START_FOLDER_VARIABLE = 'RENDERLOOP_START_FOLDER';
 /** The attachment of a Playwright test whose checks were left out under `--ignore-snapshots`. */
 export const IGNORED_MARK = '_renderLoopIgnored';
-/** The key in Vitest's task meta, and the name of Playwright's attachment. Its underscore hides it there. */
-export const CHANNEL = '_renderLoop';
-
-export interface Posted {
-  outcome: Outcome;
-  /** The project root, from where the runner started: shards may have run on other machines. */
-  root: string;
-  /** Which try at the test it belongs to. Only the last counts. */
-  retry: number;
-}
 
 /** Jest has no channel for passing tests, so its outcomes go through files. */
 export interface PostedInFile extends Posted {

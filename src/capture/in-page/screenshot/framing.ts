@@ -52,7 +52,9 @@ export function createFraming(view: PageView, overrides: Overrides, scrollers: S
     isCutByFrame(target) {
       const window = target.ownerDocument.defaultView!;
       const { width, height } = target.getBoundingClientRect();
-      return window.parent !== window && (width > window.innerWidth + 1 || height > window.innerHeight + 1);
+      // The frame of a Vitest browser test is taken in tiles.
+      const isFramed = window.parent !== window && window.name !== 'vitest-iframe';
+      return isFramed && (width > window.innerWidth + 1 || height > window.innerHeight + 1);
     },
   };
 }

@@ -11,6 +11,7 @@ import { type Pictures, createPictures } from './pictures.js';
 import { type ScrollThrough, createScrollThrough } from './scroll-through.js';
 import { type Scrollers, createScrollers } from './scrollers.js';
 import { type Stills, createStills } from './stills.js';
+import { type Tile, type Tiles, createTiles } from './tiles.js';
 import { type V1Covers, createV1Covers } from './v1-covers.js';
 
 /** What stays in the page from one step to the next. */
@@ -24,6 +25,7 @@ export interface PageHelpers {
   bars: Bars;
   pictures: Pictures;
   stills: Stills;
+  tiles: Tiles;
   covers: Covers;
   v1Covers: V1Covers;
   namer: ElementNamer;
@@ -60,6 +62,7 @@ export const HELPERS_SOURCE: string = `(() => {
     bars: (${String(createBars)})(view, overrides),
     pictures: (${String(createPictures)})(view),
     stills: (${String(createStills)})(overrides),
+    tiles: (${String(createTiles)})(view, overrides),
     covers: (${String(createCovers)})(view, overrides),
     v1Covers: (${String(createV1Covers)})(view),
     namer: (${String(createElementNamer)})(view),
@@ -144,6 +147,27 @@ export function arrange(helpers: PageHelpers, options: FrameOptions & { load: bo
   };
 }
 
+export function startTiles(
+  { tiles, target }: PageHelpers,
+  fullPage: boolean,
+): ReturnType<Tiles['start']> & { scale: number } {
+  return { ...tiles.start(target, fullPage), scale: devicePixelRatio };
+}
+
+export function showTile({ tiles, stabilizer }: PageHelpers, part: Box): Tile | null {
+  const tile = tiles.show(part);
+  stabilizer.holdAnimations();
+  return tile;
+}
+
+export function tileStayed({ tiles }: PageHelpers): boolean {
+  return tiles.stayed();
+}
+
+export function finishTiles({ tiles }: PageHelpers): void {
+  tiles.finish();
+}
+
 /** What `arrange` was in capture version 1. */
 export function arrangeV1({ v1Covers, stabilizer, scrollers, target }: PageHelpers, { mask, maskText }: Masks): void {
   v1Covers.remove();
@@ -171,7 +195,16 @@ export function nameElements(
   return namer.name(regions, mapping, target);
 }
 
-export function restorePage({ v1Covers, stills, pictures, overrides, stabilizer, scrollers }: PageHelpers): void {
+export function restorePage({
+  tiles,
+  v1Covers,
+  stills,
+  pictures,
+  overrides,
+  stabilizer,
+  scrollers,
+}: PageHelpers): void {
+  tiles.finish();
   v1Covers.remove();
   stills.remove();
   pictures.restore();

@@ -1,6 +1,15 @@
+/** Cuts screenshots, and puts them together. */
 import { PNG } from 'pngjs';
 import { usageError } from '../base/errors.js';
-import { type Box, showSize } from './geometry.js';
+import { type Box, type Size, showSize } from './geometry.js';
+import { asBuffer } from './image-bytes.js';
+
+/** A PNG, and where it belongs in a larger picture, in CSS pixels. */
+export interface PngPart {
+  bytes: Uint8Array;
+  x: number;
+  y: number;
+}
 
 /** The part of a PNG that lies in a box of CSS pixels, and where that part starts. `scale` is its pixels for each. */
 export function cropPng(bytes: Buffer, box: Box, scale: number): { bytes: Buffer; x: number; y: number } {
@@ -17,4 +26,16 @@ export function cropPng(bytes: Buffer, box: Box, scale: number): { bytes: Buffer
   const part = new PNG({ width, height });
   PNG.bitblt(whole, part, x, y, width, height, 0, 0);
   return { bytes: PNG.sync.write(part), x, y };
+}
+
+/** One picture of this size in CSS pixels, white where it has no part. */
+export function joinPngs(parts: PngPart[], size: Size, scale: number): Buffer {
+  const whole = new PNG({ width: Math.round(size.width * scale), height: Math.round(size.height * scale) });
+  whole.data.fill(255);
+  for (const { bytes, ...place } of parts) {
+    const part = PNG.sync.read(asBuffer(bytes));
+    const [x, y] = [Math.round(place.x * scale), Math.round(place.y * scale)];
+    PNG.bitblt(part, whole, 0, 0, Math.min(part.width, whole.width - x), Math.min(part.height, whole.height - y), x, y);
+  }
+  return PNG.sync.write(whole);
 }

@@ -1,11 +1,11 @@
 /** Makes the checks of browser tests. Vitest guards no custom command, so the page is not trusted with any path or mode. */
-import { type CheckMessage, LENT_ELEMENTS, type WireValue } from '../matchers/browser/protocol.js';
+import type { CheckMessage } from '../matchers/browser/protocol.js';
 import type { CheckReply } from '../matchers/core/host.js';
 import { localChecker } from '../matchers/local-checker.js';
 import { postedRoot, runnerId, updateMode } from '../matchers/runner-process.js';
 import { usageError } from '../src/base/errors.js';
-import type { Handle } from '../src/capture/browser/target.js';
 import type { CheckRequest } from '../src/operations/check/request.js';
+import { providerRefusal, withValues } from './browser-values.js';
 import type { CommandContext } from './vitest-shapes.js';
 
 const underWay = new Map<string, AbortController>();
@@ -17,10 +17,7 @@ function fileRunOf(key: string, id: string): object {
   return fileRuns.get(key)!;
 }
 
-function refusalOf({ provider, project }: CommandContext, { received, before }: CheckRequest): string | undefined {
-  if (provider.name !== 'playwright') {
-    return `In browser mode, render-loop needs the Playwright provider, and this project uses ${provider.name}. Install @vitest/browser-playwright, and set browser.provider: playwright().`;
-  }
+function refusalOf({ project }: CommandContext, { received, before }: CheckRequest): string | undefined {
   const configs = [project.config, project.vitest.config];
   if (configs.some(({ api, browser }) => api?.allowWrite === false || browser?.api?.allowWrite === false)) {
     return 'Vitest lets browser tests write no files here, as when its server is open to the network. If you trust that network, set api.allowWrite: true (in Vitest 4 also browser.api.allowWrite).';
@@ -29,32 +26,10 @@ function refusalOf({ provider, project }: CommandContext, { received, before }: 
   return fetches ? 'A browser test cannot have Node fetch a page. Move the test to a Node project.' : undefined;
 }
 
-/** Lends `use` what the values stand for: the test's frame, element handles, bytes and data. */
-export async function withValues<T>(
-  context: CommandContext,
-  values: WireValue[],
-  use: (values: unknown[]) => T | Promise<T>,
-): Promise<T> {
-  const handles: Handle<unknown>[] = [];
-  const fromWire = async (value: WireValue): Promise<unknown> => {
-    if ('base64' in value) return Buffer.from(value.base64, 'base64');
-    if ('page' in value) return context.frame();
-    if (!('element' in value)) return value.json;
-    const handle = await (await context.frame()).evaluateHandle(`${LENT_ELEMENTS}[${Number(value.element)}]`);
-    handles.push(handle);
-    return handle;
-  };
-  try {
-    return await use(await Promise.all(values.map(fromWire)));
-  } finally {
-    for (const handle of handles) handle.dispose().catch(() => {});
-  }
-}
-
 export async function checkForBrowser(context: CommandContext, message: CheckMessage): Promise<CheckReply> {
   const { testPath: file = '', project } = context;
   if (!project.vitest.state.filesMap.has(file)) throw usageError(`${file} is no test file of this run.`);
-  const refusal = refusalOf(context, message.request) ?? message.request.refusal;
+  const refusal = providerRefusal(context) ?? refusalOf(context, message.request) ?? message.request.refusal;
   const request: CheckRequest = {
     ...message.request,
     file,

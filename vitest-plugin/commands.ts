@@ -11,5 +11,6 @@ const checks = (): Promise<typeof import('./browser-checks.js')> => import('./br
 
 export const browserCommands: { [Name in keyof Commands]: InNode<Commands[Name]> } = {
   renderLoopCheck: async (context, message: CheckMessage) => (await checks()).checkForBrowser(context, message),
+  renderLoopCall: async (context, message) => (await import('./browser-calls.js')).callForBrowser(context, message),
   renderLoopAbort: async (_context, id) => (await checks()).abortCheck(id),
 };

@@ -4,7 +4,7 @@ import { browserCommands } from './commands.js';
 import { addReporters } from './reporters.js';
 import type { Vitest } from './vitest-shapes.js';
 
-export type { GoldenOptions, ScopeOptions, ScreenshotOptions } from '../matchers/vitest.js';
+export type { GoldenOptions, ScopeOptions, ScreenshotOptions, StyleOptions } from '../matchers/vitest.js';
 
 /** All that Vite needs to know of it, so that these types need no Vite. */
 export interface RenderLoopPlugin {

@@ -56,7 +56,7 @@ export function livePage(value: unknown, options?: unknown): MaybePromise<unknow
   return onlyElement(value) ?? waitForElement(value, timeout);
 }
 
-/** One element, or the document for the viewport. Any other value is left for the check to judge. */
+/** One element, or the document for the page. Any other value is left for the check to judge. */
 export function drawnTarget(value: unknown, options?: unknown): MaybePromise<unknown> {
   if (isPage(value)) return document;
   return andThen(isLocator(value) ? livePage(value, options) : withElements(value, true), (found) => {
@@ -88,7 +88,7 @@ function liveOptions(options: unknown): unknown {
 export const resolveInBrowser: Resolver = (matcher, [received, first, second]) => {
   // A promise is a forgotten `await`, which the check refuses as it does in Node.
   if (isPromise(received)) return [received, first, second];
-  const resolve = matcher === 'toMatchGoldenScreenshot' ? drawnTarget : livePage;
+  const resolve = matcher === 'toMatchGoldenScreenshot' || matcher === 'toMatchGoldenStyles' ? drawnTarget : livePage;
   return andThen(resolve(received, second ?? first), (live): [unknown, unknown, unknown] => [
     live,
     matcher === 'toChangeOnlyWithin' ? withElements(first, true) : liveOptions(first),

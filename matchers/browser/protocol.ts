@@ -1,4 +1,5 @@
 /** What the matchers in a browser and the plugin's commands in Node say to each other. All of it is JSON. */
+import type { ErrorCode } from '../../src/base/errors.js';
 import type { CheckRequest } from '../../src/operations/check/request.js';
 import type { CheckReply } from '../core/host.js';
 
@@ -17,10 +18,20 @@ export interface CheckMessage {
   values: WireValue[];
 }
 
+/** A call of one of the library's functions that read styles. `values` are its pages. */
+export interface LibraryMessage {
+  name: 'freezePage' | 'compareStyles';
+  values: WireValue[];
+  options: unknown;
+}
+
+export type LibraryReply = { result: unknown } | { error: { code: ErrorCode; message: string } };
+
 /** As the browser sees them. In Node, each takes Vitest's context first. */
 export interface Commands {
   /** The reply's root is as the reporter is told it. */
   renderLoopCheck(this: void, message: CheckMessage): Promise<CheckReply>;
+  renderLoopCall(this: void, message: LibraryMessage): Promise<LibraryReply>;
   /** The test has ended, so this check must write nothing. */
   renderLoopAbort(this: void, id: string): Promise<void>;
 }

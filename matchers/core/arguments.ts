@@ -1,6 +1,13 @@
 /** From the arguments of a matcher to the JSON of a request. */
 import { isRecord } from '../../src/base/validate.js';
-import { inTagsOf, isFragment, markupOf, nodesOf, whyNothingToCheck } from '../../src/capture/components.js';
+import {
+  inTagsOf,
+  isFragment,
+  markupOf,
+  nodesOf,
+  styledNodeOf,
+  whyNothingToCheck,
+} from '../../src/capture/components.js';
 import { isUrl } from '../../src/capture/page-at-hand.js';
 import type {
   CallSite,
@@ -66,6 +73,14 @@ function sendBefore(before: unknown, page: unknown, handles: unknown[]): SentVal
   return shareNodes(nodes, nodesOf(page, before) ?? []) ? 'received' : { dom: markupOf(nodes) };
 }
 
+function sendLive(page: unknown, marks: [Element, string][], handles: unknown[]): CheckRequest['live'] {
+  const handleOf = (node: unknown): number => handles.push(node) - 1;
+  return {
+    handle: handleOf(styledNodeOf(page)),
+    marks: marks.map(([element, attribute]) => ({ handle: handleOf(element), attribute })),
+  };
+}
+
 /** Sorts out `(name, options)`, `(name)` and `(options)`. */
 function nameAndOptions(
   first: unknown,
@@ -91,6 +106,7 @@ export const ARGUMENT_READERS: Record<MatcherName, ArgumentReader> = {
     const nodes = nodesOf(page, before);
     const sent = {
       received: nodes ? { dom: markupOf(nodes, marks) } : sendPage(page, handles),
+      live: nodes && options.styles ? sendLive(page, marks, handles) : undefined,
       selectors,
       elements,
       options: isRecord(given) ? { ...options, allow } : given,

@@ -144,6 +144,13 @@ export function hasPortals(result: RenderResult): boolean {
   return renderedNodes(result, undefined).some((node) => !container.contains(node) && showsSomething(node));
 }
 
+/** What has the styles of a value before and after a change: its one element, or else its document, where portals are. */
+export function styledNodeOf(value: unknown): Node | undefined {
+  if (isRenderResult(value)) return (value.container as Element).ownerDocument;
+  const [first, ...others] = nodesOf(value) ?? [];
+  return others.length === 0 ? first : first!.ownerDocument!;
+}
+
 /** Why a value that holds nothing must not be checked, if there is more to say than that it is empty. */
 export function whyNothingToCheck(value: unknown): string | undefined {
   if (isMissingWrapper(value)) return 'The Vue wrapper is empty, since `find` matched nothing. Check its selector.';

@@ -1,7 +1,8 @@
-import type { HttpOptions } from '../capture/http/client.js';
+import { DEFAULT_TIMEOUT_MS, type HttpOptions } from '../capture/http/client.js';
 import { Session } from '../capture/http/session.js';
 import { guardUrl } from '../capture/http/url-guard.js';
 import type { PageReader, PageRequest } from '../capture/page-request.js';
+import { readStyles } from '../capture/styles/read-styles.js';
 import { Browser } from '../capture/visit/browser.js';
 import type { Visit, VisitRequest } from '../capture/visit/visit.js';
 import { DEFAULT_VIEWPORT, type WindowSettings } from '../capture/visit/window.js';
@@ -11,6 +12,7 @@ import type { CapturedPage } from '../page/view/captured-page.js';
 import { type TabRequest, tabPage } from '../relay/request.js';
 import { refuseOtherPage } from '../relay/tab-location.js';
 import type { BrowserSettings, Rendering } from '../store/snapshots/rendering.js';
+import { STATES } from '../style/reading.js';
 import { logInTo } from '../suite/case-fetcher.js';
 import { manifestOf } from './open-suite.js';
 
@@ -94,5 +96,9 @@ export async function renderingOf(
 ): Promise<{ browser?: BrowserSettings; rendering?: Rendering }> {
   if (!visit || !('http' in from)) return {};
   const browser = { viewport: from.browser?.viewport ?? DEFAULT_VIEWPORT, waitFor: from.browser?.waitFor };
-  return { browser, rendering: { errors: visit.errors } };
+  const styles = await readStyles(visit.page, {
+    states: [...STATES],
+    timeout: from.http.timeout ?? DEFAULT_TIMEOUT_MS,
+  });
+  return { browser, rendering: { errors: visit.errors, styles } };
 }

@@ -1,5 +1,6 @@
 import { digest } from '../base/digest.js';
 import { RenderLoopError } from '../base/errors.js';
+import { ruleFinder } from '../capture/styles/find-rules.js';
 import { DEFAULT_VIEWPORT, type Viewport, viewportText } from '../capture/visit/window.js';
 import type { Context } from '../config/context.js';
 import type { Scope } from '../diff/scope/scope.js';
@@ -74,7 +75,8 @@ async function readRound(context: Context, given: RecheckInput): Promise<Round> 
     if (appShellError(before)) refuseAppShell(after);
     const { body: html, contentType } = after.decoded;
     const content: SnapshotContent = { html, contentType, tag: RECHECK_TAG, ...(await renderingOf(input, visit)) };
-    const rendered = renderingDifference([reference, content]);
+    const findRules = visit && ruleFinder(visit.page, content.rendering!.styles);
+    const rendered = await renderingDifference([reference, content], { pages, scope: input.scope, findRules });
     // An error that keeps the awaited element away is the news. Without one, the page may just be slow.
     if (visit?.unfinished && !rendered?.errors.length) throw visit.unfinished;
     return {

@@ -33,8 +33,12 @@ function insideOf(selectors: string[], elements: GivenElement[]): (edit: StyleEd
   const isGiven = (element: Element): boolean => elements.some(({ mark }) => attributeOf(element, mark) !== undefined);
   const liesIn = (node: StyleNode | undefined, test: (element: Element) => boolean): boolean =>
     node?.source !== undefined && closest(node.source.element, test) !== null;
+  // An element that was removed has no mark. Whether it was this very one is for the check of the markup to say.
+  const wasGiven = (element: Element): boolean => elements.some(({ gone }) => gone?.name === element.name);
   return ({ pair: { before, after, parent } }) =>
-    liesIn(before ?? after, isSelected) || liesIn(after ?? parent?.after, isGiven);
+    liesIn(before ?? after, isSelected) ||
+    liesIn(after ?? parent?.after, isGiven) ||
+    (!after && !isPseudoElement(before!) && liesIn(before, wasGiven));
 }
 
 function isOfMarkup({ type, pair: { before, after } }: StyleEdit): boolean {

@@ -21,6 +21,10 @@ const LIFE = `
     await expect(page.getByRole('main')).toMatchGolden();
   });
   test('page', async () => { card(); await expect(page).toMatchGolden('shop/card'); });
+  test('styles', async () => {
+    show('<style>h1 { padding: ' + text + 'px }</style><h1>Tea</h1>');
+    await expect(page).toMatchGoldenStyles();
+  });
   test('picture', async () => { card(); await expect(page.getByRole('main')).toMatchGoldenScreenshot(); });
 `;
 
@@ -63,6 +67,26 @@ const DETAILS = `
     document.documentElement.removeAttribute('dir');
     expect(turned).toContain('rtl');
   });
+  test('styles', async () => {
+    const rules = (colour) => '<style>h1 { margin: 0 } button:hover { color: ' + colour + ' }</style>';
+    const main = show('<main>' + rules('red') + '<h1>Tea</h1><p>1</p><button>Buy</button></main>');
+    await expect(page.getByRole('main')).toMatchGoldenStyles({ states: ['hover'] });
+    await expect(page).toMatchGoldenStyles('styled-page');
+    const before = await freezePage(page, { styles: true });
+    const [sheet] = [...document.styleSheets].slice(-1);
+    const [heading, paragraph] = main.querySelectorAll('h1, p');
+    paragraph.style.color = 'green';
+    await expect(page).toChangeOnlyWithin(page.getByText('1'), { before, styles: true, mustChange: true });
+    paragraph.remove();
+    await expect(page).toChangeOnlyWithin(paragraph, { before, styles: true, mustChange: true });
+    heading.after(paragraph);
+    sheet.insertRule('h1 { padding: 3px }');
+    await expect(page).toChangeOnlyWithin(paragraph, { before });
+    expect(await fails(expect(page).toChangeOnlyWithin(paragraph, { before, styles: true }))).toMatch(/padding: 0.* → 3px/);
+    expect((await compareStyles(before, page)).causes.map(({ selector }) => selector)).toContain('h1');
+    expect(await fails(compareStyles(page, page))).toContain('cannot differ from itself');
+    expect(await fails(freezePage(page, { styles: true, states: ['active'] }))).toContain('Bad options for freezePage');
+  });
   test('fake timers', async ({ onTestFinished }) => {
     vi.useFakeTimers();
     onTestFinished(() => vi.useRealTimers());
@@ -88,14 +112,15 @@ describe.for(BROWSER_VITESTS)('%s', (name) => {
   test('goldens are refused in CI, recorded, compared, updated and pruned as in Node', async () => {
     const app = browserProject(name, LIFE);
     const inCi = await app.results([], { env: { CI: 'true' } });
-    expect(Object.values(inCi.tests)).toEqual(Array(4).fill(says('The golden is missing')));
+    expect(Object.values(inCi.tests)).toEqual(Array(5).fill(says('The golden is missing')));
     expect(app.list('golden')).toEqual([]);
 
-    expect(await app.test()).toMatchObject({ code: 0, output: expect.stringMatching(/Snapshots +4 written/) });
+    expect(await app.test()).toMatchObject({ code: 0, output: expect.stringMatching(/Snapshots +5 written/) });
     const goldens = [
       `${folder}/element.html`,
       `${folder}/locator.html`,
       `${folder}/${shot('picture')}`,
+      `${folder}/styles.styles`,
       'shop/card.html',
     ];
     expect(app.list('golden')).toEqual(goldens);
@@ -108,14 +133,15 @@ describe.for(BROWSER_VITESTS)('%s', (name) => {
       locator: says(`Accept: npx render-loop accept golden/${folder}/locator.html`),
       page: says('"$5" → "$6"'),
       picture: says('p.price'),
+      styles: expect.stringMatching(/padding: 5px → 6px.*h1 { padding: 6px }/),
     });
-    expect(changed.output).toMatch(/Snapshots +4 failed[^]*render-loop: 4 failed/);
+    expect(changed.output).toMatch(/Snapshots +5 failed[^]*render-loop: 5 failed/);
     expect(app.list('.').filter((path) => /attachments\/.*png$/.test(path))).toHaveLength(3);
 
     app.write({ 'a.test.js': app.read('a.test.js').replace(/test\('element'.*/, '') });
     expect(await app.test(['--update'], { env })).toMatchObject({
       code: 0,
-      output: expect.stringMatching(/3 updated/),
+      output: expect.stringMatching(/4 updated/),
     });
     expect(app.read('golden/shop/card.html')).toContain('$6');
     await app.cli(['prune', '--yes']);
@@ -128,6 +154,7 @@ describe.for(BROWSER_VITESTS)('%s', (name) => {
       pictures: 'passed',
       hover: 'passed',
       scope: 'passed',
+      styles: 'passed',
       'fake timers': 'passed',
       retry: 'passed',
       'not awaited': says('toMatchGolden was not awaited'),
@@ -141,7 +168,8 @@ describe.for(BROWSER_VITESTS)('%s', (name) => {
       outside: says('"../outside"'),
       promise: says('await it first'),
     });
-    expect(app.list(`golden/${folder}`)).toEqual(['retry.html']);
+    expect(app.list(`golden/${folder}`)).toEqual(['retry.html', 'styles.styles']);
+    expect(app.read(`golden/${folder}/styles.styles`)).toMatch(/414[^]*hover[^]*#f00|414[^]*hover[^]*#ff0000/);
 
     const golden = (title) => readFileSync(join(app.path, 'golden', shot(title)));
     const page = await open(LONG, { viewport: { width: 414, height: 896 } });

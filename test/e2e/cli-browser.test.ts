@@ -54,7 +54,23 @@ test('the loop names each edit to a Vite app, and is quiet without one', async (
     summary: { changes: [{ selector: 'p.price', before: '$40', after: '$35' }, { selector: 'footer' }] },
     assertion: { inside_scope_changed: true, out_of_scope: { changes: [{ selector: 'footer', after: 'undefined' }] } },
     errors: [],
+    styles: [],
   });
+
+  product.price = 40;
+  edit('theme.css', 'green', 'red');
+  expect(await run('recheck', '--expect-selector=.price')).toMatchObject({
+    code: 0,
+    stdout: expect.stringMatching(
+      /^Assertion OK: all changes confined.*\n.*\nStyles:\n {2}\.price .*theme\.css:5 +\.price { color: red }\n$/,
+    ),
+  });
+  edit('theme.css', '8px', '12px');
+  const restyled = await run('recheck', '--expect-selector=.price', '-f', 'json');
+  const rules = [{ selector: '.card', source: expect.stringMatching(/theme\.css$/), line: 2 }];
+  const styles = [{ selector: '.card', properties: [{ name: 'padding', before: '8px', after: '12px' }], rules }];
+  expect(restyled.code).toBe(1);
+  expect(JSON.parse(restyled.stdout)).toMatchObject({ diff: '', styles, assertion: { out_of_scope: { styles } } });
 
   edit('main.js', /$/, 'cart.open();');
   const thrown = await run('recheck', '--expect-selector=.price');
@@ -78,6 +94,29 @@ test('a recheck opens the page as its reference was, and tells an app that no lo
   const broken = await run('recheck', '--exit-code', '--timeout=5');
   expect(broken).toMatchObject({ code: 1, stdout: expect.stringMatching(/Uncaught Error: no store[^]*-.*<p>375/) });
   expect((await run('capture', '--browser')).stderr).toMatch(/^The app has rendered nothing\..*Error: no store/);
+});
+
+test('a recheck sees styles under the mouse and a page that is hidden, and calibrate warns of styles that vary', async () => {
+  let style = () => 'a:hover { color: red }';
+  const { url } = await serve(() => `<!doctype html><style>${style()}</style><main><a href="/">Tea</a></main>`);
+  const folder = new Folder();
+  const run = (command, ...flags) => folder.cli([command, url, ...flags]);
+  await run('capture', '--browser');
+  style = () => 'a:hover { color: blue }';
+  const hovered = await run('recheck', '--exit-code');
+  expect(hovered).toMatchObject({ code: 1, stdout: expect.stringContaining('a:hover  color: #ff0000 → #0000ff') });
+  const [, before, after] = /(\S+) -> (\S+)/.exec(hovered.stdout);
+  expect((await folder.cli(['compare', before, after, '--exit-code'])).code).toBe(1);
+
+  style = () => 'main { display: none }';
+  expect(await run('recheck', '--expect-selector=a')).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining('Styles out of scope:\n  page  content: displayed → not displayed'),
+  });
+
+  let visits = 0;
+  style = () => `main { padding: ${visits++}px }`;
+  expect((await run('calibrate', '--browser', '--interval=0')).stderr).toMatch(/Styles vary.*main \(padding\)/);
 });
 
 test.each([

@@ -14,7 +14,7 @@ export const pluginConfig = (test, more = 'plugins: [renderLoop()]') => `
 export const BROWSER_HEAD = `
   import { expect, test, vi } from 'vitest';
   import { page, userEvent } from 'vitest/browser';
-  import { freezePage } from 'render-loop';
+  import { compareStyles, freezePage } from 'render-loop';
   const text = import.meta.env.VITE_TEXT ?? '5';
   const show = (html) => ((document.body.innerHTML = html), scrollTo(0, 0), document.body.firstElementChild);
 `;

@@ -5,7 +5,7 @@ const ADVICE = {
   audience: 'A coding agent that edits a web application and must know what its edit did to the pages.',
   one_liner: 'Capture first, edit second, then recheck: every change that you did not mean is a fault to fix.',
   workflow: [
-    'Start the app, and choose how to read it. Add --browser to capture and calibrate when scripts draw the page (React, Vue, Svelte, any Vite app). It needs "npm install --save-dev playwright-core" and an installed Chrome or Chromium. For HTML that a server renders, the URL is enough.',
+    'Start the app, and choose how to read it. Add --browser to capture and calibrate when scripts draw the page (React, Vue, Svelte, any Vite app). It needs "npm install --save-dev playwright-core" and an installed Chrome or Chromium. For HTML that a server renders, the URL is enough, unless you edit CSS.',
     'Before the first edit, run "npx render-loop capture URL [--browser]" for each page that the edit could reach, shared layouts included. If it warns that the page was read too early, add --wait-for CSS with an element of the finished page.',
     'Still before the edit, run "npx render-loop calibrate URL [--browser] --apply". It masks noise: clocks, random ids and whatever else varies with no edit. Read what it hides. "npx render-loop recheck URL" must now say "No difference".',
     'Make the edit, and let the server pick it up (rebuild, restart, clear its template cache).',
@@ -18,9 +18,10 @@ const ADVICE = {
   ],
   reading_the_output: [
     'Start with summary.changes: each entry has a kind, a selector, a context, and the values before and after.',
+    'With --browser, styles lists each change of computed style, also under hover and focus, with the rule behind it: its file (source) and line. A CSS-only edit shows only there.',
     'With --browser, errors lists the uncaught exceptions, console errors and failed requests that are new since the capture. Each fails the check, even when the page looks the same.',
     'The diff is empty exactly when the markup is equal. Read it only when the changes leave a doubt.',
-    'assertion.satisfied says that nothing leaked. assertion.inside_scope_changed says that your edit showed at all. You need both. Leaks are in assertion.out_of_scope.',
+    'assertion.satisfied says that nothing leaked. assertion.inside_scope_changed says that your edit showed at all. You need both. Leaks are in assertion.out_of_scope, under changes and styles.',
     'Exit code 1 is a failed check and 2 is an error. Without --exit-code or --expect-selector, a difference exits with 0.',
   ],
   pitfalls: [
@@ -30,7 +31,7 @@ const ADVICE = {
     'A refused app shell needs --browser. With --allow-blank, a broken app would pass.',
     'A redirect or a warning of a login form mostly means that there is no session, or that it has expired.',
     'Data that changes between captures looks like a change of code. Freeze it.',
-    'Markup shows nothing of stylesheets or canvases, and --browser clicks nothing. Use the relay for a state after a click, and "npx render-loop screenshot" for its pixels.',
+    'Without --browser, an edit of a stylesheet does not show. Even with it, canvases and the content of pictures do not, and nothing is clicked. Use the relay for a state after a click, and "npx render-loop screenshot" for its pixels.',
   ],
 };
 

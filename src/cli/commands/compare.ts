@@ -5,9 +5,13 @@ import { type CommandOutput, Invocation } from '../invocation/invocation.js';
 import { expectedScope, snapshotsOf } from '../invocation/page-flags.js';
 import { DIFFERENCE_FAILS, DIFFERENCE_JSON, differenceOutput } from '../output/difference.js';
 
-function run(cli: Invocation): CommandOutput {
+async function run(cli: Invocation): Promise<CommandOutput> {
   const ids: [string, string] = [cli.text('from')!, cli.text('to')!];
-  const difference = compareSnapshots(cli.context, { snapshots: snapshotsOf(cli), ids, scope: expectedScope(cli) });
+  const difference = await compareSnapshots(cli.context, {
+    snapshots: snapshotsOf(cli),
+    ids,
+    scope: expectedScope(cli),
+  });
   return differenceOutput(cli, difference, ids);
 }
 

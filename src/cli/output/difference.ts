@@ -5,20 +5,24 @@ import { findingLines } from '../../check/kinds/html.js';
 import { differenceOf } from '../../check/outcome.js';
 import type { Explanation } from '../../diff/describe/explain.js';
 import { DEFAULT_MAX_HUNKS, type DiffSummary, summarize } from '../../format/diff-summary.js';
-import type { PageDifference } from '../../operations/compare.js';
+import type { JudgedScope, PageDifference } from '../../operations/compare.js';
+import type { StyleCause } from '../../style/causes.js';
+import { styleLines } from '../../style/describe.js';
 import { type CommandOutput, Invocation, type LinesOutput } from '../invocation/invocation.js';
 
 export const DIFFERENCE_JSON =
-  '{summary: {lines_added, lines_removed, hunks, truncated, tags_touched, changes}, diff, assertion?, errors?}';
+  '{summary: {lines_added, lines_removed, hunks, truncated, tags_touched, changes}, diff, assertion?, errors?, styles?}';
 export const DIFFERENCE_FAILS = 'the pages differ under --exit-code, or --expect-selector is not satisfied';
 
 const MAX_LISTED = 50;
 const MAX_ERRORS = 10;
 
-type JudgedScope = NonNullable<PageDifference['scope']>;
-
 function bullets(explanation: Explanation): string[] {
   return findingLines(differenceOf(explanation), MAX_LISTED, true).map((line) => `  • ${line}`);
+}
+
+function styleSection(title: string, causes: StyleCause[] = []): string[] {
+  return causes.length > 0 ? [title, ...styleLines(causes, MAX_LISTED).map((line) => `  ${line}`)] : [];
 }
 
 function differenceLines(
@@ -42,6 +46,7 @@ function differenceLines(
 function assertionOutput(
   { selectors, satisfied, changedInside, reason, leak }: JudgedScope,
   maxHunks: number,
+  styleLeaks: StyleCause[] | undefined,
 ): LinesOutput {
   const outside = summarize(leak, maxHunks);
   const where = selectors.join(', ');
@@ -54,10 +59,11 @@ function assertionOutput(
     satisfied,
     inside_scope_changed: changedInside,
     reason,
-    out_of_scope: { ...outside.summary, diff: outside.diff },
+    out_of_scope: { ...outside.summary, diff: outside.diff, styles: styleLeaks },
   };
-  if (leak.changes.length === 0) return { json, text };
-  return { json, text: [...text, 'Out of scope:', ...bullets(leak), ...outside.diff.split('\n'), ''] };
+  if (leak.changes.length > 0) text.push('Out of scope:', ...bullets(leak), ...outside.diff.split('\n'), '');
+  if (styleLeaks?.length) text.push(...styleSection('Styles out of scope:', styleLeaks), '');
+  return { json, text };
 }
 
 function errorLines(errors: PageError[]): string[] {
@@ -74,13 +80,20 @@ export function differenceOutput(
 ): CommandOutput {
   const maxHunks = cli.count('max-hunks', DEFAULT_MAX_HUNKS, 1);
   const { explanation, rendered, scope } = difference;
-  const json = { ...summarize(explanation, maxHunks), ...(rendered && { errors: rendered.errors }) };
-  const lines = [...errorLines(rendered?.errors ?? []), ...(json.diff === '' ? [] : differenceLines(difference, json))];
+  const json = {
+    ...summarize(explanation, maxHunks),
+    ...(rendered && { errors: rendered.errors, styles: rendered.styles.causes }),
+  };
+  const lines = [
+    ...errorLines(rendered?.errors ?? []),
+    ...styleSection('Styles:', rendered?.styles.causes),
+    ...(json.diff === '' ? [] : differenceLines(difference, json)),
+  ];
   const differs = lines.length > 0;
   const title = ids.join(' -> ');
   const text = differs ? [title, ...lines] : [`No difference (${title})`];
   if (!scope) return { json, text, failed: differs && cli.has('exit-code') };
 
-  const assertion = assertionOutput(scope, maxHunks);
+  const assertion = assertionOutput(scope, maxHunks, rendered?.styles.leaks);
   return { json: { ...json, assertion: assertion.json }, text: [...assertion.text, ...text], failed: !scope.satisfied };
 }

@@ -34,6 +34,8 @@ export interface ScopeVerdict {
   unmatched: boolean;
 }
 
+export const CONFINED: string = 'all changes confined to the expected scope';
+
 /** The selectors and elements that must match, as messages name them. */
 export function scopeLabels({ selectors, elements = [] }: Scope): string[] {
   return [...selectors, ...elements.filter(({ optional }) => !optional).map(({ label }) => label)];
@@ -153,7 +155,7 @@ export function judgeScope(before: View, after: View, scope: Scope): ScopeVerdic
   const changedInside = changed && textInside(before, 'before') !== textInside(after, 'after');
   const unmatched = scopeLabels(scope).filter((_, index) => own[index]!.before.length + own[index]!.after.length === 0);
 
-  let reason = changed ? 'all changes confined to the expected scope' : 'nothing changed (expected scope not affected)';
+  let reason = changed ? CONFINED : 'nothing changed (expected scope not affected)';
   if (leak) reason = `${leak.changes.length} change(s) outside the expected scope`;
   if (unmatched.length > 0) {
     const rest = changed && unmatched.length === own.length ? '; the whole change is out of scope' : '';

@@ -54,6 +54,8 @@ export interface CheckRequest extends CallSite {
   before?: SentValue | 'received';
   /** It is a DocumentFragment, as Testing Library's `asFragment()` makes one. */
   beforeIsFragment?: boolean;
+  /** For a scope with styles whose page was sent as markup: the handles of its live node, and of the marked elements. */
+  live?: { handle: number; marks: { handle: number; attribute: string }[] };
   name?: unknown;
   selectors?: unknown;
   options?: unknown;

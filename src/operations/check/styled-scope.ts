@@ -14,8 +14,10 @@ export async function checkScopeWithStyles(
   { scope, label, ...wanted }: WantedPages & { scope: ScopeCheck; label: string },
 ): Promise<Outcome> {
   const { sent, options, marks } = wanted;
-  const [earlier, received] = sent.map((value) => valueOf(input, value));
-  const styled = await styledPair([earlier, received], { timeout: options.timeout, marks });
+  const { live } = input.request;
+  const [earlier, received] = [sent[0]!, live ?? sent[1]!].map((value) => valueOf(input, value));
+  const liveMarks = live?.marks.map((mark) => ({ target: valueOf(input, mark), attribute: mark.attribute }));
+  const styled = await styledPair([earlier, received], { timeout: options.timeout, marks: liveMarks ?? marks });
   const [before, after] = await preparePages(context, input, wanted);
   const rules = mergeRules(context.project.rules, options);
   const findLeak = (markupLeaks: boolean): Promise<StyleLeak> =>

@@ -14,7 +14,7 @@ export function makeProject(files) {
   // Copied, not linked: Vitest would run a linked package through its own transforms.
   for (const part of ['package.json', 'dist'])
     cpSync(join(repository, part), join(folder, 'node_modules/render-loop', part), { recursive: true });
-  for (const name of ['vitest', '@jest', ...Object.keys(dependencies)])
+  for (const name of ['vitest', '@jest', 'playwright-core', ...Object.keys(dependencies)])
     symlinkSync(join(repository, 'node_modules', name), join(folder, 'node_modules', name));
   for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
   /** Runs Node there, and answers what it printed. */

@@ -1,4 +1,4 @@
-// Usage: npm run bench -- [FOLDER of real pages] [--only html,jsdom,screenshots,start-up,growth]
+// Usage: npm run bench -- [FOLDER of real pages] [--only html,jsdom,screenshots,styles,start-up,growth]
 import { execFileSync } from 'node:child_process';
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
@@ -13,13 +13,14 @@ const PARTS = {
   html: async () => (await import('./html.mjs')).htmlRows(positionals[0]),
   jsdom: async () => (await import('./html.mjs')).jsdomRows(positionals[0]),
   screenshots: async () => (await import('./screenshots.mjs')).screenshotRows(),
+  styles: async () => (await import('./styles.mjs')).styleRows(),
   'start-up': async () => (await import('./start-up.mjs')).startUpRows(positionals[0]),
 };
 const shown = (milliseconds) => `${milliseconds.toFixed(milliseconds < 20 ? 2 : 0)} ms`;
 
 async function printRows(rows) {
-  for await (const { work, beside, limit, extra, rounds, per = 1, ours, theirs } of await rows) {
-    const [own, other] = (await inTurns([ours, theirs], rounds)).map((total) => total / per);
+  for await (const { work, beside, limit, extra, rounds, per = 1, ours, theirs, times } of await rows) {
+    const [own, other] = (times ?? (await inTurns([ours, theirs], rounds))).map((total) => total / per);
     const [result, target, met] = limit
       ? [`${(own / other).toFixed(2)}×`, `${limit.toFixed(1)}×`, own / other <= limit]
       : [`+${(own - other).toFixed(0)} ms`, `+${extra} ms`, own - other <= extra];

@@ -9,34 +9,19 @@ import { chromium } from 'playwright-core';
 import { PNG } from 'pngjs';
 import { launchOptions } from '../.tools/chromium.mjs';
 import { compareImages, inspectImages } from '../dist/esm/index.js';
+import { catalog } from './screenshot-page.mjs';
 
 const SIZES = [
   { width: 1920, height: 1080 },
   { width: 1280, height: 10_000 },
 ];
 
-function catalog() {
-  const cards = Array.from(
-    { length: 160 },
-    (_, n) => `<article>
-      <div style="background: linear-gradient(${n * 23}deg, hsl(${n * 37} 55% 70%), hsl(${n * 61} 45% 55%))"></div>
-      <h2>Bag no. ${n + 1}</h2><p>Hand made, with ${2 + (n % 5)} pockets and a lifetime guarantee.</p>
-      <p><b>$${1295 + n * 17}.00</b></p><button>Add to cart</button></article>`,
-  );
-  return `<!doctype html><style>
-    body { font: 15px/1.5 sans-serif; margin: 32px }
-    main { display: grid; grid-template-columns: repeat(auto-fill, minmax(280px, 1fr)); gap: 20px }
-    article { border: 1px solid #ddd; border-radius: 8px; padding: 14px } div { height: 150px }
-    button { background: #2563eb; color: #fff; border: 0; border-radius: 6px; padding: 10px 14px }
-  </style><h1>Bags and luggage</h1><main>${cards.join('')}</main>`;
-}
-
 async function shootPair(browser, viewport, folder) {
   const [before, after, diff] = ['before', 'after', 'diff'].map((name) =>
     join(folder, `${viewport.height}-${name}.png`),
   );
   const page = await browser.newPage({ viewport });
-  await page.setContent(catalog());
+  await page.setContent(catalog(160));
   await page.screenshot({ path: before });
   await page.$eval('b', (price) => (price.textContent = '$1296.00'));
   await page.screenshot({ path: after });

@@ -69,7 +69,7 @@ function refusePolling<T extends object>(polled: T): T {
 }
 
 /**
- * Playwright's `expect` with the three matchers.
+ * Playwright's `expect` with our matchers.
  * @example await expect(page).toMatchGolden();
  */
 export const expect: Expect<Matchers> = new Proxy(base.extend(matchers), {

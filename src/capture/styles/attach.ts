@@ -17,7 +17,9 @@ const VERB = 'read the styles';
 
 export function refuseWithoutBrowser(value: unknown): void {
   if (isBrowserTarget(value)) return;
-  const got = isDomNode(value) ? 'A DOM node of jsdom or happy-dom has none' : 'HTML or a URL alone has none';
+  const got = isDomNode(value)
+    ? 'A DOM node of jsdom or happy-dom has none'
+    : 'HTML, a URL or any other value has none';
   throw new RenderLoopError(
     'NOT_A_PAGE',
     `Styles are computed by a browser. ${got}. Pass a page or a locator of Playwright or Puppeteer, ` +

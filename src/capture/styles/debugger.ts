@@ -1,11 +1,13 @@
 /** Chromium's DevTools protocol, as far as styles need it. */
-import type { ResolvedTarget } from '../browser/target.js';
 import type { State } from '../../style/reading.js';
+import { startTidyLimit } from '../browser/attach.js';
+import type { ResolvedTarget } from '../browser/target.js';
+import { PAGE_HANGS } from '../browser/time-limit.js';
 
 export interface Session {
   send<Result = unknown>(method: string, parameters?: object): Promise<Result>;
   on<Event>(event: string, listener: (event: Event) => void): unknown;
-  detach(): Promise<void>;
+  off<Event>(event: string, listener: (event: Event) => void): unknown;
 }
 
 export interface DebuggedNode {
@@ -38,14 +40,25 @@ interface Debuggable {
 const FOCUSABLE = /^(?:button|input|select|textarea|summary)$/;
 const PART = /^-webkit-(?:input-placeholder|file-upload-button)$/;
 
+/** A session lasts as long as its page, because detaching one ends the page's emulation of print media. */
+const sessions = new WeakMap<object, Session>();
+
 /** Undefined in any other browser. */
 export async function openSession({ page }: Pick<ResolvedTarget, 'page'>): Promise<Session | undefined> {
   const driver = page as unknown as Debuggable;
   try {
-    return await (driver.createCDPSession?.() ?? driver.context().newCDPSession(page));
+    if (!sessions.has(page))
+      sessions.set(page, await (driver.createCDPSession?.() ?? driver.context().newCDPSession(page)));
+    return sessions.get(page);
   } catch {
     return undefined;
   }
+}
+
+/** Ends the debugger's view of styles, and any forced states with it. A page that has closed needs neither. */
+export async function stopDebugging(session: Session): Promise<void> {
+  const stopping = Promise.all([session.send('CSS.disable'), session.send('DOM.disable')]);
+  await startTidyLimit()(stopping, PAGE_HANGS).catch(() => {});
 }
 
 function partOf({ shadowRoots = [] }: DebuggedNode): number | undefined {

@@ -4,7 +4,7 @@ import type { StyleReading } from '../../style/reading.js';
 import { DEFAULT_TIMEOUT } from '../browser/time-limit.js';
 import { type Marking, fetchText, longhandsOf, markElements } from '../in-page/styles/steps.js';
 import { MARK, type StyledTarget, withStyleHelpers } from './attach.js';
-import { type Session, debuggedElements, forceState, openSession } from './debugger.js';
+import { type Session, debuggedElements, forceState, openSession, stopDebugging } from './debugger.js';
 import { type Declaration, type MatchedStyles, declarationsFor, withoutLonghands } from './matched-rules.js';
 import { SheetSources } from './sheet-sources.js';
 
@@ -44,7 +44,7 @@ async function answer(
     elements: queries.map(({ element }) => [element, reading.elements[element]!.name]),
   };
   const rightToLeft = await helpers.evaluate(markElements, marking);
-  const elements = await debuggedElements(session);
+  const elements = await sources.learnWhile(() => debuggedElements(session));
   const marked = new Map(elements.map((element) => [element.attributes.get(MARK), element]));
   const nodeIdFor = ({ element, pseudoElement = '' }: RuleQuery): number | undefined =>
     marked.get(String(element))?.[PARTS_WITH_NODES.test(pseudoElement) ? 'partId' : 'nodeId'];
@@ -74,7 +74,7 @@ export function ruleFinder(target: unknown, reading: StyleReading, timeout: numb
       try {
         await styled.inTime(answer(styled, session, { reading, queries, answers }));
       } finally {
-        await styled.inTime(session.detach());
+        await stopDebugging(session);
       }
     });
     // Rules only explain a failure, and must not take its place.

@@ -6,7 +6,7 @@ import { showUrl } from '../browser/stable-frame.js';
 import { DEFAULT_TIMEOUT } from '../browser/time-limit.js';
 import { finishReading, poll, readAtRest, readInState } from '../in-page/styles/steps.js';
 import { type StyledTarget, withStyleHelpers } from './attach.js';
-import { debuggedElements, forceState, openSession } from './debugger.js';
+import { debuggedElements, forceState, openSession, stopDebugging } from './debugger.js';
 
 export interface StyleReadOptions {
   states?: State[];
@@ -23,15 +23,14 @@ const MAX_CHANGING_POLLS = 25;
 const TOO_SLOW = 'the page is very large or a script blocks it. Pass a locator for a part of it';
 
 async function comeToRest({ helpers, inTime }: StyledTarget): Promise<void> {
+  let awaited: string | undefined;
   for (let changing = 0; changing < MAX_CHANGING_POLLS;) {
-    const { loading, changed } = await inTime(helpers.evaluate(poll));
+    const { loading, changed } = await inTime(helpers.evaluate(poll), awaited);
     const [url] = loading;
     if (url === undefined && !changed) return;
     if (url === undefined) changing++;
-    await inTime(
-      sleep(POLL_INTERVAL),
-      url ? `${showUrl(url)} is still loading. Answer its request` : 'the page keeps changing. Wait for it',
-    );
+    awaited = url ? `${showUrl(url)} is still loading. Answer its request` : 'the page keeps changing. Wait for it';
+    await inTime(sleep(POLL_INTERVAL), awaited);
   }
 }
 
@@ -49,8 +48,7 @@ async function readStates(styled: StyledTarget, states: State[]): Promise<void> 
       }
     }
   } finally {
-    // This ends the forced states.
-    await inTime(session.detach()).catch(() => {});
+    await stopDebugging(session);
   }
 }
 

@@ -32,12 +32,19 @@ export class SheetSources {
   private readonly headers = new Map<string, SheetHeader>();
   private readonly maps = new Map<SheetHeader, Promise<SourceMap | undefined>>();
 
-  /** The session tells of its stylesheets when its view of styles starts, so this comes first. */
   constructor(around: Surroundings) {
     this.around = around;
-    around.session.on<{ header: SheetHeader }>('CSS.styleSheetAdded', ({ header }) =>
-      this.headers.set(header.styleSheetId, header),
-    );
+  }
+
+  /** A session tells of its stylesheets when its view of styles starts, which `start` must do. */
+  async learnWhile<T>(start: () => Promise<T>): Promise<T> {
+    const learn = ({ header }: { header: SheetHeader }): void => void this.headers.set(header.styleSheetId, header);
+    this.around.session.on('CSS.styleSheetAdded', learn);
+    try {
+      return await start();
+    } finally {
+      this.around.session.off('CSS.styleSheetAdded', learn);
+    }
   }
 
   async placeOf({ styleSheetId, property: { range } }: Declaration): Promise<Place> {

@@ -6,6 +6,7 @@ import { settings } from '../src/base/validate.js';
 import type { Context } from '../src/config/context.js';
 import { POSITIVE, TEXT, readOptions } from '../src/config/schemas.js';
 import { startFoldersOf } from '../src/store/goldens/test-roots.js';
+import { checkLabel } from '../src/suite/browser-keys.js';
 import { readManifest } from '../src/suite/manifest.js';
 import { fs } from '../src/system/files.js';
 import { SuiteCase } from './core/arguments.js';
@@ -43,11 +44,13 @@ export function declareSuite({ describe, test, expect }: TestDeclarer, file: str
   const manifest = readManifest(context.files, manifestPath(context, file));
   for (const warning of manifest.warnings) context.warn(warning);
   describe(manifest.name, () => {
-    for (const { id } of manifest.cases) {
-      const body = async (): Promise<void> => {
-        await expect(new SuiteCase({ manifest: manifest.path, id, options })).toMatchGolden();
-      };
-      test(id, body, TEST_TIMEOUT_MS);
+    for (const { id, checks } of manifest.cases) {
+      for (const check of checks) {
+        const body = async (): Promise<void> => {
+          await expect(new SuiteCase({ manifest: manifest.path, id, check, options })).toMatchGolden();
+        };
+        test(checkLabel(id, check), body, TEST_TIMEOUT_MS);
+      }
     }
   });
 }

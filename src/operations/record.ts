@@ -1,10 +1,14 @@
-import { isRenderLoopError, ownError } from '../base/errors.js';
+import { type RenderLoopError, isRenderLoopError, ownError } from '../base/errors.js';
 import type { Outcome } from '../check/outcome.js';
 import { type Context, orWarn } from '../config/context.js';
 import { mergeRules } from '../page/tree/rules.js';
 import { recordRecorded } from '../store/runs/last-run.js';
 import type { AddedMask } from '../suite/manifest-masks.js';
+import type { Case } from '../suite/manifest.js';
+import type { CheckedCase } from '../suite/suite-run.js';
 import { type SuiteInput, openSuite } from './open-suite.js';
+
+const WRITES = ['updated', 'written'] as const;
 
 export interface RecordedCase {
   id: string;
@@ -23,6 +27,19 @@ export interface RecordResult {
   masks: string[];
 }
 
+type Result = CheckedCase | RenderLoopError;
+
+const isChecked = (result: Result): result is CheckedCase => !isRenderLoopError(result);
+
+/** From the result of each of its checks. */
+function recordedCase({ id }: Case, results: Result[]): RecordedCase {
+  const errors = new Set(results.filter(isRenderLoopError).map(({ message }) => message));
+  if (errors.size > 0) return { id, status: 'error', masks: [], error: [...errors].join(' ') };
+  const checked = results.filter(isChecked);
+  const status = WRITES.find((write) => checked.some(({ outcome }) => outcome.status === write)) ?? 'unchanged';
+  return { id, status, masks: checked[0]!.masks.map(({ mask }) => mask), error: null };
+}
+
 /** Calibrates the cases of a suite and records their goldens. A case that fails does not stop the others. */
 export async function record(context: Context, input: SuiteInput): Promise<RecordResult> {
   const suite = openSuite(context, input);
@@ -33,16 +50,13 @@ export async function record(context: Context, input: SuiteInput): Promise<Recor
   const outcomes: Outcome[] = [];
   const added: AddedMask[] = [];
   for (const entry of suite.cases) {
-    const checked = await suite.check(entry, { update: 'always' }).catch(ownError);
-    if (isRenderLoopError(checked)) {
-      cases.push({ id: entry.id, status: 'error', masks: [], error: checked.message });
-      continue;
-    }
-    const { outcome, masks } = checked;
-    const status = outcome.status === 'written' || outcome.status === 'updated' ? outcome.status : 'unchanged';
-    cases.push({ id: entry.id, status, masks: masks.map(({ mask }) => mask), error: null });
-    added.push(...checked.added);
-    outcomes.push(outcome);
+    const results: Result[] = [];
+    for (const check of entry.checks)
+      results.push(await suite.check(entry, { update: 'always' }, check).catch(ownError));
+    const checked = results.filter(isChecked);
+    cases.push(recordedCase(entry, results));
+    added.push(...checked.flatMap((one) => one.added));
+    outcomes.push(...checked.map(({ outcome }) => outcome));
   }
   orWarn(context, () => recordRecorded(context, context.project.localDir, outcomes));
   return {

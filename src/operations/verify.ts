@@ -11,9 +11,9 @@ import { type SuiteInput, openSuite } from './open-suite.js';
 
 export interface VerifiedCase {
   id: string;
-  /** It has a `reason` if the case could not be compared. */
-  outcome: Outcome;
-  /** All that changed. The outcome holds only the start of a huge difference. */
+  /** One for each of its checks. One that could not be made has a `reason`. */
+  outcomes: Outcome[];
+  /** All that changed in the markup. The outcome holds only the start of a huge difference. */
   difference: Pick<Explanation, 'changes' | 'diff'>;
 }
 
@@ -26,11 +26,13 @@ function wholeDifference(suite: SuiteRun, { outcome, page }: CheckedCase): Verif
 }
 
 async function verifyCase(suite: SuiteRun, entry: Case): Promise<VerifiedCase> {
-  const checked = await suite.check(entry, { update: 'none' }).catch(ownError);
-  if (isRenderLoopError(checked)) {
-    return { id: entry.id, outcome: suite.refused(entry, checked), difference: { changes: [], diff: '' } };
+  const verified: VerifiedCase = { id: entry.id, outcomes: [], difference: { changes: [], diff: '' } };
+  for (const check of entry.checks) {
+    const checked = await suite.check(entry, { update: 'none' }, check).catch(ownError);
+    verified.outcomes.push(isRenderLoopError(checked) ? suite.refused(entry, check, checked) : checked.outcome);
+    if (check === 'html' && !isRenderLoopError(checked)) verified.difference = wholeDifference(suite, checked);
   }
-  return { id: entry.id, outcome: checked.outcome, difference: wholeDifference(suite, checked) };
+  return verified;
 }
 
 /** Compares the cases of a suite with their goldens, and records the run. No golden is written. */
@@ -40,7 +42,7 @@ export async function verify(context: Context, input: SuiteInput): Promise<Verif
   for (const entry of suite.cases) cases.push(await verifyCase(suite, entry));
 
   const run = {
-    outcomes: cases.map(({ outcome }) => outcome),
+    outcomes: cases.flatMap(({ outcomes }) => outcomes),
     unclaimed: [],
     ranWhole: suite.isWhole ? [{ file: suite.path }] : [],
   };

@@ -4,9 +4,18 @@ import type { Browser } from '../capture/visit/browser.js';
 import type { Visit } from '../capture/visit/visit.js';
 import type { Context } from '../config/context.js';
 import type { CapturedPage } from '../page/view/captured-page.js';
+import type { Drawing } from './drawing.js';
 import type { Case, Manifest } from './manifest.js';
 import { type SharedRequest, caseRequest, isPlainGet, loginRequest, submissionOf } from './requests.js';
 import { Templates } from './templates.js';
+
+/** A case's page, with all else that is checked of it. */
+export interface CasePage extends CapturedPage {
+  drawing?: Drawing;
+}
+
+/** Takes that while a browser has the page open. */
+export type Draw = (entry: Case, visit: Visit) => Promise<Drawing | undefined>;
 
 /** A new session, logged in if the manifest says how. Throws when the login failed. */
 export async function logInTo(context: Context, manifest?: Manifest, options: HttpOptions = {}): Promise<Session> {
@@ -73,8 +82,9 @@ export class CaseFetcher {
     return result;
   }
 
-  async fetch(entry: Case): Promise<CapturedPage> {
-    if (entry.browser) return this.open(entry, ({ captured }) => captured);
+  async fetch(entry: Case, draw?: Draw): Promise<CasePage> {
+    if (entry.browser)
+      return this.open(entry, async (visit) => ({ ...visit.captured, drawing: await draw?.(entry, visit) }));
     const { session, ...request } = await this.requestOf(entry);
     const response = await this.exchange(entry);
     const label = entry.submit ? `The form of ${request.label}` : request.label;
@@ -82,8 +92,8 @@ export class CaseFetcher {
   }
 
   /** Another look at a case, which sends no form and no POST. Undefined where that is not possible. */
-  async fetchAgain(entry: Case): Promise<CapturedPage | undefined> {
-    if (isPlainGet(entry, this.shared)) return this.fetch(entry);
+  async fetchAgain(entry: Case, draw?: Draw): Promise<CasePage | undefined> {
+    if (isPlainGet(entry, this.shared)) return this.fetch(entry, draw);
     const url = this.results.get(entry);
     if (url === undefined) return undefined;
     const { session, ...request } = await this.requestOf(entry);

@@ -11,7 +11,7 @@ import type { Rules } from '../page/tree/rules.js';
 import { matcherFor } from '../page/tree/select.js';
 import { type Files, fs } from '../system/files.js';
 import { type JsonObject, readJsonObject } from '../system/json-file.js';
-import { BROWSER_KEYS, type BrowserKeys, browserPlan } from './browser-keys.js';
+import { BROWSER_KEYS, type BrowserKeys, type CaseCheck, browserPlan } from './browser-keys.js';
 
 export interface Login {
   url: string;
@@ -36,6 +36,8 @@ export interface Case {
   anonymous?: boolean;
   /** Present when a browser opens the page. */
   browser?: WindowSettings;
+  /** The kinds of golden that it has. */
+  checks: CaseCheck[];
   /** The suite's rules and the case's own. */
   rules: Rules;
 }
@@ -105,6 +107,7 @@ class ManifestReader {
     const suite = this.object(SUITE, json, '');
     const name = this.within('', () => goldenName(suite.name || basename(path, '.json')));
     const login = suite.login === undefined ? undefined : this.login(suite.login);
+    const { browser } = this.within('', () => browserPlan(suite, {}));
     const cases = this.cases(suite.cases ?? [], name, suite);
     return {
       path,
@@ -114,7 +117,7 @@ class ManifestReader {
       login,
       masks: suite.mask ?? [],
       rules: storedRules([suite], { refuse: this.refuse, warn: this.warn }),
-      browser: this.within('', () => browserPlan(suite, {})).browser,
+      browser,
       cases,
       warnings: [...this.warnings],
     };

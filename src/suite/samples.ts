@@ -6,9 +6,8 @@ import { BuiltFolder } from '../capture/site/built-folder.js';
 import { servingFolder } from '../capture/site/folder-server.js';
 import { Browser } from '../capture/visit/browser.js';
 import type { Context } from '../config/context.js';
-import type { CapturedPage } from '../page/view/captured-page.js';
 import { isFolder } from '../system/files.js';
-import { CaseFetcher } from './case-fetcher.js';
+import { CaseFetcher, type CasePage, type Draw } from './case-fetcher.js';
 import type { Case, Manifest } from './manifest.js';
 import { isFolderBase } from './other-site.js';
 import type { SharedRequest } from './requests.js';
@@ -16,7 +15,7 @@ import type { SharedRequest } from './requests.js';
 const DEFAULT_CONCURRENCY = 4;
 
 /** A case's page, or why there is none. One failed case does not stop the others. */
-export type Sample = CapturedPage | RenderLoopError;
+export type Sample = CasePage | RenderLoopError;
 
 export interface SamplingOptions {
   request?: SharedRequest;
@@ -69,11 +68,11 @@ export function caseError(error: unknown): RenderLoopError {
 export async function fetchCases(
   fetcher: CaseFetcher,
   cases: Case[],
-  { concurrency, onProgress }: SamplingOptions & { concurrency: number },
+  { concurrency, onProgress, draw }: SamplingOptions & { concurrency: number; draw?: Draw },
 ): Promise<Map<Case, Sample>> {
   const samples = new Map<Case, Sample>();
   const take = async (entry: Case): Promise<void> => {
-    samples.set(entry, await fetcher.fetch(entry).catch(caseError));
+    samples.set(entry, await fetcher.fetch(entry, draw).catch(caseError));
     onProgress?.(samples.size, cases.length);
   };
   // What a site shows once after a login, such as a welcome message, then always lands on the same page.

@@ -1,22 +1,27 @@
 import { RenderLoopError, isRenderLoopError } from '../base/errors.js';
-import { checkGolden } from '../check/check-golden.js';
+import type { Visit } from '../capture/visit/visit.js';
 import type { GoldenFile } from '../check/golden-kind.js';
-import { HTML, compareHtml, htmlFile } from '../check/kinds/html.js';
-import { type Outcome, refusedOutcome } from '../check/outcome.js';
+import { compareHtml, htmlFile } from '../check/kinds/html.js';
+import { type Outcome, refusedOutcome, withoutDiff } from '../check/outcome.js';
 import type { GoldenStore, Target, UpdateMode } from '../check/policy.js';
 import { type Context, orWarn } from '../config/context.js';
 import { projectPath } from '../config/project.js';
 import type { FoundMask } from '../diff/calibrate/found-mask.js';
 import { type PreparedPage, prepare } from '../page/prepare.js';
 import { isCurrentFormat } from '../page/read-golden.js';
+import type { Rules } from '../page/tree/rules.js';
 import type { CapturedPage } from '../page/view/captured-page.js';
 import { goldenStore } from '../store/goldens/golden-store.js';
 import { changeSuiteLog } from '../store/goldens/suite-log.js';
+import { type CaseCheck, needsDrawing } from './browser-keys.js';
+import type { CasePage } from './case-fetcher.js';
+import { checkCase } from './check-case.js';
 import { casesToFetch, chosenCases } from './chosen-cases.js';
+import type { Drawing } from './drawing.js';
 import { type AddedMask, addManifestMasks } from './manifest-masks.js';
 import type { Case, Manifest } from './manifest.js';
 import { hasForms } from './samples.js';
-import { type FetchedSuite, type SuiteOptions, SuitePages } from './suite-pages.js';
+import { type FetchedSuite, type Recording, type SuiteOptions, SuitePages } from './suite-pages.js';
 
 export interface CheckedCase {
   outcome: Outcome;
@@ -25,6 +30,13 @@ export interface CheckedCase {
   /** What this check wrote into the manifest. */
   added: AddedMask[];
   page: PreparedPage;
+}
+
+type CaseTarget = Pick<Target, 'update' | 'origin' | 'signal'>;
+
+interface Look {
+  taken: Promise<Omit<CheckedCase, 'outcome'> & { drawing?: Drawing }>;
+  unchecked: Set<CaseCheck>;
 }
 
 /** Checks and records the cases of a manifest, for the command line and the runners alike. */
@@ -36,7 +48,11 @@ export class SuiteRun {
   private readonly context: Context;
   private readonly pages: SuitePages;
   private readonly taken = new Set<Case>();
+  private readonly looks = new Map<Case, Look>();
+  /** Those that may explain a case's screenshot. */
+  private readonly outcomes = new Map<Case, Outcome[]>();
   private readonly sendsForms: boolean;
+  private readonly timeout: number | undefined;
   private all: Promise<FetchedSuite> | undefined;
 
   constructor(context: Context, manifest: Manifest, options: SuiteOptions = {}) {
@@ -44,7 +60,8 @@ export class SuiteRun {
     this.manifest = manifest;
     this.cases = chosenCases(context, manifest, options.ids);
     this.sendsForms = hasForms(this.cases);
-    this.pages = new SuitePages(context, manifest, options);
+    this.pages = new SuitePages(context, manifest, options, (entry, visit, rules) => this.draw(entry, visit, rules));
+    this.timeout = options.request?.timeout;
     this.store = goldenStore(context.files, { root: context.project.root, goldenDir: manifest.goldenDir });
   }
 
@@ -63,11 +80,37 @@ export class SuiteRun {
     return this.all;
   }
 
-  /** Compares a case with its golden, and records it where the update mode allows. Throws if it cannot be checked. */
-  async check(
-    entry: Case,
-    { update, origin, signal }: Pick<Target, 'update' | 'origin' | 'signal'>,
-  ): Promise<CheckedCase> {
+  /** Compares a case with one of its goldens, and records that where the update mode allows. Throws if it cannot be checked. */
+  async check(entry: Case, given: CaseTarget, check: CaseCheck = entry.checks[0]!): Promise<CheckedCase> {
+    const { page, drawing, masks, added } = await this.lookFor(entry, check, given).taken;
+    const origin = { ...given.origin, suite: this.path };
+    const target = { ...given, origin, store: this.store, name: entry.name, warn: this.context.warn };
+    const earlier = this.outcomes.get(entry) ?? [];
+    const outcome = await checkCase(check, { page, drawing, earlier }, target);
+    if (entry.checks.includes('screenshot')) this.outcomes.set(entry, [...earlier, withoutDiff(outcome)]);
+    // Only the first check of a look tells of the masks that it added.
+    return { outcome, masks, added: added.splice(0), page };
+  }
+
+  /** The outcome of a check that could not be made. */
+  refused({ name }: Case, kind: CaseCheck, { message }: RenderLoopError): Outcome {
+    return { ...refusedOutcome({ kind, name }, message), suite: this.path };
+  }
+
+  /** The checks of a case share one look at its page. A check that comes again is a retry, and gets a new one. */
+  private lookFor(entry: Case, check: CaseCheck, target: CaseTarget): Look {
+    const open = this.looks.get(entry);
+    const look = open?.unchecked.has(check)
+      ? open
+      : { taken: this.take(entry, target), unchecked: new Set(entry.checks) };
+    look.unchecked.delete(check);
+    if (look.unchecked.size > 0) this.looks.set(entry, look);
+    else this.looks.delete(entry);
+    return look;
+  }
+
+  /** Writes the masks that calibration found into the manifest, and prepares the page under them. */
+  private async take(entry: Case, { update, signal }: CaseTarget): Look['taken'] {
     const { pages, shared } = await this.fetchFor(entry, update);
     const fetched = pages.get(entry)!;
     if (!this.sendsForms) pages.delete(entry);
@@ -80,24 +123,18 @@ export class SuiteRun {
       ...shared,
       ...own.map((found) => ({ ...found, case: entry.id })),
     ]);
-    let page = this.prepare(entry, fetched.captured);
-    if (!fetched.isWarm && this.manifest.login && this.differs(entry, page)) {
-      page = this.prepare(entry, (await this.pages.warmPage(entry)) ?? fetched.captured);
-    }
-    const target = {
-      store: this.store,
-      name: entry.name,
-      update,
-      origin: { ...origin, suite: this.path },
-      warn: this.context.warn,
-      signal,
-    };
-    return { outcome: await checkGolden(HTML, page, target), masks, added, page };
+    const first = { page: this.prepare(entry, fetched.captured), drawing: fetched.captured.drawing, masks, added };
+    if (fetched.isWarm || !this.manifest.login || !this.differs(entry, first)) return first;
+    const warm = await this.pages.warmPage(entry);
+    return warm ? { ...first, page: this.prepare(entry, warm), drawing: warm.drawing } : first;
   }
 
-  /** The outcome of a case that could not be checked. */
-  refused({ name }: Case, { message }: RenderLoopError): Outcome {
-    return { ...refusedOutcome({ kind: HTML.name, name }, message), suite: this.path };
+  private async draw(entry: Case, visit: Visit, rules: Rules): Promise<Drawing | undefined> {
+    if (!needsDrawing(entry.checks) || !this.cases.includes(entry)) return undefined;
+    const { draw } = await import('./drawing.js');
+    const { store, timeout, context } = this;
+    const settings = context.project.screenshot;
+    return draw(visit, { checks: entry.checks, rules, settings, target: { store, name: entry.name }, timeout });
   }
 
   private async fetchChosen(update: UpdateMode): Promise<FetchedSuite> {
@@ -105,7 +142,7 @@ export class SuiteRun {
     const chosen = new Set(cases);
     const fetched = await this.pages.fetch(
       casesToFetch(context, manifest, cases),
-      (entry, page) => chosen.has(entry) && this.willRecord(entry, page, update),
+      this.recording(update, (entry) => chosen.has(entry)),
     );
     const goldens = cases.filter((entry) => !isRenderLoopError(fetched.pages.get(entry))).map(({ name }) => name);
     orWarn(context, () => changeSuiteLog(context, manifest.path, 'golden', (known) => [...known, ...goldens]));
@@ -121,7 +158,7 @@ export class SuiteRun {
     this.pages.forgetWarmPages();
     return this.pages.fetch(
       this.pages.leadingTo(entry),
-      (other, page) => other === entry && this.willRecord(entry, page, update),
+      this.recording(update, (other) => other === entry),
     );
   }
 
@@ -137,13 +174,24 @@ export class SuiteRun {
     return bytes && { path: this.store.locate(htmlFile(name)), bytes };
   }
 
-  private differs(entry: Case, page: PreparedPage): boolean {
-    const golden = this.goldenOf(entry);
+  private recording(update: UpdateMode, isWanted: (entry: Case) => boolean): Recording {
+    return {
+      willRecord: (entry, page) => isWanted(entry) && this.willRecord(entry, page, update),
+      isCertain: update === 'always',
+    };
+  }
+
+  private differs(entry: Case, { page, drawing }: { page: PreparedPage; drawing?: Drawing }): boolean {
+    if (drawing?.statuses.includes('failed')) return true;
+    const golden = entry.checks.includes('html') ? this.goldenOf(entry) : null;
     return golden !== null && !compareHtml(page, golden).matches;
   }
 
-  private willRecord(entry: Case, captured: CapturedPage, update: UpdateMode): boolean {
+  private willRecord(entry: Case, captured: CasePage, update: UpdateMode): boolean {
     if (update === 'none' || update === 'always') return update === 'always';
+    const statuses = captured.drawing?.statuses ?? [];
+    if (statuses.includes('missing') || (update === 'all' && statuses.includes('failed'))) return true;
+    if (!entry.checks.includes('html')) return false;
     const golden = this.goldenOf(entry);
     if (!golden || update === 'new') return !golden;
     const { matches, outdated } = compareHtml(this.prepare(entry, captured), golden);

@@ -11,7 +11,9 @@ import { serve } from '../support/server.ts';
 const SHOP = { suite: 'shop', interval: 0 };
 const projectOf = (manifest, files) => new Folder({ 'golden/shop.json': manifest, 'package.json': {}, ...files });
 const verdicts = async (folder, input) =>
-  (await verify(contextOf(folder), { ...SHOP, ...input })).map(({ outcome }) => outcome.reason ?? outcome.status);
+  (await verify(contextOf(folder), { ...SHOP, ...input })).map(
+    ({ outcomes: [outcome] }) => outcome.reason ?? outcome.status,
+  );
 
 describe('a suite with forms', () => {
   test('sends each once in a record and in a verify, with its token, and later cases see what it did', async () => {

@@ -1,12 +1,15 @@
 import { currentScreen } from '../../api/screen.js';
 import { logLine } from '../../base/safe-text.js';
-import { type Outcome, isFailure } from '../../check/outcome.js';
+import { kindOfOutcome } from '../../check/kinds/all.js';
+import { type ImageDifference, type Outcome, isFailure } from '../../check/outcome.js';
 import { DEFAULT_MAX_HUNKS, type DiffSummary, summarize } from '../../format/diff-summary.js';
 import { diffLines } from '../../format/diff-text.js';
 import { groupsOf } from '../../format/groups.js';
 import { noiseAdvice } from '../../format/mask-text.js';
 import { groupLines } from '../../format/terminal.js';
 import { type VerifiedCase, verify } from '../../operations/verify.js';
+import { type StyleCause, publicCause } from '../../style/causes.js';
+import { checkLabel } from '../../suite/browser-keys.js';
 import type { Command } from '../invocation/command.js';
 import { REQUEST_FLAGS } from '../invocation/flags.js';
 import { type CommandOutput, Invocation } from '../invocation/invocation.js';
@@ -14,14 +17,23 @@ import { suiteInputOf } from '../invocation/page-flags.js';
 
 const MAX_DIFF_LINES = 60;
 const MAX_INLINE_CHANGES = 5;
+const MAX_DESCRIBED = 20;
+
+/** The worst first. */
+const STATUSES = ['changed', 'missing', 'error', 'ok'] as const;
+type RowStatus = (typeof STATUSES)[number];
 
 /** A case in the keys of RenderLoop (PHP). */
 interface Row {
   id: string;
-  status: 'ok' | 'changed' | 'missing' | 'error';
+  status: RowStatus;
   summary: DiffSummary | null;
   diff: string | null;
   error?: string;
+  /** These are for a case that checks more than its markup. */
+  checks?: Record<string, RowStatus>;
+  styles?: StyleCause[];
+  image?: ImageDifference;
 }
 
 interface Totals {
@@ -30,29 +42,55 @@ interface Totals {
   errors: number;
 }
 
-function rowOf({ id, outcome, difference }: VerifiedCase, maxHunks: number): Row {
-  if (outcome.reason) return { id, status: 'error', summary: null, diff: null, error: outcome.reason };
-  if (outcome.status === 'failed') return { id, status: 'changed', ...summarize(difference, maxHunks) };
-  return { id, status: outcome.status === 'missing' ? 'missing' : 'ok', summary: null, diff: null };
+function statusOf({ reason, status }: Outcome): RowStatus {
+  if (reason) return 'error';
+  if (status === 'failed') return 'changed';
+  return status === 'missing' ? 'missing' : 'ok';
 }
 
-function rowLines({ id, status, summary, diff }: Row, { hints }: Outcome, withDiff: boolean): string[] {
-  if (status === 'ok') return [`OK ${id}`];
-  if (status === 'missing') return [`? ${id} — golden missing (run golden-record)`];
-  if (status === 'error') return [];
+function drawnKeys(outcomes: Outcome[]): Pick<Row, 'checks' | 'styles' | 'image'> {
+  if (outcomes.every(({ kind }) => kind === 'html')) return {};
+  return {
+    checks: Object.fromEntries(outcomes.map((outcome) => [outcome.kind, statusOf(outcome)])),
+    styles: outcomes.find(({ kind }) => kind === 'styles')?.styles?.map(publicCause),
+    image: outcomes.find(({ image }) => image)?.image,
+  };
+}
+
+function rowOf({ id, outcomes, difference }: VerifiedCase, maxHunks: number): Row {
+  const status = STATUSES.find((worst) => outcomes.some((outcome) => statusOf(outcome) === worst))!;
+  const markup = status === 'changed' ? summarize(difference, maxHunks) : { summary: null, diff: null };
+  const reasons = new Set(outcomes.flatMap(({ reason }) => reason ?? []));
+  return { id, status, ...markup, error: [...reasons].join(' ') || undefined, ...drawnKeys(outcomes) };
+}
+
+function checkLines({ id, summary, diff }: Row, outcome: Outcome, isExample: boolean): string[] {
+  const label = checkLabel(id, outcome.kind);
+  const status = statusOf(outcome);
+  if (status === 'missing') return [`? ${label} — golden missing (run golden-record)`];
+  if (status !== 'changed') return [];
+  const hints = isExample ? outcome.hints.map((hint) => `Hint: ${hint}`) : [];
+  if (outcome.kind !== 'html') {
+    const details = isExample ? kindOfOutcome(outcome).describe(outcome, MAX_DESCRIBED) : [];
+    return [`CHANGED ${label}`, ...details.map((line) => `  ${line}`), ...hints];
+  }
   const head = `CHANGED ${id} — ${JSON.stringify({ ...summary, changes: summary!.changes.slice(0, MAX_INLINE_CHANGES) })}`;
-  return withDiff ? [head, ...diffLines(diff!, MAX_DIFF_LINES), ...hints.map((hint) => `Hint: ${hint}`)] : [head];
+  return isExample ? [head, ...diffLines(diff!, MAX_DIFF_LINES), ...hints] : [head];
 }
 
-/** A line for each case, then the causes. A cause gets its diff once, on the first page that shows it. */
-function caseLines(rows: Row[], outcomes: Outcome[]): string[] {
-  const failures = outcomes.filter((outcome) => isFailure(outcome) && outcome.golden !== null);
+/** A line for each case or failed check, then the causes. A cause gets its diff once, on the first page that shows it. */
+function caseLines(rows: Row[], cases: VerifiedCase[]): string[] {
+  const failures = cases
+    .flatMap(({ outcomes }) => outcomes)
+    .filter((outcome) => isFailure(outcome) && outcome.golden !== null);
   const examples = new Set(
     groupsOf(failures).map((group) => failures.find((outcome) => group.outcomes.includes(outcome))),
   );
-  const lines = rows
-    .flatMap((row, index) => rowLines(row, outcomes[index]!, examples.has(outcomes[index])))
-    .map(logLine);
+  const linesOf = (row: Row, { outcomes }: VerifiedCase): string[] =>
+    row.status === 'ok'
+      ? [`OK ${row.id}`]
+      : outcomes.flatMap((outcome) => checkLines(row, outcome, examples.has(outcome)));
+  const lines = rows.flatMap((row, index) => linesOf(row, cases[index]!)).map(logLine);
   return failures.length > 0
     ? [...lines, '', ...groupLines(failures, currentScreen()), '', ...noiseAdvice(failures)]
     : lines;
@@ -78,12 +116,15 @@ async function run(cli: Invocation): Promise<CommandOutput> {
     if (error) cli.error(`ERROR ${id} — ${error}`);
   }
   const countOf = (wanted: Row['status']): number => rows.filter(({ status }) => status === wanted).length;
-  const totals = { changed: countOf('changed'), missing: countOf('missing'), errors: countOf('error') };
+  const totals = {
+    changed: countOf('changed'),
+    missing: countOf('missing'),
+    errors: rows.filter(({ error }) => error).length,
+  };
   const { status, line } = verdictOf(totals);
-  const outcomes = cases.map(({ outcome }) => outcome);
   return {
     json: { status, ...totals, cases: rows },
-    text: [...caseLines(rows, outcomes), line].join('\n'),
+    text: [...caseLines(rows, cases), line].join('\n'),
     failed: status === 'regression',
     broken: totals.errors > 0,
   };
@@ -96,7 +137,7 @@ export const goldenVerifyCommand: Command = {
   optional: ['golden-dir', 'max-hunks', 'concurrency', ...REQUEST_FLAGS],
   positional: ['suite'],
   arguments: '[ID…]',
-  output: '{status, changed, missing, errors, cases: [{id, status, summary, diff, error?}]}',
+  output: '{status, changed, missing, errors, cases: [{id, status, summary, diff, error?, checks?, styles?, image?}]}',
   fails: 'a case changed, or its golden is missing',
   php: true,
   run,

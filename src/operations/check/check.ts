@@ -33,11 +33,12 @@ function planOf(context: Context, input: CheckInput): Plan {
 
 /** Makes the check that a matcher asks for. Bad input is not thrown: it is a failure that the report must count. */
 export function check(context: Context, input: CheckInput): MaybePromise<CheckResponse> {
-  const { matcher, test } = input.request;
+  const { matcher, test, received } = input.request;
+  const kind = 'suiteCase' in received ? received.suiteCase.check : MATCHERS[matcher].kind;
   const { root } = context;
   const origin = originOf(root, input.request);
   const refusal = ({ message }: RenderLoopError, { name, suite, call }: Partial<Plan> = {}): CheckResponse => {
-    const identity = { kind: MATCHERS[matcher].kind, name: name ?? (typeof test === 'string' ? matcher : test.name) };
+    const identity = { kind, name: name ?? (typeof test === 'string' ? matcher : test.name) };
     return { outcome: { ...refusedOutcome(identity, message), ...origin, suite }, root, call, refused: true };
   };
 

@@ -1,6 +1,7 @@
 /** What a matcher asks and what it is answered. Both are JSON, so the matcher need not run where the files are. */
 import type { Outcome } from '../../check/outcome.js';
 import type { UpdateMode } from '../../check/policy.js';
+import type { CaseCheck } from '../../suite/browser-keys.js';
 import type { AddedMask } from '../../suite/manifest-masks.js';
 
 export type MatcherName = 'toMatchGolden' | 'toChangeOnlyWithin' | 'toMatchGoldenScreenshot' | 'toMatchGoldenStyles';
@@ -43,6 +44,7 @@ export interface SuiteCaseRequest {
   /** An absolute path. */
   manifest: string;
   id: string;
+  check: CaseCheck;
   options: { concurrency?: number; interval?: number; timeout?: number; cookieName?: string };
 }
 

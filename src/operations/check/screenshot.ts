@@ -52,7 +52,7 @@ export function planScreenshot(context: Context, input: CheckInput, received: Se
     whenAwaited(input, async () => {
       const value = valueOf(input, received);
       const shot = isBrowserTarget(value)
-        ? await (await import('./page-screenshot.js')).screenshotOfPage(value, options, target)
+        ? await (await import('../../capture/browser/page-screenshot.js')).screenshotOfPage(value, options, target)
         : screenshotOfImage(value, options, [...(given.mask ?? []), ...maskTargets]);
       const evidence: Screenshot['evidence'] = async () => {
         const earlier = input.fileRun.earlierOutcomes(input.request.test);

@@ -1,4 +1,5 @@
 import type { Context } from '../../config/context.js';
+import { checkLabel } from '../../suite/browser-keys.js';
 import { type CheckInput, type Plan, originOf, whenAwaited } from './plan.js';
 import type { SuiteCaseRequest } from './request.js';
 
@@ -7,14 +8,14 @@ export function planSuiteCase(context: Context, input: CheckInput, wanted: Suite
   const { request, fileRun, signal } = input;
   const suite = fileRun.suite(context, wanted);
   const entry = suite.manifest.cases.find(({ id }) => id === wanted.id);
-  if (!entry) {
-    const problem = `the case ${JSON.stringify(wanted.id)} went away during the run. Run the tests again.`;
+  if (!entry?.checks.includes(wanted.check)) {
+    const problem = `the case ${JSON.stringify(checkLabel(wanted.id, wanted.check))} went away during the run. Run the tests again.`;
     throw context.files.contentError(wanted.manifest, problem);
   }
   const origin = originOf(context.project.root, request);
   const run: Plan['run'] = () =>
     whenAwaited(input, async () => {
-      const { outcome, added } = await suite.check(entry, { update: request.update, origin, signal });
+      const { outcome, added } = await suite.check(entry, { update: request.update, origin, signal }, wanted.check);
       return { outcome, masksAdded: added };
     });
   return { name: entry.name, suite: suite.path, run };

@@ -1,12 +1,7 @@
 /** The screenshot of a live page that a check compares with its golden. */
 import { platform as system } from 'node:os';
-import {
-  type BrowserScreenshotOptions,
-  previewScreenshot,
-  takeScreenshot,
-  takeV1Screenshot,
-} from '../../capture/browser/screenshot.js';
-import { browserName } from '../../capture/browser/target.js';
+import { type BrowserScreenshotOptions, previewScreenshot, takeScreenshot, takeV1Screenshot } from './screenshot.js';
+import { browserName } from './target.js';
 import { SCREENSHOT, type Screenshot } from '../../check/kinds/screenshot.js';
 import { type Target, rewritesFailures } from '../../check/policy.js';
 import { hasCaptureVersion, withCaptureVersion } from '../../image/capture-version.js';

@@ -121,7 +121,13 @@ export function vitestHost(
       meta[CHANNEL] ??= [];
       meta[CHANNEL].push({ outcome, root: postedRoot(root), retry: task?.result?.retryCount ?? 0 });
     },
-    attach: (label, path) => task?.context.annotate?.(label, { path }).catch(() => {}),
+    async attach(label, path) {
+      try {
+        await task?.context.annotate?.(label, { path });
+      } catch {
+        // Vitest takes none after a soft assertion has failed. The message names the pictures too.
+      }
+    },
     atTestEnd,
   };
 }

@@ -21,12 +21,18 @@ export function extendVitest(platform: Platform, checker: Checker, resolver?: Re
       chai.Assertion.prototype,
       name,
       (original: (...args: unknown[]) => unknown) =>
-        function (this: object, ...args: unknown[]): unknown {
+        function withFlags(this: object, ...args: unknown[]): unknown {
           flags = {
             task: chai.util.flag(this, 'vitest-test') as Task | undefined,
             poll: chai.util.flag(this, 'poll') === true,
           };
-          return original.apply(this, args);
+          try {
+            return original.apply(this, args);
+          } catch (error) {
+            // Vitest shows the code of the first frame in a setup file or a test, which would be this one.
+            if (error instanceof Error) Error.captureStackTrace?.(error, withFlags);
+            throw error;
+          }
         },
     );
   }

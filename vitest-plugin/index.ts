@@ -22,11 +22,14 @@ interface ResolvedConfig {
 }
 
 interface ResolveContext {
+  resolve(id: string, importer: string): Promise<{ id: string } | null>;
   environment?: { name: string; config: { plugins: readonly { name: string }[] } };
 }
 
 const builtFile = (path: string): string => fileURLToPath(new URL(`../${path}`, import.meta.url)).replaceAll('\\', '/');
 const SETUP_FILE = builtFile('esm/vitest.js');
+/** Stands for what Vitest 3 lacks. Each matcher then says so, and the other tests still run. */
+const NO_BROWSER_API = '\0render-loop:no-browser-api';
 const IN_BROWSER = new Map([
   ['render-loop', builtFile('browser/library.js')],
   ['render-loop/vitest', builtFile('browser/vitest.js')],
@@ -66,10 +69,13 @@ export default function renderLoop(): RenderLoopPlugin {
     // In a jsdom project, Vite loads no setup file from outside the root, where a hoisted package lies.
     configResolved: ({ server }: ResolvedConfig): void => void server.fs.allow.push(builtFile('')),
     configureVitest: ({ vitest }: { vitest: Vitest }) => addReporters(vitest),
-    resolveId(this: ResolveContext, id: string): string | undefined {
-      return servesBrowser(this) ? IN_BROWSER.get(id) : undefined;
+    async resolveId(this: ResolveContext, id: string, importer?: string): Promise<string | undefined> {
+      if (!servesBrowser(this)) return undefined;
+      if (id !== 'vitest/browser' || !importer?.startsWith(builtFile('browser/'))) return IN_BROWSER.get(id);
+      return (await this.resolve(id, importer).catch(() => null))?.id ?? NO_BROWSER_API;
     },
     load(this: ResolveContext, id: string): string | undefined {
+      if (id === NO_BROWSER_API) return 'export {};';
       const isSetupFile = id.split('?')[0] === SETUP_FILE && servesBrowser(this);
       return isSetupFile ? "export * from 'render-loop/vitest';" : undefined;
     },

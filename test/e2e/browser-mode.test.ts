@@ -94,6 +94,11 @@ const DETAILS = `
   });
   let tries = 0;
   test('retry', { retry: 1 }, async () => { await expect('<p>Tea</p>').toMatchGolden(); expect(tries++).toBe(1); });
+  test('soft', async () => {
+    await expect(show('<p>Tea</p>')).toMatchGoldenScreenshot('soft');
+    expect.soft(1).toBe(2);
+    await expect.soft(show('<p>Coffee</p>')).toMatchGoldenScreenshot('soft');
+  });
   test('not awaited', () => { expect(show('<p>Tea</p>')).toMatchGolden(); });
   test('element', async () => { show('<h1>Tea</h1>'); await expect.element(page.getByRole('heading')).toMatchGolden(); });
   test('no match', () => expect(page.getByRole('alert')).toMatchGolden({ timeout: 100 }));
@@ -150,7 +155,10 @@ describe.for(BROWSER_VITESTS)('%s', (name) => {
 
   test('screenshots are those of a page of that size, and misuse gets a message', async () => {
     const app = browserProject(name, DETAILS);
-    expect((await app.results()).tests).toEqual({
+    const { tests, output } = await app.results();
+    expect(output).toMatch(/FAIL .* > soft\n.*The screenshot differs/);
+    expect(tests).toEqual({
+      soft: says('expected 1 to be 2'),
       pictures: 'passed',
       hover: 'passed',
       scope: 'passed',

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { launchOptions } from '../../.tools/chromium.mjs';
 import { browserCommands } from '../../vitest-plugin/commands.ts';
 import { golden, pageTest } from '../support/any-runner.ts';
 import { pluginConfig } from '../support/browser-project.ts';
@@ -37,6 +38,28 @@ test('it loads from a CommonJS config, beside the earlier set-up and under the c
   app.remove('vitest.config.mjs');
   const { code, output } = await app.test();
   expect([code, output.match(/render-loop: .*/g)]).toEqual([0, ['render-loop: 1 written']]);
+});
+
+test('a failure shows the code of the test, and not that of the setup file', async () => {
+  const app = new Consumer('vitest-4', {
+    'vitest.config.mjs': pluginConfig('globals: true'),
+    'a.test.js': pageTest('a', '"home"'),
+    'golden/home.html': golden('Old'),
+  });
+  expect((await app.test()).stderr).toMatch(/Accept: .*\n ❯ a\.test\.js:/);
+});
+
+test("in Vitest 3's browser mode, a matcher says what it needs", async () => {
+  const app = new Consumer('vitest-3', {
+    'vitest.config.mjs':
+      pluginConfig(`globals: true, browser: { enabled: true, headless: true, screenshotFailures: false,
+      provider: 'playwright', instances: [{ browser: 'chromium', launch: ${JSON.stringify(launchOptions())} }] }`),
+    'a.test.js': "test('other', () => {}); test('ours', () => expect('<p>Hi').toMatchGolden());",
+  });
+  expect((await app.results()).tests).toEqual({
+    other: 'passed',
+    ours: expect.stringContaining('needs Vitest 4 or 5'),
+  });
 });
 
 describe('the command for browser tests', () => {

@@ -5,6 +5,7 @@ import { capabilitiesCommand } from './commands/capabilities.js';
 import { captureCommand } from './commands/capture.js';
 import { compareImagesCommand } from './commands/compare-images.js';
 import { compareCommand } from './commands/compare.js';
+import { crawlCommand } from './commands/crawl.js';
 import { goldenRecordCommand } from './commands/golden-record.js';
 import { goldenVerifyCommand } from './commands/golden-verify.js';
 import { initCommand } from './commands/init.js';
@@ -42,4 +43,5 @@ export const COMMANDS: Command[] = [
   rejectCommand,
   pruneCommand,
   reportCommand,
+  crawlCommand,
 ];

@@ -10,7 +10,7 @@ export interface SuiteInput extends SuiteOptions {
   suite: string;
 }
 
-function manifestPath(context: Context, suite: string): string {
+export function manifestPath(context: Context, suite: string): string {
   const asPath = context.files.resolve(suite);
   if (suite.endsWith('.json') && fs.existsSync(asPath)) return asPath;
   return join(context.project.goldenDir, `${suite.replace(/\.json$/, '')}.json`);

@@ -61,3 +61,16 @@ export function appendToList(text: string, path: JSONPath, items: string[]): str
   const owner = findNodeAtLocation(root, path.slice(0, -1))!;
   return applyEdits(text, appendMembers(text, owner, [`${JSON.stringify(path.at(-1))}: ${list}`]));
 }
+
+/** A JSON text with members added to the object or list at `path`. One that is empty gets a line for each. */
+export function appendMembersAt(text: string, path: JSONPath, members: string[]): string {
+  const node = findNodeAtLocation(parseTree(text, [], { allowTrailingComma: true })!, path)!;
+  if (node.children?.length) return applyEdits(text, appendMembers(text, node, members));
+  const lineBreak = text.includes('\r\n') ? '\r\n' : '\n';
+  const lead = (node.parent && lineLeadOf(text, node.parent)) ?? lineBreak;
+  const step = lead.replace(/[\r\n]/g, '') || '  ';
+  const inside = node.type === 'null' ? '' : text.slice(node.offset + 1, endOf(node) - 1).trimEnd();
+  const lines = inside + members.map((member) => lead + step + member).join(',') + lead;
+  const content = node.type === 'object' ? `{${lines}}` : `[${lines}]`;
+  return applyEdits(text, [{ offset: node.offset, length: node.length, content }]);
+}

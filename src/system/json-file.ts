@@ -57,6 +57,22 @@ export function readJsonObject(files: Files, path: string, bytes: Buffer = files
   return parseText(files, path, textOf(bytes));
 }
 
+/** Replaces the text of a file with what `edit` makes of it, under a lock. A missing file is an empty object. */
+export function editJsonFile(
+  context: FileContext,
+  path: string,
+  edit: (text: string, object: JsonObject) => string,
+): void {
+  const { files } = context;
+  withLock(context, path, () => {
+    const bytes = files.read(path) ?? Buffer.from('{}\n');
+    const text = textOf(bytes);
+    const edited = edit(text, parseText(files, path, text));
+    const mark = bytes.toString('utf8', 0, 3) === BYTE_ORDER_MARK ? BYTE_ORDER_MARK : '';
+    if (edited !== text) files.write(path, mark + edited);
+  });
+}
+
 /**
  * Adds strings to a list in a file, and answers them. `choose` sees the file as it is under the lock, and says which
  * strings go where. A missing list or file is made.
@@ -66,13 +82,11 @@ export function addToJsonList(
   path: string,
   choose: (object: JsonObject) => { at: JSONPath; items: string[] },
 ): string[] {
-  const { files } = context;
-  return withLock(context, path, () => {
-    const bytes = files.read(path) ?? Buffer.from('{}\n');
-    const text = textOf(bytes);
-    const { at, items } = choose(parseText(files, path, text));
-    const mark = bytes.toString('utf8', 0, 3) === BYTE_ORDER_MARK ? BYTE_ORDER_MARK : '';
-    if (items.length > 0) files.write(path, mark + appendToList(text, at, items));
-    return items;
+  let added: string[] = [];
+  editJsonFile(context, path, (text, object) => {
+    const { at, items } = choose(object);
+    added = items;
+    return items.length > 0 ? appendToList(text, at, items) : text;
   });
+  return added;
 }

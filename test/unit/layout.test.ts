@@ -18,7 +18,7 @@ const FOLDERS = `
   src/capture/in-page src/capture/in-page/screenshot src/capture/in-page/styles src/capture/http src/capture/site
   src/capture/browser src/capture/responses src/capture src/capture/styles src/capture/visit
   src/store src/store/goldens src/store/runs src/store/history src/store/snapshots
-  src/suite
+  src/suite src/suite/walk src/suite/crawl
   src/relay src/relay/client
   src/operations/check src/operations
   src/review

@@ -18,7 +18,11 @@ export const FLAGS = {
   dir: { short: 'd', value: 'DIR', about: 'The folder of the snapshots. Default: .render-loop/snapshots.' },
   config: { short: 'c', value: 'FILE', about: 'A config file to use in place of render-loop.config.json.' },
   project: { value: 'DIR', about: 'The folder of the project, such as a package of a monorepo. Default: this one.' },
-  format: { short: 'f', value: 'FORMAT', about: 'table (the default) or json. report also has markdown and html.' },
+  format: {
+    short: 'f',
+    value: 'FORMAT',
+    about: 'table (the default) or json. report and diff also have markdown and html.',
+  },
   'max-hunks': { value: 'N', about: 'The most diff hunks to show. Default: 40.' },
   'exit-code': { about: 'Exit with 1 when something differs.' },
   'expect-selector': { value: 'CSS', repeats: true, about: 'Exit with 1 unless all changes are inside this element.' },
@@ -37,7 +41,11 @@ export const FLAGS = {
   selector: { value: 'MASK', repeats: true, about: 'A mask to add.' },
   stdin: { about: 'Read the page from standard input.' },
   watch: { about: 'Keep checking, and print again whenever the page changes.' },
-  concurrency: { value: 'N', about: 'How many cases are fetched at once. Default: 4, or 1 in a session.' },
+  concurrency: { value: 'N', about: 'How many pages are fetched at once. Default: 4, or 1 in a session.' },
+  'per-template': { value: 'N', about: 'How many pages of each template become cases. Default: 3.' },
+  'max-pages': { value: 'N', about: 'The most URLs to fetch. Default for a server: 2,000 for crawl, 20,000 for diff.' },
+  include: { value: 'PATTERN', repeats: true, about: 'Take only the paths that match, such as "/shop/*".' },
+  exclude: { value: 'PATTERN', repeats: true, about: 'Never request the paths that match.' },
   browser: { about: 'Open the page in Chrome, to see what scripts draw, its styles and its errors.' },
   viewport: { value: 'WxH', about: 'The size of the window for --browser. Default: 1280x720.' },
   'wait-for': { value: 'CSS', about: 'An element that the page shows once it has rendered.' },
@@ -95,6 +103,18 @@ export const TAB_FLAGS: FlagName[] = ['relay', 'reload', 'param'];
 export const BROWSER_FLAGS: FlagName[] = ['browser', 'viewport', 'wait-for'];
 /** All that says where one page comes from. */
 export const PAGE_FLAGS: FlagName[] = [...BROWSER_FLAGS, 'allow-blank', 'suite', ...REQUEST_FLAGS, ...TAB_FLAGS];
+export const SITE_FLAGS: FlagName[] = [
+  'max-pages',
+  'include',
+  'exclude',
+  'concurrency',
+  ...BROWSER_FLAGS,
+  'allow-host',
+  'cookie-name',
+  'header',
+  'timeout',
+  'golden-dir',
+];
 export const DIFF_FLAGS: FlagName[] = ['dir', 'max-hunks', 'exit-code', 'expect-selector'];
 export const IMAGE_FLAGS: FlagName[] = ['diff', 'threshold', 'local-threshold'];
 export const PENDING_FLAGS: FlagName[] = ['all', 'group', 'pending', 'golden-dir'];

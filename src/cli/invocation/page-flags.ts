@@ -8,6 +8,7 @@ import { VIEWPORT, type WindowSettings } from '../../capture/visit/window.js';
 import type { Context } from '../../config/context.js';
 import { readScope } from '../../config/schemas.js';
 import type { Scope } from '../../diff/scope/scope.js';
+import type { CrawlInput } from '../../operations/crawl.js';
 import type { SuiteInput } from '../../operations/open-suite.js';
 import type { PageInput, PageOrigin } from '../../operations/page-source.js';
 import { DEFAULT_MAX_BYTES, tooLarge } from '../../page/tree/rules.js';
@@ -111,6 +112,19 @@ export function suiteInputOf(cli: Invocation): SuiteInput {
     request: { ...httpOptionsOf(cli), method: cli.text('method'), body: cli.text('data') },
     concurrency: cli.number('concurrency', { min: 1, whole: true }),
     interval: cli.milliseconds('interval'),
+    onProgress: showProgress,
+  };
+}
+
+/** What `crawl` and `diff` both take. */
+export function siteInputOf(cli: Invocation): Omit<CrawlInput, 'suite'> {
+  return {
+    include: cli.list('include'),
+    exclude: cli.list('exclude'),
+    maxPages: cli.number('max-pages', { min: 1, whole: true }),
+    concurrency: cli.number('concurrency', { min: 1, whole: true }),
+    request: httpOptionsOf(cli),
+    window: windowSettingsOf(cli),
     onProgress: showProgress,
   };
 }

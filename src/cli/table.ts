@@ -6,6 +6,7 @@ import { captureCommand } from './commands/capture.js';
 import { compareImagesCommand } from './commands/compare-images.js';
 import { compareCommand } from './commands/compare.js';
 import { crawlCommand } from './commands/crawl.js';
+import { diffCommand } from './commands/diff.js';
 import { goldenRecordCommand } from './commands/golden-record.js';
 import { goldenVerifyCommand } from './commands/golden-verify.js';
 import { initCommand } from './commands/init.js';
@@ -44,4 +45,5 @@ export const COMMANDS: Command[] = [
   pruneCommand,
   reportCommand,
   crawlCommand,
+  diffCommand,
 ];

@@ -3,6 +3,7 @@ import { publicChange } from '../diff/match/change.js';
 import { publicCause } from '../style/causes.js';
 import { groupsOf } from './groups.js';
 import { type Report, statusWord, totalsOf, withStatus } from './report.js';
+import { sitesJson } from './site-findings.js';
 
 /** A report for programs. Its keys are permanent. */
 export function jsonReport(report: Report): object {
@@ -33,5 +34,16 @@ export function jsonReport(report: Report): object {
       test: test ?? null,
     }),
   );
-  return { base, totals: totalsOf(report), groups, goldens, removed, renamed, masksAdded, obsolete, missingShards };
+  return {
+    base,
+    totals: totalsOf(report),
+    groups,
+    goldens,
+    removed,
+    renamed,
+    masksAdded,
+    obsolete,
+    missingShards,
+    ...(report.sites && sitesJson(report.sites)),
+  };
 }

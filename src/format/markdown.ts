@@ -4,7 +4,7 @@ import type { Outcome } from '../check/outcome.js';
 import { diffLines } from './diff-text.js';
 import { type Group, groupsOf } from './groups.js';
 import { noiseAdvice } from './mask-text.js';
-import { type Report, sideLists, statusWord, totalsText, withStatus } from './report.js';
+import { type Report, fullReportCommand, sideLists, statusWord, totalsText, withStatus } from './report.js';
 
 /** The most that GitHub takes in one comment. */
 const MAX_LENGTH = 65_536;
@@ -71,7 +71,7 @@ export function markdownReport(report: Report): string {
     parts.push(...last);
     if (added < items.length)
       parts.push(
-        `\n_${count(items.length - added, `more ${noun}`)} cut to fit. \`render-loop report -f html\` has them all._`,
+        `\n_${count(items.length - added, `more ${noun}`)} cut to fit. \`${fullReportCommand(report)}\` has them all._`,
       );
     parts.push('');
   };

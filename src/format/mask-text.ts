@@ -8,7 +8,7 @@ const MAX_VALUES = 4;
 
 export const CALIBRATE_FAILURES = 'npx render-loop calibrate --failures';
 
-function hiddenText({ hides }: FoundMask): string {
+export function hiddenText({ hides }: FoundMask): string {
   const shown = hides.slice(0, MAX_VALUES).map((value) => JSON.stringify(clip(value, MAX_VALUE_LENGTH)));
   return `hides ${shown.join(', ')}${hides.length > MAX_VALUES ? ', …' : ''}`;
 }

@@ -2,10 +2,11 @@ import { count } from '../base/safe-text.js';
 import type { Contents } from '../check/golden-kind.js';
 import { type Outcome, type Status, isFailure } from '../check/outcome.js';
 import type { Limits } from '../page/tree/rules.js';
+import { type SiteFindings, siteLists, sitesText } from './site-findings.js';
 
 /** What a run, several shards, or a comparison with git found. Every format is made from this. */
 export interface Report {
-  /** The git revision that the goldens were compared with. Absent for a run. */
+  /** The git revision that the goldens were compared with, or the old one of two sites. Absent for a run. */
   base?: string;
   /** Those that did not simply pass. Against git, `written` means added and `updated` means changed. */
   outcomes: Outcome[];
@@ -19,6 +20,8 @@ export interface Report {
   missingShards: string[];
   /** The local folders that the user named, as a command must name them again. */
   folders?: string[];
+  /** Present when two sites were compared. */
+  sites?: SiteFindings;
 }
 
 /** A report with what its HTML form shows besides. */
@@ -55,7 +58,17 @@ export function withStatus({ outcomes }: Report, ...statuses: Status[]): Outcome
 }
 
 /** A run that checked nothing, or lacks a shard, proves nothing. */
-export function isClean({ base, outcomes, passed, removed, renamed, masksAdded, missingShards }: Report): boolean {
+export function isClean({
+  base,
+  outcomes,
+  passed,
+  removed,
+  renamed,
+  masksAdded,
+  missingShards,
+  sites,
+}: Report): boolean {
+  if (sites) return outcomes.length + removed.length + sites.assets.length + sites.errors.length === 0;
   if (base !== undefined) return outcomes.length + removed.length + renamed.length + masksAdded.length === 0;
   return !outcomes.some(isFailure) && outcomes.length + passed > 0 && missingShards.length === 0;
 }
@@ -71,13 +84,22 @@ export function totalsOf(report: Report): Record<string, number> {
   const totals = Object.fromEntries(
     statuses.map((status) => [statusWord(report, status), withStatus(report, status).length]),
   );
-  return report.base === undefined
-    ? { ...totals, passed: report.passed, obsolete: report.obsolete.length }
-    : { ...totals, removed: report.removed.length, renamed: report.renamed.length };
+  if (report.base === undefined) return { ...totals, passed: report.passed, obsolete: report.obsolete.length };
+  const sinceBase = { ...totals, removed: report.removed.length, renamed: report.renamed.length };
+  if (!report.sites) return sinceBase;
+  // One page may have an outcome for its markup, its styles and its errors.
+  const changed = new Set(withStatus(report, 'updated').map(({ name }) => name)).size;
+  return { ...sinceBase, changed, passed: report.passed };
+}
+
+/** The command that shows all that a short form of this report cuts. */
+export function fullReportCommand({ sites }: Pick<Report, 'sites'>): string {
+  return sites ? 'render-loop diff A B -f html' : 'render-loop report -f html';
 }
 
 /** Such as `2 failed, 198 passed`. */
 export function totalsText(report: Report): string {
+  if (report.sites) return sitesText(totalsOf(report), report.sites, isClean(report));
   const parts = Object.entries(totalsOf(report))
     .filter(([, amount]) => amount > 0)
     .map(([word, amount]) => count(amount, word, word));
@@ -107,5 +129,6 @@ export function sideLists(report: Report, mostNames = 3): { title: string; items
     { title: 'Removed', items: report.removed },
     { title: 'Renamed', items: report.renamed.map(({ from, to }) => `${from} → ${to}`) },
     { title: 'Obsolete (npx render-loop prune)', items: report.obsolete },
+    ...(report.sites ? siteLists(report.sites) : []),
   ].filter(({ items }) => items.length > 0);
 }

@@ -3,7 +3,7 @@ import { count, logLine } from '../base/safe-text.js';
 import type { Outcome } from '../check/outcome.js';
 import { type Group, groupsOf } from './groups.js';
 import { noiseAdvice } from './mask-text.js';
-import { type Report, sideLists, totalsText, withStatus } from './report.js';
+import { type Report, fullReportCommand, isClean, sideLists, totalsText, withStatus } from './report.js';
 import picocolors from 'picocolors';
 
 export interface Screen {
@@ -41,7 +41,7 @@ function wrap(text: string, width: number, indent: string): string[] {
   return lines;
 }
 
-function rowsOf(groups: Group[]): Row[] {
+function rowsOf(groups: Group[], fullReport: string): Row[] {
   const sets = groupBy(groups, ({ outcomes }) => outcomes.map(({ name }) => name).join('\n'));
   const rows = [...sets.values()].flatMap((set) => {
     const { outcomes, extent } = set[0]!;
@@ -55,7 +55,7 @@ function rowsOf(groups: Group[]): Row[] {
   });
   if (rows.length <= MAX_ROWS) return rows;
   const cut = {
-    what: `… and ${count(rows.length - MAX_ROWS, 'more line')}: npx render-loop report -f html`,
+    what: `… and ${count(rows.length - MAX_ROWS, 'more line')}: npx ${fullReport}`,
     where: '',
     id: '',
     diff: [],
@@ -66,9 +66,13 @@ function rowsOf(groups: Group[]): Row[] {
 }
 
 /** One line for each cause where the screen is wide enough, else the pages on a line of their own. */
-export function groupLines(outcomes: Outcome[], { width, colour }: Screen, { withDiffs = false } = {}): string[] {
+export function groupLines(
+  outcomes: Outcome[],
+  { width, colour }: Screen,
+  { withDiffs = false, fullReport = fullReportCommand({}) } = {},
+): string[] {
   const { bold, dim, cyan, red, green } = picocolors.createColors(colour);
-  const rows = rowsOf(groupsOf(outcomes));
+  const rows = rowsOf(groupsOf(outcomes), fullReport);
   const tail = ({ where, id }: Row): string => (id ? `${where}  [${id}]` : where);
   const fitting = rows.filter((row) => row.what.length + tail(row).length + 5 <= width);
   const column = Math.max(0, ...fitting.map(({ what }) => what.length));
@@ -93,13 +97,14 @@ export function terminalReport(report: Report, screen: Screen): string {
   const totals = logLine(`render-loop: ${totalsText(report)}`);
   // A first run that only writes goldens is all well too.
   if (failed.length + updated.length + lists.length === 0) return green(totals);
-  const lines = wrap(totals, screen.width, '').map(failed.length + report.missingShards.length > 0 ? red : yellow);
+  const calm = report.sites && isClean(report) ? green : yellow;
+  const lines = wrap(totals, screen.width, '').map(failed.length + report.missingShards.length > 0 ? red : calm);
   if (failed.length > 0) lines.push('', ...groupLines(failed, screen, { withDiffs: true }));
   if (updated.length > 0)
     lines.push(
       '',
       ...(report.base === undefined ? wrap('Accepted by this update:', screen.width, '').map(yellow) : []),
-      ...groupLines(updated, screen),
+      ...groupLines(updated, screen, { withDiffs: report.sites !== undefined, fullReport: fullReportCommand(report) }),
     );
   for (const { title, items } of lists) {
     lines.push(

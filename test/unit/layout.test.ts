@@ -20,7 +20,7 @@ const FOLDERS = `
   src/store src/store/goldens src/store/runs src/store/history src/store/snapshots
   src/suite src/suite/walk src/suite/crawl
   src/relay src/relay/client
-  src/operations/check src/operations
+  src/operations/check src/operations src/operations/diff
   src/review
   src/api
   src/cli/invocation src/cli/output src/cli/commands src/cli

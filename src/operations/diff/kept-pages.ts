@@ -1,0 +1,68 @@
+/** Keeps what a report needs of the pages that differ, in a room that does not grow with the site. */
+import { deflateSync, inflateSync } from 'node:zlib';
+import { groupBy } from '../../base/group-by.js';
+import type { Contents } from '../../check/golden-kind.js';
+import type { Outcome } from '../../check/outcome.js';
+
+/** Characters of changes and diffs that are kept whole. After that, only a page with a new cause keeps them, while it fits. */
+const DETAIL_ROOM = 4_000_000;
+/** Packed bytes of pages, for the Page views of the HTML report. */
+const PAGE_ROOM = 20_000_000;
+/** Pages with a new cause may take this many times the room. */
+const EXAMPLE_FACTOR = 2;
+const BRIEF_DIFF = 1000;
+
+type Texts = { before?: string; after?: string };
+
+/** One change of each cause, and the start of the diff. */
+function brief(outcome: Outcome): Outcome {
+  const changes = [...groupBy(outcome.changes, ({ cause }) => cause).values()].map(([first]) => first!);
+  if (outcome.diff.length <= BRIEF_DIFF) return { ...outcome, changes };
+  const diff = outcome.diff.slice(0, outcome.diff.lastIndexOf('\n', BRIEF_DIFF));
+  return {
+    ...outcome,
+    changes,
+    diff,
+    diffCut: outcome.diffCut + outcome.diff.slice(diff.length + 1).split('\n').length,
+  };
+}
+
+export class KeptPages {
+  /** How many pages have only the start of their changes. */
+  shortened = 0;
+  private readonly withPages: boolean;
+  private readonly causes = new Set<string>();
+  private readonly packed = new Map<Outcome, Contents>();
+  private details = 0;
+  private bytes = 0;
+
+  constructor({ withPages }: { withPages: boolean }) {
+    this.withPages = withPages;
+  }
+
+  /** The outcome to hold on to. It is a copy, since a piece of a text keeps the whole page in memory. */
+  keep(outcome: Outcome, texts: () => Texts): Outcome {
+    const known = this.causes.size;
+    for (const { family, key } of outcome.causes ?? []) this.causes.add(family ?? key);
+    const factor = this.causes.size > known ? EXAMPLE_FACTOR : 1;
+    const isWhole = this.details < DETAIL_ROOM * factor;
+    if (isWhole) this.details += outcome.diff.length + JSON.stringify(outcome.changes).length;
+    const kept = structuredClone(isWhole ? outcome : brief(outcome));
+    if (kept.diff !== outcome.diff || kept.changes.length < outcome.changes.length) this.shortened++;
+    if (this.withPages && this.bytes < PAGE_ROOM * factor) this.pack(kept, texts());
+    return kept;
+  }
+
+  contentsOf(outcome: Outcome): Contents {
+    const { before, after } = this.packed.get(outcome) ?? {};
+    return { before: before && inflateSync(before), after: after && inflateSync(after) };
+  }
+
+  private pack(outcome: Outcome, texts: Texts): void {
+    const [before, after] = [texts.before, texts.after].map((text) =>
+      text === undefined ? undefined : Buffer.from(deflateSync(text, { level: 1 })),
+    );
+    this.bytes += (before?.length ?? 0) + (after?.length ?? 0);
+    this.packed.set(outcome, { before, after });
+  }
+}

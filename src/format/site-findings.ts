@@ -1,8 +1,11 @@
 /** What a comparison of two sites reports beside its pages. */
 import { count } from '../base/safe-text.js';
 import type { FoundMask } from '../diff/calibrate/found-mask.js';
-import { type LeftOutUrls, leftOutLine } from './left-out.js';
+import { type LeftOutUrls, type Reason, leftOutLine } from './left-out.js';
 import { hiddenText } from './mask-text.js';
+
+/** A URL that is left out for any other reason may be a page that has changed. */
+const NO_LOSS: Reason[] = ['excluded', 'variant', 'logout', 'method'];
 
 /** A file that the pages load, and whose content differs. */
 export interface ChangedAsset {
@@ -48,13 +51,11 @@ export function sitesText(totals: Record<string, number>, sites: SiteFindings, i
   const parts = Object.entries({ changed, added, removed, equal })
     .filter(([, amount]) => amount > 0)
     .map(([word, amount], index) => (index === 0 ? `${count(amount, 'page')} ${word}` : count(amount, word, word)));
-  const unreached = leftOut
-    .filter(({ reason }) => reason === 'limit' || reason === 'endless')
-    .reduce((sum, urls) => sum + urls.count, 0);
+  const unseen = leftOut.filter(({ reason }) => !NO_LOSS.includes(reason)).reduce((sum, urls) => sum + urls.count, 0);
   if (assets.length > 0) parts.push(`${count(assets.length, 'asset')} changed`);
   if (errors.length > 0) parts.push(`${errors.length} could not be compared`);
-  if (unreached > 0) parts.push(`${count(unreached, 'URL')} not reached`);
-  return (isClean && unreached + notes.length === 0 ? 'no change: ' : '') + parts.join(', ');
+  if (unseen > 0) parts.push(`${count(unseen, 'URL')} left out`);
+  return (isClean && unseen + notes.length === 0 ? 'no change: ' : '') + parts.join(', ');
 }
 
 function assetLine({ before, after, statuses, pages }: ChangedAsset): string {

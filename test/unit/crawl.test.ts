@@ -76,6 +76,8 @@ describe('what is never requested', () => {
   test.each([
     '<a href="/help/how-to-delete-your-account">How to delete your account</a>',
     '<a href="/search?q=delete">Search</a>',
+    '<a href="/library/os#os.remove" title="os.remove">remove</a>',
+    '<a href="/sql/dml-3.html">DELETE</a>',
     '<a href="/p/7" data-method="delete">x</a><a href="/p/7">Show</a>',
   ])('%s is a page', async (link) => {
     const { urls } = await crawled((await site({ '/': page(link) }, () => page('<p>Page</p>'))).url);

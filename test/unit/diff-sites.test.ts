@@ -187,7 +187,7 @@ describe('two servers', () => {
     const month = ({ pathname, searchParams }) =>
       pathname === '/' ? page(links(`/?month=${Number(searchParams.get('month')) + 1}`)) : undefined;
     const { headline } = await compared([(await site({}, month)).url, (await site({}, month)).url]);
-    expect(headline).toMatch(/^\d+ pages equal, 1 URL not reached$/);
+    expect(headline).toMatch(/^\d+ pages equal, 1 URL left out$/);
   });
 
   test('that fail alike are an error', async () => {
@@ -210,6 +210,20 @@ test('a folder meets the server that spells its pages another way', async () => 
   const { totals, summaries } = await compared([url, 'dist'], {}, files);
   expect(totals).toMatchObject({ changed: 1, added: 1, passed: 1 });
   expect(summaries).toEqual([expect.stringContaining('"Old" → "New"')]);
+});
+
+test('a page whose name sounds dangerous is compared if a folder has it, and else counted as left out', async () => {
+  const home = page(links('/api/remove/', '/logout/'));
+  const routes = { '/': home, '/api/remove/': page('<p>Old</p>'), '/logout/': page('<p>Bye</p>') };
+  const server = await site(routes);
+  const files = {
+    'dist/index.html': home,
+    'dist/api/remove/index.html': page('<p>New</p>'),
+    'dist/logout/index.html': home,
+  };
+  expect((await compared([server.url, 'dist'], {}, files)).headline).toBe('1 page changed, 1 equal');
+  expect(server.asked()).not.toContain('/logout/');
+  expect((await servers(routes, {})).headline).toBe('1 page equal, 1 URL left out');
 });
 
 describe('the cases of a suite', () => {

@@ -3,6 +3,7 @@ import { type RenderLoopError, isRenderLoopError, ownError } from '../../base/er
 import { looseKey, pathKey } from '../../capture/site/paths.js';
 import type { Context } from '../../config/context.js';
 import { Frontier, type Yield } from '../../suite/walk/frontier.js';
+import { hazardInPath } from '../../suite/walk/hazards.js';
 import type { Lead } from '../../suite/walk/leads.js';
 import type { Omitted } from '../../suite/walk/left-out.js';
 import { referencesOf } from '../../suite/walk/page-links.js';
@@ -74,7 +75,12 @@ export async function compareAllPages(context: Context, options: AllPagesOptions
     }
   };
   // Last, so that a server is asked for a page in the spelling of its own links.
-  const addLast = (): void => frontier.add(files, { trusted: !isMixed });
+  const addLast = (): void => {
+    // That a build has `/api/remove/` shows it to be a page, whatever its name suggests.
+    const harmless = files.filter((path) => !isMixed || hazardInPath(path) !== 'logout');
+    frontier.add(harmless, { trusted: true });
+    frontier.add(files);
+  };
 
   if (withLinks) frontier.add([start], { trusted: true });
   else {

@@ -22,6 +22,8 @@ const MAY_BE_TOKEN_KEY = /^(?:key|hash|code|auth|k|t)$/i;
 const METHOD_ATTRIBUTE = /^(?:data-(?:turbo-|ajax-|request-)?method|method|formmethod)$/;
 const REQUEST_ATTRIBUTE = /^(?:data-)?(?:hx-(?:post|put|patch|delete)|post)$/;
 const CONFIRM_ATTRIBUTE = /^(?:data-(?:turbo-)?|(?:data-)?hx-|wire:)confirm$/;
+/** A place in a page, or a static file. A manual links to these with the names of functions, such as `os.remove`. */
+const DOCUMENT_URL = /#[^!/]|^[^?#]*\.html?$/i;
 /** A longer name is a title, such as "how-to-delete-your-account". */
 const MAX_WORDS = 3;
 const MIN_TOKEN_LENGTH = 16;
@@ -68,22 +70,23 @@ export function hazardInPath(path: string): Hazard | undefined {
   return found.find(Boolean) ?? (/;jsessionid=/i.test(pathname) ? 'token' : undefined);
 }
 
-/** What a link says, such as "Log out" or "Delete item". */
-export function hazardInLabel(label: string): Hazard | undefined {
+/** What a link to `url` says, such as "Log out" or "Delete item". */
+export function hazardInLabel(label: string, url: string): Hazard | undefined {
   const parts = label.toLowerCase().match(/\p{L}+/gu) ?? [];
   // `remove()` is a heading of a manual.
   if (parts.length > MAX_WORDS || label.endsWith('()')) return undefined;
   if (logsOut(parts)) return 'logout';
+  if (DOCUMENT_URL.test(url)) return undefined;
   return DESTROYS.has(parts[0]!) || DESTROYS.has(parts.at(-1)!) ? 'action' : undefined;
 }
 
-export function hazardInTag({ attributes }: Tag): Hazard | undefined {
+export function hazardInTag({ attributes }: Tag, url: string): Hazard | undefined {
   let found: Hazard | undefined;
   for (const { name, value } of attributes) {
     if (name === 'href' || name === 'class') continue;
     if (REQUEST_ATTRIBUTE.test(name) || (METHOD_ATTRIBUTE.test(name) && !/^(?:get)?$/i.test(value))) return 'method';
     if (CONFIRM_ATTRIBUTE.test(name) || (name === 'onclick' && /confirm\(|\.submit\(/.test(value))) found = 'action';
-    if (name === 'title' || name === 'aria-label') found ??= hazardInLabel(value);
+    if (name === 'title' || name === 'aria-label') found ??= hazardInLabel(value, url);
   }
   return found;
 }

@@ -131,7 +131,7 @@ class ReferenceReader {
     if (style) this.addAssets(assetsInCode(style, 'stylesheet'));
     const url = this.withLinks ? linkOf(tag) : undefined;
     if (url === undefined) return;
-    const link = { url, inMenu: this.menus > 0, hazard: hazardInTag(tag) };
+    const link = { url, inMenu: this.menus > 0, hazard: hazardInTag(tag, url) };
     this.found.links.push(link);
     if (name === 'a') this.open = { link, label: '' };
   }
@@ -151,7 +151,8 @@ class ReferenceReader {
 
   closeLink(): void {
     if (!this.open) return;
-    this.open.link.hazard ??= hazardInLabel(decodeText(this.open.label.trim().slice(0, MAX_LABEL)));
+    const { link, label } = this.open;
+    link.hazard ??= hazardInLabel(decodeText(label.trim().slice(0, MAX_LABEL)), link.url);
     this.open = undefined;
   }
 

@@ -1,4 +1,5 @@
 import { fileURLToPath } from 'node:url';
+import { isRenderLoopError } from '../src/base/errors.js';
 import { isRecord } from '../src/base/validate.js';
 import { browserCommands } from './commands.js';
 import { addReporters } from './reporters.js';
@@ -11,10 +12,17 @@ export interface RenderLoopPlugin {
   name: string;
 }
 
+type FrameFilter = (error: { name?: string }, frame: { file: string }) => boolean | void;
+
 interface UserConfig {
   plugins?: unknown[];
   optimizeDeps?: { exclude?: string[] };
-  test?: { setupFiles?: string | string[]; projects?: unknown[]; browser?: { commands?: object } };
+  test?: {
+    setupFiles?: string | string[];
+    projects?: unknown[];
+    browser?: { commands?: object };
+    onStackTrace?: FrameFilter;
+  };
 }
 
 interface ResolvedConfig {
@@ -42,11 +50,20 @@ function servesBrowser({ environment }: ResolveContext): boolean {
   );
 }
 
+/** Vitest quotes the code at the first frame, which should be the user's check. A bug of ours keeps its frames. */
+function withoutOwnFrames(next: FrameFilter | undefined): FrameFilter {
+  return (error, frame) => {
+    const isVerdict = error.name === 'Error' || isRenderLoopError(error);
+    return isVerdict && frame.file.startsWith(builtFile('')) ? false : next?.(error, frame);
+  };
+}
+
 /** Changes the config in place, since a project may get the plugin twice: as its own, and from its root. */
 function configure(config: UserConfig): void {
   const test = (config.test ??= {});
   const others = [test.setupFiles ?? []].flat().filter((file) => file !== SETUP_FILE && file !== 'render-loop/vitest');
   test.setupFiles = [SETUP_FILE, ...others];
+  test.onStackTrace = withoutOwnFrames(test.onStackTrace);
   test.browser = { ...test.browser, commands: { ...test.browser?.commands, ...browserCommands } };
   config.optimizeDeps = { ...config.optimizeDeps, exclude: [...(config.optimizeDeps?.exclude ?? []), 'render-loop'] };
   // A project that is written out in the root's config does not inherit its plugins unless it asks to.

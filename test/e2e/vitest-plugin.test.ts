@@ -96,3 +96,15 @@ describe('the command for browser tests', () => {
     expect(await call(setting)).toEqual([expect.stringContaining(message), []]);
   });
 });
+
+test.for(['vitest-3', 'vitest-4', 'vitest-5'])('%s: a failure quotes the line of the check', async (name) => {
+  const app = new Consumer(name, {
+    'vitest.config.mjs': pluginConfig(`globals: true, onStackTrace: (_, { file }) => !file.endsWith('helper.js')`),
+    'helper.js': `export const checkEmpty = () => expect('').toMatchGolden();`,
+    'a.test.js': `import { checkEmpty } from './helper.js';\n${pageTest('changed')}test('empty', () => checkEmpty());`,
+    'golden/a.test.js/changed.html': golden('Old'),
+  });
+  const { stderr } = await app.test();
+  expect(stderr.match(/(?<=❯ .*)[^ /]+:\d+(?=:\d+$)/gm)).toEqual(['a.test.js:2', 'a.test.js:3']);
+  expect(stderr).toContain(`2| test("changed"`);
+});

@@ -31,7 +31,7 @@ export function goldensIn(app) {
 export const acceptCommands = (output) => [...new Set(output.match(/(?<=Accept: ).*/g))];
 
 /** Runs a printed command in a shell. `npx` finds the package that the project has installed. */
-export function paste(app, command, { cwd } = {}) {
-  const env = { PATH: `${join(app.modules, '.bin')}:${process.env.PATH}`, npm_config_offline: 'true' };
+export function paste(app, command, { cwd, env: extra } = {}) {
+  const env = { PATH: `${join(app.modules, '.bin')}:${process.env.PATH}`, npm_config_offline: 'true', ...extra };
   return app.run('sh', ['-c', command], { cwd, env });
 }

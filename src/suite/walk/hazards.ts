@@ -1,5 +1,5 @@
 /** Knows the links that do something when they are followed. A page that is wrongly spared is listed, so it errs that way. */
-import { decodePath, splitPath, withoutPageEnding } from '../../capture/site/paths.js';
+import { decodePath, isPageFile, splitPath, withoutPageEnding } from '../../capture/site/paths.js';
 import type { Tag } from '../../page/parse/tag-scanner.js';
 import { words } from '../../page/tree/tag-traits.js';
 
@@ -22,8 +22,7 @@ const MAY_BE_TOKEN_KEY = /^(?:key|hash|code|auth|k|t)$/i;
 const METHOD_ATTRIBUTE = /^(?:data-(?:turbo-|ajax-|request-)?method|method|formmethod)$/;
 const REQUEST_ATTRIBUTE = /^(?:data-)?(?:hx-(?:post|put|patch|delete)|post)$/;
 const CONFIRM_ATTRIBUTE = /^(?:data-(?:turbo-)?|(?:data-)?hx-|wire:)confirm$/;
-/** A place in a page, or a static file. A manual links to these with the names of functions, such as `os.remove`. */
-const DOCUMENT_URL = /#[^!/]|^[^?#]*\.html?$/i;
+const PLACE_IN_PAGE = /#[^!/]/;
 /** A longer name is a title, such as "how-to-delete-your-account". */
 const MAX_WORDS = 3;
 const MIN_TOKEN_LENGTH = 16;
@@ -76,7 +75,8 @@ export function hazardInLabel(label: string, url: string): Hazard | undefined {
   // `remove()` is a heading of a manual.
   if (parts.length > MAX_WORDS || label.endsWith('()')) return undefined;
   if (logsOut(parts)) return 'logout';
-  if (DOCUMENT_URL.test(url)) return undefined;
+  // A manual links to places and static files with the names of functions, such as `os.remove`.
+  if (PLACE_IN_PAGE.test(url) || (!/[?#]/.test(url) && isPageFile(url))) return undefined;
   return DESTROYS.has(parts[0]!) || DESTROYS.has(parts.at(-1)!) ? 'action' : undefined;
 }
 

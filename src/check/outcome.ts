@@ -115,7 +115,7 @@ function cappedChanges(changes: PlacedChange[]): PlacedChange[] {
   return ordered.filter((change) => kept.has(change));
 }
 
-/** The parts of an outcome that tell a difference. */
+/** The parts of an outcome that tell a difference. They are copies, since a piece of a text keeps the whole page in memory. */
 export function differenceOf({
   changes,
   causes,
@@ -125,12 +125,12 @@ export function differenceOf({
 }: Explanation): Pick<Outcome, 'causes' | 'changes' | 'changeCount' | 'diff' | 'diffCut' | 'hints' | 'hasNoise'> {
   const hints = note ? [note] : [];
   if (suggestedMasks.length > 0) hints.push(`If this is noise, hide it with mask: ${JSON.stringify(suggestedMasks)}`);
-  return {
+  return structuredClone({
     causes,
     changes: cappedChanges(changes),
     changeCount: changes.length,
     ...cappedDiff(diff),
     hints,
     hasNoise: suggestedMasks.length > 0 || undefined,
-  };
+  });
 }

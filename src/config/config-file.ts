@@ -6,7 +6,7 @@ import { settings, unknownKeys, validate } from '../base/validate.js';
 import type { ImageOptions } from '../image/image-options.js';
 import type { Rules } from '../page/tree/rules.js';
 import type { Files } from '../system/files.js';
-import { type JsonObject, addToJsonList } from '../system/json-file.js';
+import { type JsonObject, addToJsonLists } from '../system/json-file.js';
 import type { FileContext } from '../system/lock.js';
 import { HOSTS, RULE_KEYS, SCREENSHOT_KEYS, SELECTORS, TEXT } from './schemas.js';
 import { storedRules } from './stored-rules.js';
@@ -70,12 +70,10 @@ export function addConfigMasks(context: FileContext, path: string, masks: string
       `${path} is inside node_modules, where the next install would undo the change. Run this in your project's folder.`,
     );
   }
-  return addToJsonList(context, path, (json) => {
+  return addToJsonLists(context, path, (json) => {
     const present = readConfig(context.files, path, json).rules.mask!;
     const usesPhpKeys = 'noise_selectors' in json || ('root_selector' in json && !('mask' in json));
-    return {
-      at: [usesPhpKeys ? 'noise_selectors' : 'mask'],
-      items: [...new Set(masks)].filter((mask) => !present.includes(mask)),
-    };
-  });
+    const items = [...new Set(masks)].filter((mask) => !present.includes(mask));
+    return [{ at: [usesPhpKeys ? 'noise_selectors' : 'mask'], items }];
+  }).flat();
 }

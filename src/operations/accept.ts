@@ -28,7 +28,7 @@ function forgetFailures(context: Context, accepted: Pending[]): void {
   const digests = new Map(accepted.map(({ target, receivedDigest }) => [target, receivedDigest]));
   // A check that received something else here than in a download still fails.
   const own = new PendingFolder(files, project.localDir)
-    .list()
+    .list({ withDiffs: false })
     .filter((note) => digests.get(note.target) === note.receivedDigest);
   for (const [folder, notes] of groupBy([...accepted, ...own], (note) => note.folder)) {
     for (const note of notes) orWarn(context, () => discardPending(files, note));

@@ -51,7 +51,7 @@ export function finishRun(context: Context, run: FinishedRun): Report {
   // Not the context's own: the matchers have told its warnings already.
   const project = orWarn(context, () => loadProject(files, { folder: root }));
   orWarn(context, () => {
-    const notes = new PendingFolder(files, localDir).list();
+    const notes = new PendingFolder(files, localDir).list({ withDiffs: false });
     const stale = [...setAsideNotes(notes, run), ...(project ? orphanedNotes(notes, { files, project }, run) : [])];
     for (const note of stale) discardPending(files, note);
   });

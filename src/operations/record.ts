@@ -1,8 +1,7 @@
 import { type RenderLoopError, isRenderLoopError, ownError } from '../base/errors.js';
-import type { Outcome } from '../check/outcome.js';
 import { type Context, orWarn } from '../config/context.js';
 import { mergeRules } from '../page/tree/rules.js';
-import { recordRecorded } from '../store/runs/last-run.js';
+import { type CheckIdentity, recordRecorded } from '../store/runs/last-run.js';
 import type { AddedMask } from '../suite/manifest-masks.js';
 import type { Case } from '../suite/manifest.js';
 import type { CheckedCase } from '../suite/suite-run.js';
@@ -44,21 +43,19 @@ function recordedCase({ id }: Case, results: Result[]): RecordedCase {
 export async function record(context: Context, input: SuiteInput): Promise<RecordResult> {
   const suite = openSuite(context, input);
   const { manifest } = suite;
-  await suite.fetchAll('always');
+  const added = suite.addMasks(await suite.fetchAll('always'), suite.cases);
 
   const cases: RecordedCase[] = [];
-  const outcomes: Outcome[] = [];
-  const added: AddedMask[] = [];
+  const recorded: CheckIdentity[] = [];
   for (const entry of suite.cases) {
     const results: Result[] = [];
     for (const check of entry.checks)
       results.push(await suite.check(entry, { update: 'always' }, check).catch(ownError));
     const checked = results.filter(isChecked);
     cases.push(recordedCase(entry, results));
-    added.push(...checked.flatMap((one) => one.added));
-    outcomes.push(...checked.map(({ outcome }) => outcome));
+    recorded.push(...checked.map(({ outcome: { name, golden } }) => ({ name, golden, suite: suite.path })));
   }
-  orWarn(context, () => recordRecorded(context, context.project.localDir, outcomes));
+  orWarn(context, () => recordRecorded(context, context.project.localDir, recorded));
   return {
     cases,
     added,

@@ -1,8 +1,9 @@
 import { isRenderLoopError, ownError } from '../base/errors.js';
 import { htmlFile } from '../check/kinds/html.js';
-import type { Outcome } from '../check/outcome.js';
+import { type Outcome, withoutDiff } from '../check/outcome.js';
 import { type Context, orWarn } from '../config/context.js';
-import { type Explanation, explain } from '../diff/describe/explain.js';
+import { type Explanation, explain, noDifference } from '../diff/describe/explain.js';
+import { type DiffSummary, summarize } from '../format/diff-summary.js';
 import { readGolden } from '../page/read-golden.js';
 import { recordRun } from '../store/runs/last-run.js';
 import type { Case } from '../suite/manifest.js';
@@ -11,13 +12,13 @@ import { type SuiteInput, openSuite } from './open-suite.js';
 
 export interface VerifiedCase {
   id: string;
-  /** One for each of its checks. One that could not be made has a `reason`. */
+  /** One for each of its checks. One that could not be made has a `reason`, and a pending one has no diff. */
   outcomes: Outcome[];
-  /** All that changed in the markup. The outcome holds only the start of a huge difference. */
-  difference: Pick<Explanation, 'changes' | 'diff'>;
+  markup: { summary: DiffSummary; diff: string };
 }
 
-function wholeDifference(suite: SuiteRun, { outcome, page }: CheckedCase): VerifiedCase['difference'] {
+/** An outcome holds only the start of a huge difference. */
+function wholeDifference(suite: SuiteRun, { outcome, page }: CheckedCase): Pick<Explanation, 'changes' | 'diff'> {
   const isWhole = outcome.diffCut === 0 && outcome.changes.length === outcome.changeCount;
   const bytes = isWhole ? null : suite.store.read(htmlFile(outcome.name));
   const stored = bytes && readGolden(bytes, page, outcome.golden!);
@@ -25,21 +26,27 @@ function wholeDifference(suite: SuiteRun, { outcome, page }: CheckedCase): Verif
   return { changes, diff };
 }
 
-async function verifyCase(suite: SuiteRun, entry: Case): Promise<VerifiedCase> {
-  const verified: VerifiedCase = { id: entry.id, outcomes: [], difference: { changes: [], diff: '' } };
+async function verifyCase(suite: SuiteRun, entry: Case, maxHunks: number): Promise<VerifiedCase> {
+  const verified: VerifiedCase = { id: entry.id, outcomes: [], markup: summarize(noDifference(), maxHunks) };
   for (const check of entry.checks) {
     const checked = await suite.check(entry, { update: 'none' }, check).catch(ownError);
-    verified.outcomes.push(isRenderLoopError(checked) ? suite.refused(entry, check, checked) : checked.outcome);
-    if (check === 'html' && !isRenderLoopError(checked)) verified.difference = wholeDifference(suite, checked);
+    if (isRenderLoopError(checked)) {
+      verified.outcomes.push(suite.refused(entry, check, checked));
+      continue;
+    }
+    const { outcome } = checked;
+    verified.outcomes.push(outcome.pending ? withoutDiff(outcome) : outcome);
+    // A copy, since a piece of a text keeps the whole page in memory.
+    if (check === 'html') verified.markup = structuredClone(summarize(wholeDifference(suite, checked), maxHunks));
   }
   return verified;
 }
 
 /** Compares the cases of a suite with their goldens, and records the run. No golden is written. */
-export async function verify(context: Context, input: SuiteInput): Promise<VerifiedCase[]> {
+export async function verify(context: Context, input: SuiteInput, maxHunks: number): Promise<VerifiedCase[]> {
   const suite = openSuite(context, input);
   const cases: VerifiedCase[] = [];
-  for (const entry of suite.cases) cases.push(await verifyCase(suite, entry));
+  for (const entry of suite.cases) cases.push(await verifyCase(suite, entry, maxHunks));
 
   const run = {
     outcomes: cases.flatMap(({ outcomes }) => outcomes),

@@ -6,6 +6,7 @@ import { XML_TYPE, isXmlType } from './parse/content-type.js';
 import { DOM_MARK } from './parse/dom-mark.js';
 import { goldenHeader, splitGolden } from './parse/golden-header.js';
 import { parsePage } from './parse/parse.js';
+import { checkHeap } from './tree/memory.js';
 import { type Limits, type Rules, mergeRules } from './tree/rules.js';
 import { type Element, childElements, findAll, walk } from './tree/tree.js';
 import { type CapturedPage, type DecodedPage, decodePage } from './view/captured-page.js';
@@ -137,6 +138,7 @@ function decodePair(before: CapturedPage, after: CapturedPage, limits?: Limits):
 
 function readPair(before: CapturedPage, after: CapturedPage, rules: Rules): [PreparedPage, PreparedPage] {
   const [oldText, newText] = decodePair(before, after, rules.limits);
+  if (newText !== oldText) checkHeap(oldText.body, newText.body);
   const old = read(before, oldText, rules);
   return [old, newText === oldText ? { ...old, captured: after } : read(after, newText, rules)];
 }

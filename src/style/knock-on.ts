@@ -4,7 +4,7 @@ import type { StyleEdit } from './edits.js';
 import { INHERITED, OF_ITEMS } from './properties.js';
 import type { Resolver } from './resolve.js';
 
-const PIXELS = /-?[\d.]+(?=px)/g;
+const PIXELS = /-?(?<![\d.])[\d.]+(?=px)/g;
 /** A line that is gone takes its colour, width and offset along. */
 const LEADS: Record<string, string> = {
   outline: 'outline-style',

@@ -19,7 +19,9 @@ export function ruleKey({ source, line, selector, property }: StyleRule): string
 /** By how much the lengths of a change grew, if they all did alike. */
 export function factorOf({ properties }: Pick<StyleChange, 'properties'>): string | undefined {
   const factors = properties.flatMap(({ before, after }) => {
-    const [old = [], now = []] = [before, after].map((value) => value.match(/-?[\d.]+(?=px|%)/g)?.map(Number));
+    const [old = [], now = []] = [before, after].map((value) =>
+      value.match(/-?(?<![\d.])[\d.]+(?=px|%)/g)?.map(Number),
+    );
     if (old.length !== now.length || old.length === 0) return [NaN];
     return old.flatMap((length, index) => (length === now[index] ? [] : now[index]! / length));
   });

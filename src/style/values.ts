@@ -4,7 +4,7 @@ import { hideLoopbackPort } from '../page/built-in/ports.js';
 
 /** Strings and URLs come first, so that nothing inside them is taken for a colour or a number. */
 const TOKEN =
-  /url\("((?:[^"\\]|\\.)*)"\)|"(?:[^"\\]|\\.)*"|(rgba?\(|color\(srgb )([^()]*)\)|(-?\d*\.?\d+(?:e[+-]?\d+)?)(px)?/g;
+  /url\("([^"\\]*(?:\\.[^"\\]*)*)"\)|"[^"\\]*(?:\\.[^"\\]*)*"|(rgba?\(|color\(srgb )([^()]*)\)|(-?\d*\.?\d+(?:e[+-]?\d+)?)(px)?/g;
 const IDENTITY = /^(?:(?:translate|rotate|skew)\w*\((?:0(?:px|deg|%)?(?:, )?)+\)|scale\w*\((?:1(?:, )?)+\))$/;
 const NO_SHADOW = /^transparent |^\S+( 0px)+(?: inset)?$/;
 /** A colour in another space can miss the edge of sRGB by this much through rounding alone. */
@@ -15,7 +15,7 @@ export function splitValue(value: string, separator: ' ' | ','): string[] {
   const parts: string[] = [];
   let depth = 0;
   let start = 0;
-  for (const { 0: token, index } of value.matchAll(/"(?:[^"\\]|\\.)*"|[(), ]/g)) {
+  for (const { 0: token, index } of value.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"|[(), ]/g)) {
     if (token === '(') depth++;
     if (token === ')') depth--;
     if (token !== separator || depth > 0) continue;

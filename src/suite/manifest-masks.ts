@@ -1,7 +1,8 @@
 import { groupBy } from '../base/group-by.js';
 import type { Context } from '../config/context.js';
 import type { FoundMask } from '../diff/calibrate/found-mask.js';
-import { addToJsonList } from '../system/json-file.js';
+import type { Addition } from '../system/json-edit.js';
+import { addToJsonLists } from '../system/json-file.js';
 import { type Manifest, readManifest } from './manifest.js';
 
 /** A mask for one case, or with no `case` for the whole suite. */
@@ -9,18 +10,21 @@ export interface AddedMask extends FoundMask {
   case?: string;
 }
 
-function addToList(context: Context, manifest: Manifest, id: string | undefined, masks: string[]): string[] {
-  return addToJsonList(context, manifest.path, () => {
-    const { cases, masks: ofSuite } = readManifest(context.files, manifest.path);
-    if (id === undefined) return { at: ['mask'], items: masks.filter((mask) => !ofSuite.includes(mask)) };
-    const index = cases.findIndex((entry) => entry.id === id);
-    if (index < 0) {
-      throw context.files.contentError(
-        manifest.path,
-        `the case ${JSON.stringify(id)} went away while it was being recorded. Record again.`,
-      );
-    }
-    return { at: ['cases', index, 'mask'], items: masks.filter((mask) => !cases[index]!.rules.mask?.includes(mask)) };
+/** For each case, or for the suite, where its masks go and which of them the file lacks. */
+function additionsFor(context: Context, path: string, lists: AddedMask[][]): Addition[] {
+  const { cases, masks: ofSuite } = readManifest(context.files, path);
+  const indexes = new Map(cases.map(({ id }, index) => [id, index]));
+  return lists.map((list) => {
+    const id = list[0]!.case;
+    const lacking = (known: string[] = []): string[] =>
+      list.map(({ mask }) => mask).filter((mask) => !known.includes(mask));
+    if (id === undefined) return { at: ['mask'], items: lacking(ofSuite) };
+    const index = indexes.get(id);
+    if (index !== undefined) return { at: ['cases', index, 'mask'], items: lacking(cases[index]!.rules.mask) };
+    throw context.files.contentError(
+      path,
+      `the case ${JSON.stringify(id)} went away while it was being recorded. Record again.`,
+    );
   });
 }
 
@@ -28,15 +32,9 @@ function addToList(context: Context, manifest: Manifest, id: string | undefined,
 export function addManifestMasks(context: Context, manifest: Manifest, masks: AddedMask[]): AddedMask[] {
   const wanted = masks.filter(({ mask }) => !manifest.masks.includes(mask));
   if (wanted.length === 0) return [];
-  const added = [...groupBy(wanted, (found) => found.case)].flatMap(([id, own]) => {
-    const written = addToList(
-      context,
-      manifest,
-      id,
-      own.map(({ mask }) => mask),
-    );
-    return own.filter(({ mask }) => written.includes(mask));
-  });
+  const lists = [...groupBy(wanted, (found) => found.case).values()];
+  const written = addToJsonLists(context, manifest.path, () => additionsFor(context, manifest.path, lists));
+  const added = lists.flatMap((list, index) => list.filter(({ mask }) => written[index]!.includes(mask)));
   // A golden's first line lists the masks in the order that the next run will read them in.
   const stored = readManifest(context.files, manifest.path);
   const rulesById = new Map(stored.cases.map(({ id, rules }) => [id, rules]));

@@ -2,6 +2,7 @@
 import { resolve } from 'node:path';
 import { RenderLoopError, codeOf, ownError } from '../base/errors.js';
 import { mapLimited } from '../base/limit-concurrency.js';
+import { pack, unpack } from '../base/pack.js';
 import { BuiltFolder } from '../capture/site/built-folder.js';
 import { servingFolder } from '../capture/site/folder-server.js';
 import { Browser } from '../capture/visit/browser.js';
@@ -64,6 +65,17 @@ export function caseError(error: unknown): RenderLoopError {
   return ownError(error);
 }
 
+/** The same page, which takes little memory while it waits for its turn. */
+function packed({ body, ...page }: CasePage): CasePage {
+  const [bytes, isText] = [pack(body), typeof body === 'string'];
+  return {
+    ...page,
+    get body(): CasePage['body'] {
+      return isText ? unpack(bytes).toString() : unpack(bytes);
+    },
+  };
+}
+
 /** Logs in, if the manifest says how, and fetches each case once, in order. Throws when the login failed. */
 export async function fetchCases(
   fetcher: CaseFetcher,
@@ -72,7 +84,7 @@ export async function fetchCases(
 ): Promise<Map<Case, Sample>> {
   const samples = new Map<Case, Sample>();
   const take = async (entry: Case): Promise<void> => {
-    samples.set(entry, await fetcher.fetch(entry, draw).catch(caseError));
+    samples.set(entry, await fetcher.fetch(entry, draw).then(packed, caseError));
     onProgress?.(samples.size, cases.length);
   };
   // What a site shows once after a login, such as a welcome message, then always lands on the same page.

@@ -92,6 +92,17 @@ export class SuiteRun {
     return { outcome, masks, added: added.splice(0), page };
   }
 
+  /** Writes the masks that calibration found for some cases into the manifest, and answers those that were new. */
+  addMasks({ pages, shared }: FetchedSuite, cases: Case[]): AddedMask[] {
+    const own = cases.flatMap((entry) => {
+      const fetched = pages.get(entry)!;
+      const known = new Set([...shared.map(({ mask }) => mask), ...(entry.rules.mask ?? [])]);
+      const masks = isRenderLoopError(fetched) ? [] : fetched.masks.filter(({ mask }) => !known.has(mask));
+      return masks.map((found) => ({ ...found, case: entry.id }));
+    });
+    return addManifestMasks(this.context, this.manifest, [...shared, ...own]);
+  }
+
   /** The outcome of a check that could not be made. */
   refused({ name }: Case, kind: CaseCheck, { message }: RenderLoopError): Outcome {
     return { ...refusedOutcome({ kind, name }, message), suite: this.path };
@@ -109,7 +120,7 @@ export class SuiteRun {
     return look;
   }
 
-  /** Writes the masks that calibration found into the manifest, and prepares the page under them. */
+  /** Prepares the page of a case, under the masks that calibration found for it. */
   private async take(entry: Case, { update, signal }: CaseTarget): Look['taken'] {
     const { pages, shared } = await this.fetchFor(entry, update);
     const fetched = pages.get(entry)!;
@@ -118,11 +129,7 @@ export class SuiteRun {
     if (signal?.aborted) throw signal.reason;
 
     const { masks } = fetched;
-    const own = masks.filter(({ mask }) => !shared.some((other) => other.mask === mask));
-    const added = addManifestMasks(this.context, this.manifest, [
-      ...shared,
-      ...own.map((found) => ({ ...found, case: entry.id })),
-    ]);
+    const added = this.addMasks({ pages: new Map([[entry, fetched]]), shared }, [entry]);
     const first = { page: this.prepare(entry, fetched.captured), drawing: fetched.captured.drawing, masks, added };
     if (fetched.isWarm || !this.manifest.login || !this.differs(entry, first)) return first;
     const warm = await this.pages.warmPage(entry);

@@ -17,8 +17,9 @@ const insertion = (offset: number, content: string): Edit => ({ offset, length: 
 
 /** The line break and indentation before a node, if it starts its line. */
 function lineLeadOf(text: string, { offset }: Node): string | undefined {
-  const start = Math.max(text.lastIndexOf('\n', offset), text.lastIndexOf('\r', offset));
-  if (start < 0 || text.slice(start, offset).trim() !== '') return undefined;
+  let start = offset - 1;
+  while (text[start] === ' ' || text[start] === '\t') start--;
+  if (text[start] !== '\n' && text[start] !== '\r') return undefined;
   return text.slice(text[start - 1] === '\r' ? start - 1 : start, offset);
 }
 
@@ -48,18 +49,32 @@ function appendMembers(text: string, container: Node, members: string[]): Edit[]
   return [{ offset: afterComma, length: lineEnd - afterComma, content: `,${text.slice(afterComma, lineEnd)}${lines}` }];
 }
 
-/** A JSON text with strings added to the list at `path`. A missing key or null becomes a list, and so does a string. */
-export function appendToList(text: string, path: JSONPath, items: string[]): string {
-  const root = parseTree(text, [], { allowTrailingComma: true })!;
+/** Strings for the list at a path. */
+export interface Addition {
+  at: JSONPath;
+  items: string[];
+}
+
+function listEdits(text: string, root: Node, { at: path, items }: Addition): Edit[] {
+  if (items.length === 0) return [];
   const quoted = items.map((item) => JSON.stringify(item));
   const node = findNodeAtLocation(root, path);
-  if (node?.type === 'array') return applyEdits(text, appendMembers(text, node, quoted));
+  if (node?.type === 'array') return appendMembers(text, node, quoted);
 
   const present = node?.type === 'string' ? [text.slice(node.offset, endOf(node))] : [];
   const list = `[${[...present, ...quoted].join(', ')}]`;
-  if (node) return applyEdits(text, [{ offset: node.offset, length: node.length, content: list }]);
+  if (node) return [{ offset: node.offset, length: node.length, content: list }];
   const owner = findNodeAtLocation(root, path.slice(0, -1))!;
-  return applyEdits(text, appendMembers(text, owner, [`${JSON.stringify(path.at(-1))}: ${list}`]));
+  return appendMembers(text, owner, [`${JSON.stringify(path.at(-1))}: ${list}`]);
+}
+
+/** A JSON text with strings added to lists. A missing key or null becomes a list, and so does a string. */
+export function appendToLists(text: string, additions: Addition[]): string {
+  const root = parseTree(text, [], { allowTrailingComma: true })!;
+  return applyEdits(
+    text,
+    additions.flatMap((addition) => listEdits(text, root, addition)),
+  );
 }
 
 /** A JSON text with members added to the object or list at `path`. One that is empty gets a line for each. */

@@ -1,10 +1,10 @@
 /** JSON files that people edit: comments and trailing commas are welcome, and an edit leaves the rest as it is. */
 import { isUtf8 } from 'node:buffer';
-import { type JSONPath, type ParseError, getNodeValue, parseTree, visit } from 'jsonc-parser';
+import { type ParseError, getNodeValue, parseTree, visit } from 'jsonc-parser';
 import { isRecord } from '../base/validate.js';
 import { decodeBytes } from '../page/parse/decode.js';
 import type { Files } from './files.js';
-import { appendToList } from './json-edit.js';
+import { type Addition, appendToLists } from './json-edit.js';
 import { type FileContext, withLock } from './lock.js';
 
 export type JsonObject = Record<string, unknown>;
@@ -74,19 +74,18 @@ export function editJsonFile(
 }
 
 /**
- * Adds strings to a list in a file, and answers them. `choose` sees the file as it is under the lock, and says which
+ * Adds strings to lists in a file, and answers them. `choose` sees the file as it is under the lock, and says which
  * strings go where. A missing list or file is made.
  */
-export function addToJsonList(
+export function addToJsonLists(
   context: FileContext,
   path: string,
-  choose: (object: JsonObject) => { at: JSONPath; items: string[] },
-): string[] {
-  let added: string[] = [];
+  choose: (object: JsonObject) => Addition[],
+): string[][] {
+  let additions: Addition[] = [];
   editJsonFile(context, path, (text, object) => {
-    const { at, items } = choose(object);
-    added = items;
-    return items.length > 0 ? appendToList(text, at, items) : text;
+    additions = choose(object);
+    return appendToLists(text, additions);
   });
-  return added;
+  return additions.map(({ items }) => items);
 }

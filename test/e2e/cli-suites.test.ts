@@ -105,3 +105,24 @@ test('the manifest and goldens of the PHP tool verify as they are, and one recor
   for (const name of names) expect(folder.read(`approved/store/${name}.html`)).toMatch(/^<!-- render-loop golden v2/);
   expect(await check()).toMatch(/Golden OK: no render regression\.\n$/);
 });
+
+test('the masks of many cases go into a manifest whose comments and layout stay', async () => {
+  let views = 0;
+  const { url } = await serve((request) => `<h1>Shop</h1><p class="${request.url.slice(1)}">${views++} views</p>`);
+  const manifest = ([first, second, third]) => `{
+  "baseUrl": "${url}",
+  "cases": [
+    { "id": "oak", "url": "/oak"${first} }, // the best seller
+    { "id": "elm", "url": "/elm", "mask": [".chat"${second}] },
+    { "id": "ash", "url": "/ash", "mask": ${third} }
+  ]
+}
+`;
+  const mask = (name) => JSON.stringify(`p.${name}::text("{number} views")`);
+  const folder = new Folder({ 'golden/shop.json': manifest(['', '', 'null']) });
+  expect((await record(folder)).code).toBe(0);
+  expect(folder.read('golden/shop.json')).toBe(
+    manifest([`, "mask": [${mask('oak')}]`, `, ${mask('elm')}`, `[${mask('ash')}]`]),
+  );
+  expect((await verify(folder)).code).toBe(0);
+});

@@ -62,7 +62,7 @@ test('no imports form a circle', () => {
 });
 
 test('the folders above src/system touch no file, process or network', () => {
-  const computes = /^node:(buffer|crypto|timers|util|zlib)$/;
+  const computes = /^node:(buffer|crypto|timers|util|v8|zlib)$/;
   const sources = upTo('src/format/html/client').filter(({ file }) => file !== 'src/image/load-sharp.ts');
   expect(offences(sources, 'imports', (name) => isBuiltin(name) && !computes.test(name))).toEqual([]);
 });

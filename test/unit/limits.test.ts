@@ -1,4 +1,8 @@
+import { isDeepStrictEqual } from 'node:util';
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { effectText } from '../../src/diff/describe/change-text.ts';
+import { changedSpans } from '../../src/diff/describe/words.ts';
 import { calibrate, checkScope, compare, normalize } from '../../src/index.ts';
 import { goldenOf } from '../support/prepared.ts';
 
@@ -39,4 +43,26 @@ test('in a long table, an inserted row and an edit in every other row are told a
   expect(changes.filter(({ kind }) => kind === 'added')).toMatchObject([{ after: 'Item new Shelf NaN 0' }]);
   expect(changes.filter(({ before, after }) => before === '5' && after === '6')).toHaveLength(2000);
   expect(changes).toHaveLength(2001);
+});
+
+test('the change in a very long value is told as in a short one', () => {
+  const page = (filler, price) => `<p title="${filler} costs ${price} now ${filler}">Chair</p>`;
+  const effects = [10, 50_000].map((times) => {
+    const filler = 'solid oak, '.repeat(times);
+    return effectText(compare(page(filler, '1,295'), page(filler, '1,995')).changes[0]);
+  });
+  expect(effects[0]).toContain('costs 1,995 now');
+  expect(effects[1]).toBe(effects[0]);
+});
+
+test('the spans of long texts join to those texts, and are equal where they say so', () => {
+  const block = fc.tuple(fc.string({ maxLength: 4 }), fc.constantFrom(0, 1, 40_000)).map(([text, n]) => text.repeat(n));
+  const property = fc.property(block, block, block, block, (start, old, now, end) => {
+    const texts = [old, now].map((middle) => start + middle + end);
+    const spans = changedSpans(...texts);
+    const joined = (list) => list.map(({ text }) => text).join('');
+    const [kept, keptToo] = spans.map((list) => list.map(({ text, changed }) => (changed ? null : text)));
+    return spans.every((list, side) => joined(list) === texts[side]) && isDeepStrictEqual(kept, keptToo);
+  });
+  fc.assert(property, { seed: 18, numRuns: 60 });
 });

@@ -73,3 +73,24 @@ test('patterns give one result in any order, and a golden that had only some of 
   });
   fc.assert(property, { seed: 12, numRuns: 400 });
 });
+
+test('any pattern is refused with an error of our own, or gives a golden that its page matches', () => {
+  const pieces = ['{number}', '{time}', '{hex}', '{uuid}', '{random}', '{word}', ...'{}"\\()[]*.,$^|-a1 \n', '😀'];
+  const soup = (more) => fc.array(fc.constantFrom(...pieces, ...more), { maxLength: 8 }).map((all) => all.join(''));
+  let taken = 0;
+  const property = fc.property(soup([]), soup(['12', '9:05 pm', '9f3ac41e']), (pattern, text) => {
+    const rules = { mask: [`p::text("${pattern}")`, `p::attr(title, "${pattern}")`] };
+    const page = `<h1>Shop</h1><p title='${text}'>${text}</p>`;
+    let golden;
+    try {
+      golden = goldenOf(page, rules);
+    } catch (error) {
+      expect(error).toMatchObject({ name: 'RenderLoopError' });
+      return;
+    }
+    taken++;
+    expect(compare(golden, page, rules).changes).toEqual([]);
+  });
+  fc.assert(property, { seed: 18, numRuns: 1000 });
+  expect(taken).toBeGreaterThan(50);
+});

@@ -8,7 +8,7 @@ import { withoutQuery } from './traffic.js';
 const MAX_MESSAGE = 300;
 /** A page that logs in a loop must not fill the memory. */
 const MAX_ERRORS = 500;
-const STACK_FRAME = /^\s+at .*$/gm;
+const STACK_FRAME = /^[ \t]+at .*$/gm;
 
 /** Collects the console errors and uncaught exceptions of the document that a page ends on. */
 export class ErrorLog {

@@ -11,7 +11,7 @@ export interface Place {
   column: number;
 }
 
-const FRAME = /^\s+at .*?(https?:\/\/\S+?):(\d+):(\d+)\)?$/gm;
+const FRAME = /^[ \t]+at (?:.*?[ (])?(https?:\/\/\S+?):(\d+):(\d+)\)?$/gm;
 const INLINE_MAP = /^\/\/# sourceMappingURL=data:application\/json;[^,]*base64,(\S+)\s*$/gm;
 
 export function isLibrary({ url }: Place): boolean {

@@ -2,7 +2,7 @@ import { currentScreen } from '../../api/screen.js';
 import { logLine } from '../../base/safe-text.js';
 import { kindOfOutcome } from '../../check/kinds/all.js';
 import { type ImageDifference, type Outcome, isFailure } from '../../check/outcome.js';
-import { DEFAULT_MAX_HUNKS, type DiffSummary, summarize } from '../../format/diff-summary.js';
+import { DEFAULT_MAX_HUNKS, type DiffSummary } from '../../format/diff-summary.js';
 import { diffLines } from '../../format/diff-text.js';
 import { groupsOf } from '../../format/groups.js';
 import { noiseAdvice } from '../../format/mask-text.js';
@@ -57,11 +57,11 @@ function drawnKeys(outcomes: Outcome[]): Pick<Row, 'checks' | 'styles' | 'image'
   };
 }
 
-function rowOf({ id, outcomes, difference }: VerifiedCase, maxHunks: number): Row {
+function rowOf({ id, outcomes, markup }: VerifiedCase): Row {
   const status = STATUSES.find((worst) => outcomes.some((outcome) => statusOf(outcome) === worst))!;
-  const markup = status === 'changed' ? summarize(difference, maxHunks) : { summary: null, diff: null };
+  const shown = status === 'changed' ? markup : { summary: null, diff: null };
   const reasons = new Set(outcomes.flatMap(({ reason }) => reason ?? []));
-  return { id, status, ...markup, error: [...reasons].join(' ') || undefined, ...drawnKeys(outcomes) };
+  return { id, status, ...shown, error: [...reasons].join(' ') || undefined, ...drawnKeys(outcomes) };
 }
 
 function checkLines({ id, summary, diff }: Row, outcome: Outcome, isExample: boolean): string[] {
@@ -110,8 +110,8 @@ function verdictOf({ changed, missing, errors }: Totals): { status: string; line
 
 async function run(cli: Invocation): Promise<CommandOutput> {
   const maxHunks = cli.count('max-hunks', DEFAULT_MAX_HUNKS, 1);
-  const cases = await verify(cli.context, suiteInputOf(cli));
-  const rows = cases.map((verified) => rowOf(verified, maxHunks));
+  const cases = await verify(cli.context, suiteInputOf(cli), maxHunks);
+  const rows = cases.map(rowOf);
   for (const { id, error } of rows) {
     if (error) cli.error(`ERROR ${id} — ${error}`);
   }

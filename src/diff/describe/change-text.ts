@@ -24,9 +24,10 @@ export function showChanged(text: string, other: string): string {
   const mixed = text.length === other.length && MIXED_SCRIPTS.test(`${text} ${other}`);
   if (!mixed && appearance(text) !== appearance(other)) return text;
   const spacesOnly = text.replace(/\s/g, '') === other.replace(/\s/g, '');
+  const others = new Set(other);
   return text.replace(/[^!-~\n]/gu, (character) => {
     if (character === ' ') return spacesOnly ? '·' : character;
-    const isShared = other.includes(character) && !/[\s\p{M}]/u.test(character);
+    const isShared = others.has(character) && !/[\s\p{M}]/u.test(character);
     return isShared ? character : character.split('').map(escapeCharacter).join('');
   });
 }

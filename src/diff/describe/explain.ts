@@ -1,3 +1,4 @@
+import { spareHeap } from '../../page/tree/memory.js';
 import type { View } from '../../page/view/view.js';
 import type { Cause } from '../causes/cause.js';
 import type { Edit, PlacedChange } from '../match/change.js';
@@ -23,6 +24,11 @@ type Causes = Pick<Explanation, 'changes' | 'causes'>;
 
 const COARSE =
   'The pages differ too much to match every element within the work budget, so some were paired by position.';
+
+const TOO_MANY = 'The pages differ in too many places to describe each in the memory that Node may use.';
+/** Bytes, measured as those of a page are. */
+const HEAP_PER_EDIT = 7000;
+const MIN_EDITS = 1000;
 
 export function noDifference(): Explanation {
   return { changes: [], causes: [], diff: '', suggestedMasks: [] };
@@ -66,14 +72,15 @@ export function explainEdits(
 ): Explanation {
   const found = edits.length > 0 ? causesOfEdits(edits, views) : wholePageChange(diff);
   const explanation: Explanation = { ...found, diff, suggestedMasks: maskHints(edits, views[1]) };
-  if (coarse) explanation.note = COARSE;
+  if (coarse) explanation.note = edits.length > 0 ? COARSE : TOO_MANY;
   return explanation;
 }
 
 export function explain(before: View, after: View): Explanation {
   if (before.text === after.text) return noDifference();
+  const maxEdits = Math.max(MIN_EDITS, spareHeap(before.text, after.text) / HEAP_PER_EDIT);
   return explainEdits(
-    matchTrees(before.document, after.document),
+    matchTrees(before.document, after.document, { maxEdits }),
     [before, after],
     unifiedDiff(before.text, after.text),
   );

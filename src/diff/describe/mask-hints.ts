@@ -9,6 +9,7 @@ import { looksLikeNoise } from '../noise/evidence.js';
 import { type NoisyValue, noisyValuesOfEdit } from '../noise/noisy-values.js';
 import type { VaryingSpan } from '../noise/varying-spans.js';
 import { Selectors } from './selectors.js';
+import { LONG_TEXT } from './words.js';
 
 const MAX_SUGGESTIONS = 5;
 const MAX_EXAMINED = 200;
@@ -16,7 +17,7 @@ const MAX_EXAMINED = 200;
 /** An edit of words alone is spared the patterns, which are slow to compile. */
 function mayBeNoise({ values }: Edit): boolean {
   const [before, after] = values ?? [];
-  if (before == null || after == null) return false;
+  if (before == null || after == null || Math.max(before.length, after.length) > LONG_TEXT) return false;
   const known = new Set(before.split(/[^\p{L}\d]+/u));
   const fresh = after.split(/[^\p{L}\d]+/u).filter((word) => !known.has(word));
   const digits = (value: string): string => value.replace(/\D+/g, '');

@@ -10,6 +10,8 @@ const PLACEHOLDER = /\[(?:masked|hash|token|generated-\d+)\]/;
 /** Twelve hex digits, with both a number and a letter among them. */
 const LONG_HEX = /(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{12}/i;
 const MAX_STEP = 48;
+/** A longer attribute holds data, and names nothing. */
+const MAX_NAMING_VALUE = 10_000;
 const MAX_ESCAPES = 3;
 const MAX_PLACE_CLIMB = 8;
 const NAMING_ATTRIBUTES = ['data-testid', 'name'];
@@ -43,15 +45,19 @@ export function namingSteps(element: Element): Step[] {
   if (element.attributes.length === 0) return [];
   const tag = escapeName(element.name);
   const steps: Step[] = [];
-  const id = attributeOf(element, 'id');
+  const valueOf = (attribute: string): string => {
+    const value = attributeOf(element, attribute) ?? '';
+    return value.length > MAX_NAMING_VALUE ? '' : value;
+  };
+  const id = valueOf('id');
   // An escaped leading digit is hard to read, and jsdom does not match it.
   const numeric = (name: string): boolean => /^-?\d/.test(name);
   if (id) steps.push({ text: numeric(id) ? `[id=${quote(id)}]` : `#${escapeName(id)}`, attribute: 'id', value: id });
   for (const attribute of element.traits.belongsInHead ? NAMING_IN_HEAD : NAMING_ATTRIBUTES) {
-    const value = attributeOf(element, attribute);
+    const value = valueOf(attribute);
     if (value) steps.push({ text: `${tag}[${attribute}=${quote(value)}]`, attribute, value });
   }
-  for (const value of classesOf(element)) {
+  for (const value of valueOf('class') ? classesOf(element) : []) {
     const qualifier = numeric(value) ? `[class~=${quote(value)}]` : `.${escapeName(value)}`;
     steps.push({ text: tag + qualifier, attribute: 'class', value });
   }

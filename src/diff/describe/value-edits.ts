@@ -35,17 +35,19 @@ interface Piece {
   right: string;
 }
 
-const lacking = (items: string[], others: string[]): string[] => items.filter((item) => !others.includes(item));
+function lacking(items: string[], others: string[]): string[] {
+  const known = new Set(others);
+  return items.filter((item) => !known.has(item));
+}
 
 function classEdit(before: string, after: string): Omit<ValueEdit, 'fields'> {
   const [old, now] = [before.split(' ').filter(Boolean), after.split(' ').filter(Boolean)];
   const [went, came] = [lacking(old, now), lacking(now, old)];
-  const signed = [
-    ...went.map((name) => `−${clip(showChanged(name, came.join(' ')), MAX_WORDS)}`),
-    ...came.map((name) => `+${clip(showChanged(name, went.join(' ')), MAX_WORDS)}`),
-  ];
-  const more = signed.length > MAX_CLASSES ? ` and ${signed.length - MAX_CLASSES} more` : '';
-  return { key: causeKey('class', went, came), effects: [signed.slice(0, MAX_CLASSES).join(' ') + more] };
+  const signed = (sign: string, names: string[], others: string[]): string[] =>
+    names.slice(0, MAX_CLASSES).map((name) => sign + clip(showChanged(name, others.join(' ')), MAX_WORDS));
+  const shown = [...signed('−', went, came), ...signed('+', came, went)].slice(0, MAX_CLASSES);
+  const more = went.length + came.length - shown.length;
+  return { key: causeKey('class', went, came), effects: [shown.join(' ') + (more > 0 ? ` and ${more} more` : '')] };
 }
 
 function splitUrl(url: string): { rest: string; parameters: string[] } {

@@ -11,6 +11,10 @@ const WORD =
   /\p{N}+(?:[.,:]\p{N}+)*|[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}]|[\p{L}\p{M}_][\p{L}\p{M}\p{N}_]{0,39}|[ \t]+|[^]/gu;
 /** Changes this close together read better as one. */
 const MAX_BRIDGE = 1;
+/** Of a longer text, only the stretch that differs is split into words. */
+export const LONG_TEXT = 100_000;
+/** Equal characters taken along on each side of that stretch, so that its first and last words are whole. */
+const MARGIN = 200;
 
 function appendSpan(spans: Span[], words: string[], changed: boolean): void {
   const text = words.join('');
@@ -19,8 +23,7 @@ function appendSpan(spans: Span[], words: string[], changed: boolean): void {
   else spans.push({ text, changed });
 }
 
-/** Splits two texts into alternating equal and changed spans. Both lists have the same length. */
-export function changedSpans(before: string, after: string): [Span[], Span[]] {
+function spansOfWords(before: string, after: string): [Span[], Span[]] {
   const beforeWords = before.match(WORD) ?? [];
   const afterWords = after.match(WORD) ?? [];
   const beforeSpans: Span[] = [];
@@ -40,4 +43,32 @@ export function changedSpans(before: string, after: string): [Span[], Span[]] {
   }
   advanceTo(beforeWords.length, afterWords.length, false);
   return [beforeSpans, afterSpans];
+}
+
+/** How many characters are equal at the start of two texts, and at the end of what is left. */
+function equalEnds(before: string, after: string): [start: number, end: number] {
+  const shorter = Math.min(before.length, after.length);
+  let [start, end] = [0, 0];
+  while (start < shorter && before[start] === after[start]) start++;
+  while (start + end < shorter && before[before.length - 1 - end] === after[after.length - 1 - end]) end++;
+  return [start, end];
+}
+
+/** Splits two texts into alternating equal and changed spans. Both lists have the same length. */
+export function changedSpans(before: string, after: string): [Span[], Span[]] {
+  const longer = Math.max(before.length, after.length);
+  if (longer <= LONG_TEXT) return spansOfWords(before, after);
+  const ends = equalEnds(before, after);
+  const isTooLong = longer - ends[0] - ends[1] > LONG_TEXT;
+  const [start, end] = isTooLong ? ends : [Math.max(0, ends[0] - MARGIN), Math.max(0, ends[1] - MARGIN)];
+  const middle = (text: string): string => text.slice(start, text.length - end);
+  const whole = (text: string): Span[] => [{ text: middle(text), changed: true }];
+  const withEnds = (inner: Span[]): Span[] => {
+    const spans: Span[] = [{ text: before.slice(0, start), changed: false }];
+    for (const { text, changed } of inner) appendSpan(spans, [text], changed);
+    appendSpan(spans, [before.slice(before.length - end)], false);
+    return spans;
+  };
+  const [old, now] = isTooLong ? [whole(before), whole(after)] : spansOfWords(middle(before), middle(after));
+  return [withEnds(old), withEnds(now)];
 }

@@ -187,12 +187,20 @@ function counterparts({ alignments, similarity }: TreeMatcher): TreeMatch['count
   };
 }
 
-/** Explains how one canonical tree became another. With `textStays`, texts that trade places count as edits. */
-export function matchTrees(before: Element, after: Element, { textStays = false } = {}): TreeMatch {
+/**
+ * Explains how one canonical tree became another. With `textStays`, texts that trade places count as edits.
+ * Past `maxEdits`, it gives up and answers no edits.
+ */
+export function matchTrees(
+  before: Element,
+  after: Element,
+  { textStays = false, maxEdits = Infinity } = {},
+): TreeMatch {
   const matcher = new TreeMatcher(textStays);
   const edits: Edit[] = [];
   const stack: (Edit | Pair)[] = [{ before, after, mode: 'collapse', besideEdit: false }];
   while (stack.length > 0) {
+    if (edits.length > maxEdits) return { edits: [], coarse: true, counterpart: () => undefined };
     const step = stack.pop()!;
     if (isEdit(step)) {
       edits.push(step);

@@ -1,6 +1,6 @@
 /** Keeps what a report needs of the pages that differ, in a room that does not grow with the site. */
-import { deflateSync, inflateSync } from 'node:zlib';
 import { groupBy } from '../../base/group-by.js';
+import { pack, unpack } from '../../base/pack.js';
 import type { Contents } from '../../check/golden-kind.js';
 import type { Outcome } from '../../check/outcome.js';
 
@@ -40,28 +40,26 @@ export class KeptPages {
     this.withPages = withPages;
   }
 
-  /** The outcome to hold on to. It is a copy, since a piece of a text keeps the whole page in memory. */
+  /** The outcome to hold on to. */
   keep(outcome: Outcome, texts: () => Texts): Outcome {
     const known = this.causes.size;
     for (const { family, key } of outcome.causes ?? []) this.causes.add(family ?? key);
     const factor = this.causes.size > known ? EXAMPLE_FACTOR : 1;
     const isWhole = this.details < DETAIL_ROOM * factor;
     if (isWhole) this.details += outcome.diff.length + JSON.stringify(outcome.changes).length;
-    const kept = structuredClone(isWhole ? outcome : brief(outcome));
+    const kept = isWhole ? outcome : structuredClone(brief(outcome));
     if (kept.diff !== outcome.diff || kept.changes.length < outcome.changes.length) this.shortened++;
-    if (this.withPages && this.bytes < PAGE_ROOM * factor) this.pack(kept, texts());
+    if (this.withPages && this.bytes < PAGE_ROOM * factor) this.keepTexts(kept, texts());
     return kept;
   }
 
   contentsOf(outcome: Outcome): Contents {
     const { before, after } = this.packed.get(outcome) ?? {};
-    return { before: before && inflateSync(before), after: after && inflateSync(after) };
+    return { before: before && unpack(before), after: after && unpack(after) };
   }
 
-  private pack(outcome: Outcome, texts: Texts): void {
-    const [before, after] = [texts.before, texts.after].map((text) =>
-      text === undefined ? undefined : Buffer.from(deflateSync(text, { level: 1 })),
-    );
+  private keepTexts(outcome: Outcome, texts: Texts): void {
+    const [before, after] = [texts.before, texts.after].map((text) => (text === undefined ? undefined : pack(text)));
     this.bytes += (before?.length ?? 0) + (after?.length ?? 0);
     this.packed.set(outcome, { before, after });
   }

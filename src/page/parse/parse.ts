@@ -1,4 +1,5 @@
 import { asDocument } from '../tree/fragment.js';
+import { checkHeap } from '../tree/memory.js';
 import { DEFAULT_MAX_DEPTH, type Limits, type Rules } from '../tree/rules.js';
 import { type Element, append, findAll, rawText } from '../tree/tree.js';
 import { type XmlSyntax, asXmlDocument } from '../tree/xml.js';
@@ -57,6 +58,7 @@ export function parseAsSent(
   { maxDepth = DEFAULT_MAX_DEPTH }: Limits = {},
   contentType?: string,
 ): ParsedPage {
+  checkHeap(markup);
   const golden = splitGolden(markup);
   if (golden) {
     const { text, rules, syntax, version } = golden;

@@ -92,8 +92,10 @@ export function readLastRun(context: Context, folder: string, { withDiffs = true
   };
 }
 
+export type CheckIdentity = Origin & Pick<Outcome, 'name' | 'golden'>;
+
 /** What tells one check from others across runs. Another test that passes on the same golden is another check. */
-function checkKeys(outcome: Outcome): string[] {
+function checkKeys(outcome: CheckIdentity): string[] {
   const test = testKey(outcome);
   return [...(test ? [test] : []), ...(outcome.suite === undefined ? [] : [`case ${outcome.name}`])];
 }
@@ -125,7 +127,7 @@ export function recordRun(context: FileContext, root: string, run: EndedRun): vo
     const pending = new PendingFolder(files, folder);
     const failed = new Set(run.outcomes.filter(isFailure).map(findingKey));
     const noted = new Set<string>();
-    for (const note of pending.list()) {
+    for (const note of pending.list({ withDiffs: false })) {
       const finding = findingKey(note.outcome);
       // Its test or case was deleted or renamed, so nothing else would ever end this failure.
       if (!failed.has(finding) && isOutlived(root, note.outcome, run.ranWhole)) discardPending(files, note);
@@ -177,7 +179,7 @@ export function recordAccepted(context: FileContext, folder: string, notes: Pend
 }
 
 /** So do the cases of a suite whose goldens were recorded again. */
-export function recordRecorded(context: FileContext, folder: string, recorded: Outcome[]): void {
+export function recordRecorded(context: FileContext, folder: string, recorded: CheckIdentity[]): void {
   const keys = new Set(recorded.flatMap(checkKeys));
   const goldens = new Set(recorded.map(({ golden }) => golden));
   const isCured = (outcome: Outcome): boolean =>

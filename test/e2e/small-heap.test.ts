@@ -1,0 +1,39 @@
+import { expect, test } from 'vitest';
+import { Folder } from '../support/folder.ts';
+import { serve } from '../support/server.ts';
+
+const ROWS = 50_000;
+
+/** A suite of one large table, and a way to run commands on it with a heap of some megabytes. */
+async function tableSuite() {
+  const state = { priceOf: () => 5 };
+  const row = (_, index) => `<tr><td>${index}</td><td>a</td><td>${state.priceOf(index)}</td></tr>`;
+  const { url } = await serve(() => `<table>${Array.from({ length: ROWS }, row).join('')}</table>`);
+  const folder = new Folder({ 'golden/shop.json': { baseUrl: url, cases: [{ id: 'stock', url: '/' }] } });
+  const run = (command, megabytes) =>
+    folder.cli([command, 'shop'], { env: { NODE_OPTIONS: `--max-old-space-size=${megabytes}` } });
+  return { state, folder, run };
+}
+
+test('a page that the heap has no room for is refused, and the size that the message names is enough', async () => {
+  const { state, folder, run } = await tableSuite();
+  const refused = await run('golden-record', 64);
+  expect(refused.code).toBe(2);
+  expect(refused.output).toMatch(/Reading this page takes about \d+ MB of memory/);
+  expect((await run('golden-record', /space-size=(\d+)/.exec(refused.output)[1])).code).toBe(0);
+  const golden = folder.read('golden/shop/stock.html');
+
+  state.priceOf = (index) => (index === 500 ? 6 : 5);
+  const tooSmall = await run('golden-verify', 200);
+  expect(tooSmall.code).toBe(2);
+  expect(tooSmall.output).toContain('Comparing the two versions of this page takes about');
+  const enough = /space-size=(\d+)/.exec(tooSmall.output)[1];
+  expect(await run('golden-verify', enough)).toMatchObject({ code: 1, output: expect.stringContaining('"5" → "6"') });
+
+  state.priceOf = () => 6;
+  expect(await run('golden-verify', enough)).toMatchObject({
+    code: 1,
+    output: expect.stringContaining('differ in too many places to describe each'),
+  });
+  expect(folder.read('golden/shop/stock.html')).toBe(golden);
+});

@@ -19,19 +19,19 @@ for (let index = 1; index <= ${GOLDENS}; index++) {
 afterAll(() => console.log('heap ' + heap.join(', ')));`;
 
 export async function printGrowth() {
-  const node = makeProject({
+  const { node } = makeProject({
     'many.test.mjs': MANY,
     'vitest.config.mjs': "export default { test: { execArgv: ['--expose-gc'] } };",
   });
   console.log('\n| Case, in a new process | Time | Peak memory |\n|---|---|---|');
   for (const name of Object.keys(CASES)) {
     const runs = [];
-    while (runs.length < 3) runs.push(JSON.parse(await node(join(import.meta.dirname, 'growth-case.mjs'), name)));
+    while (runs.length < 3) runs.push(JSON.parse(await node([join(import.meta.dirname, 'growth-case.mjs'), name])));
     const [milliseconds, megabytes] = ['milliseconds', 'megabytes'].map((key) =>
       median(runs.map((run) => run[key])).toFixed(0),
     );
     console.log(`| ${name} | ${milliseconds} ms | ${megabytes} MB |`);
   }
-  const [, heap] = /heap ([\d, ]+)/.exec(await node(...VITEST));
+  const [, heap] = /heap ([\d, ]+)/.exec(await node(VITEST));
   console.log(`\nHeap after each quarter of ${GOLDENS} goldens of 50 KB in one test file: ${heap} MB`);
 }

@@ -18,7 +18,7 @@ export function makeProject(files) {
     symlinkSync(join(repository, 'node_modules', name), join(folder, 'node_modules', name));
   for (const [name, content] of Object.entries(files)) writeFileSync(join(folder, name), content);
   /** Runs Node there, and answers what it printed. */
-  return (...args) =>
+  const node = (args, exitCode = 0) =>
     new Promise((done, fail) => {
       const child = spawn(process.execPath, args, {
         cwd: folder,
@@ -28,9 +28,10 @@ export function makeProject(files) {
       let output = '';
       child.stdout.on('data', (chunk) => (output += chunk));
       child.on('close', (code) =>
-        code === 0 ? done(output) : fail(new Error(`node ${args.join(' ')} exited with ${code}:\n${output}`)),
+        code === exitCode ? done(output) : fail(new Error(`node ${args.join(' ')} exited with ${code}:\n${output}`)),
       );
     });
+  return { folder, node };
 }
 
 export const VITEST = ['node_modules/vitest/vitest.mjs', 'run'];

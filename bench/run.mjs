@@ -1,4 +1,4 @@
-// Usage: npm run bench -- [FOLDER of real pages] [--only html,jsdom,screenshots,styles,start-up,growth]
+// Usage: npm run bench -- [FOLDER of real pages] [--only html,jsdom,screenshots,styles,start-up,growth,suites]
 import { execFileSync } from 'node:child_process';
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
@@ -31,12 +31,13 @@ async function printRows(rows) {
 }
 
 if (values.part === 'growth') await (await import('./growth.mjs')).printGrowth();
+else if (values.part === 'suites') await (await import('./suites.mjs')).printSuites(positionals[0]);
 else if (values.part) await printRows(PARTS[values.part]());
 else {
   console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0].model}\n`);
   console.log('| Work | Ours | Beside | Theirs | Result | Target |\n|---|---|---|---|---|---|');
   // Each part has its own process, so that none pays for the heap that another left.
-  for (const part of [...Object.keys(PARTS), 'growth'].filter(wanted)) {
+  for (const part of [...Object.keys(PARTS), 'growth', 'suites'].filter(wanted)) {
     execFileSync(process.execPath, [import.meta.filename, '--part', part, ...positionals], { stdio: 'inherit' });
   }
 }

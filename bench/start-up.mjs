@@ -5,14 +5,14 @@ import { CLI, VITEST, makeProject } from './project.mjs';
 
 export async function* startUpRows(folder) {
   const empty = "import { test } from 'vitest';\ntest('nothing', () => {});\n";
-  const node = makeProject({ 'empty.test.mjs': empty, 'loads.test.mjs': `import 'render-loop/vitest';\n${empty}` });
+  const { node } = makeProject({ 'empty.test.mjs': empty, 'loads.test.mjs': `import 'render-loop/vitest';\n${empty}` });
   yield {
     work: 'Loading the matchers',
     beside: 'an empty test file',
     extra: 60,
     rounds: 21,
-    ours: () => node(...VITEST, 'loads.test'),
-    theirs: () => node(...VITEST, 'empty.test'),
+    ours: () => node([...VITEST, 'loads.test']),
+    theirs: () => node([...VITEST, 'empty.test']),
   };
 
   let page = pageOf(SIZES['50 KB'], folder);
@@ -22,13 +22,13 @@ export async function* startUpRows(folder) {
   );
   await new Promise((done) => server.listen(0, '127.0.0.1', done));
   const url = `http://127.0.0.1:${server.address().port}/`;
-  await node(CLI, 'capture', url);
+  await node([CLI, 'capture', url]);
   const row = {
     beside: 'node -e 0',
     extra: 150,
     rounds: 21,
-    ours: () => node(CLI, 'recheck', url),
-    theirs: () => node('-e', '0'),
+    ours: () => node([CLI, 'recheck', url]),
+    theirs: () => node(['-e', '0']),
   };
   yield { ...row, work: 'recheck, 50 KB, unchanged' };
   page = withOneWordChanged(page);

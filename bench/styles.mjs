@@ -27,8 +27,8 @@ test('styles', async () => {
 
 export async function* styleRows() {
   const measure = readFileSync(join(import.meta.dirname, 'measure.mjs'), 'utf8');
-  const node = makeProject({ 'styles.test.mjs': TEST, 'measure.mjs': measure });
-  const { times, elements, bytes } = JSON.parse(/\{"times".*\}/.exec(await node(...VITEST))[0]);
+  const { node } = makeProject({ 'styles.test.mjs': TEST, 'measure.mjs': measure });
+  const { times, elements, bytes } = JSON.parse(/\{"times".*\}/.exec(await node(VITEST))[0]);
   yield {
     work: `Styles of ${elements} elements, a golden of ${bytes} bytes`,
     beside: 'a full-page screenshot',

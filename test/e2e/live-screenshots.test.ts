@@ -92,6 +92,21 @@ describe('what went wrong is named', () => {
     expect((await check(new Folder(), page, { options: { mask: ['img'] } })).result).toBe('passed');
   });
 
+  test('an element that flips between two looks, unless no limit would tell them apart', async () => {
+    const flipping = async (size, colours) => {
+      const page = await open(`<h1>Shop</h1><p style="width:${size}px;height:${size}px"></p>`);
+      const screenshot = page.screenshot.bind(page);
+      page.screenshot = async (options) => {
+        await page.$eval('p', (p, colour) => (p.style.background = colour), colours.reverse()[0]);
+        return screenshot(options);
+      };
+      return page;
+    };
+    expect((await check(new Folder(), await flipping(1, ['#1a1a1a', '#222']))).result).toBe('passed');
+    const { result } = await check(new Folder(), await flipping(20, ['red', 'blue']), { options: { timeout: 3000 } });
+    expect(result).toContain('p kept changing');
+  });
+
   test('the element that never settles', async () => {
     const page = await open(`<h1>Shop</h1><p><b class="clock"></b></p>
       <script>setInterval(() => (document.querySelector('b').textContent = String(Date.now()).slice(-6)), 4)</script>`);

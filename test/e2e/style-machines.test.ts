@@ -169,3 +169,14 @@ test('what has no styles is refused with what to pass, and records nothing', asy
   expect(await checkStyles(app, page)).toContain('no computedStyleMap()');
   expect(app.list('golden')).toEqual([]);
 });
+
+test('states are read on a page with no doctype', async () => {
+  const app = new Folder();
+  const check = async (colour) => {
+    const page = await open('');
+    await page.setContent(`<style>p:hover { color: ${colour} }</style><p>Tea</p>`);
+    return checkStyles(app, page, { states: ['hover'] });
+  };
+  expect(await check('red')).toBe('passed');
+  expect(await check('blue')).toContain('#ff0000 → #0000ff');
+});

@@ -16,7 +16,7 @@ const reporters = ['default', 'render-loop/reporter'];
 
 describe.for([
   ['vitest-4', withOwnBrowser("import { chromium } from 'playwright-core';"), { reporters }, '--update'],
-  ['jest-29', withOwnBrowser("const { chromium } = require('playwright-core');"), { reporters }, '-u'],
+  ['jest-30', withOwnBrowser("const { chromium } = require('playwright-core');"), { reporters }, '-u'],
   [
     'playwright',
     PLAYWRIGHT,

@@ -75,7 +75,16 @@ test('patterns give one result in any order, and a golden that had only some of 
 });
 
 test('any pattern is refused with an error of our own, or gives a golden that its page matches', () => {
-  const pieces = ['{number}', '{time}', '{hex}', '{uuid}', '{random}', '{word}', ...'{}"\\()[]*.,$^|-a1 \n', '😀'];
+  const pieces = [
+    '{number}',
+    '{time}',
+    '{hex}',
+    '{uuid}',
+    '{random}',
+    '{word}',
+    ...'{}"\\()[]*.,$^|-a1 \n'.split(''),
+    '😀',
+  ];
   const soup = (more) => fc.array(fc.constantFrom(...pieces, ...more), { maxLength: 8 }).map((all) => all.join(''));
   let taken = 0;
   const property = fc.property(soup([]), soup(['12', '9:05 pm', '9f3ac41e']), (pattern, text) => {

@@ -71,6 +71,11 @@ async function movingElements(
   return [...new Set(elements.filter((name) => name !== null))].slice(0, MAX_MOVING_NAMES);
 }
 
+/** Chromium draws into two buffers in turn, and may keep an edge smoothed in another way in each. */
+async function alternatesUnseen([earlier, previous]: (Buffer | undefined)[], frame: Buffer): Promise<boolean> {
+  return earlier?.equals(frame) === true && (await compareImages(previous!, frame)).pass;
+}
+
 /**
  * Captures frames until two in a row are equal. `prepare` runs before each; where it answers images that are loading,
  * they are waited for.
@@ -82,6 +87,7 @@ export async function captureStableFrame(
 ): Promise<StableFrame> {
   const { helpers, withinLimit } = attached;
   let previous: StableFrame | undefined;
+  let earlier: StableFrame | undefined;
   // What has held the screenshot up is why the time runs out, whichever step is under way.
   let heldUpBy: Parameters<WithinLimit>[1] | undefined;
   for (let frames = 1; ;) {
@@ -102,6 +108,7 @@ export async function captureStableFrame(
     const whole = asBuffer(await withinLimit(captureFrame(attached, options), heldUpBy ?? NO_FRAMES));
     const frame = await withinLimit(clipFrame(attached, whole, options), heldUpBy ?? PAGE_HANGS);
     if (previous?.bytes.equals(frame.bytes)) return frame;
+    if (await alternatesUnseen([earlier?.bytes, previous?.bytes], frame.bytes)) return frame;
     if (previous) {
       const pair: [StableFrame, StableFrame] = [previous, frame];
       const over = `kept changing over ${frames} frames`;
@@ -110,7 +117,7 @@ export async function captureStableFrame(
         return `${plain(names.join(', ')) || 'the page'} ${over}. Stop or \`mask\` what moves`;
       };
     }
-    previous = frame;
+    [earlier, previous] = [previous, frame];
     frames++;
   }
 }

@@ -79,7 +79,8 @@ export async function readAtRest({ font, stabilizer, reader }: StyleHelpers, tar
 export function readInState({ stabilizer, reader }: StyleHelpers, state: State): boolean {
   stabilizer.holdAnimations();
   reader.read();
-  return document.documentElement.matches(state === 'hover' ? ':hover' : ':focus-within');
+  // With no doctype, a bare `:hover` matches only links.
+  return document.documentElement.matches(state === 'hover' ? ':root:hover' : ':focus-within');
 }
 
 /** As JSON text, which drivers carry far faster than objects. */

@@ -4,7 +4,7 @@ import { processContext, warnOnce } from '../src/api/process-context.js';
 import { type MaybePromise, andThen } from '../src/base/maybe-promise.js';
 import { logLine, logLines } from '../src/base/safe-text.js';
 import { kindOfOutcome } from '../src/check/kinds/all.js';
-import { isFailure } from '../src/check/outcome.js';
+import { causesOnly, isFailure } from '../src/check/outcome.js';
 import type { Context } from '../src/config/context.js';
 import { projectFlag } from '../src/config/project.js';
 import { failureMessage } from '../src/format/failure.js';
@@ -79,6 +79,13 @@ export function localChecker(host: Caller, asked: CheckRequest, attachments: Att
     const title = (found: AddedMask): string =>
       `render-loop: added the mask ${found.mask} to ${found.case === undefined ? outcome.suite : outcome.name}`;
     if (masksAdded.length > 0) console.log(logLines(maskLines(masksAdded, title)));
-    return { ...response, message: failureText(context.files, response), pictures: picturePaths(response) };
+    // A runner holds every outcome until its run ends, and a suite may have thousands.
+    const posted = outcome.suite !== undefined && outcome.pending ? causesOnly(outcome) : outcome;
+    return {
+      ...response,
+      outcome: posted,
+      message: failureText(context.files, response),
+      pictures: picturePaths(response),
+    };
   });
 }

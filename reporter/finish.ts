@@ -1,27 +1,34 @@
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { processContext } from '../src/api/process-context.js';
 import { currentScreen } from '../src/api/screen.js';
 import { logLine, shellWord } from '../src/base/safe-text.js';
 import type { Outcome } from '../src/check/outcome.js';
 import { type Context, orWarn } from '../src/config/context.js';
-import { projectFlag } from '../src/config/project.js';
+import { LOCAL_FOLDER, projectFlag } from '../src/config/project.js';
 import { annotations } from '../src/format/annotations.js';
 import { markdownReport } from '../src/format/markdown.js';
 import type { Report } from '../src/format/report.js';
 import { terminalReport } from '../src/format/terminal.js';
 import { finishRun } from '../src/operations/finish-run.js';
 import type { Posted } from '../src/store/runs/run-channel.js';
+import { runDiff } from '../src/store/runs/run-contents.js';
 import { fs, relativePath } from '../src/system/files.js';
 import type { TestRun } from './test-run.js';
 
 type Print = (text: string) => void;
 
-function tellGitHub({ files, env }: Context, { report, root }: { report: Report; root: string }, print: Print): void {
+function tellGitHub(context: Context, { report, root }: { report: Report; root: string }, print: Print): void {
+  const { files, env } = context;
   const { GITHUB_WORKSPACE = files.cwd, GITHUB_STEP_SUMMARY } = env;
   for (const line of annotations(report, (file) => relativePath(GITHUB_WORKSPACE, resolve(root, file)))) print(line);
   if (!GITHUB_STEP_SUMMARY) return;
+  const withDiff = (outcome: Outcome): Outcome => ({
+    ...outcome,
+    diff: runDiff(context, join(root, LOCAL_FOLDER), outcome),
+  });
+  const summary = markdownReport({ ...report, outcomes: report.outcomes.map(withDiff) });
   try {
-    fs.appendFileSync(GITHUB_STEP_SUMMARY, `\n${markdownReport(report)}`);
+    fs.appendFileSync(GITHUB_STEP_SUMMARY, `\n${summary}`);
   } catch (error) {
     throw files.accessError('write', GITHUB_STEP_SUMMARY, error);
   }

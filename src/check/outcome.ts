@@ -100,7 +100,16 @@ export function findingKey({ golden, kind, status, reason, diff, diffDigest = di
 }
 
 export function withoutDiff(outcome: Outcome): Outcome {
-  return { ...outcome, diff: '', diffDigest: digest(outcome.diff) };
+  return { ...outcome, diff: '', diffDigest: outcome.diffDigest ?? digest(outcome.diff) };
+}
+
+export function firstOfEachCause(changes: PlacedChange[]): PlacedChange[] {
+  return [...groupBy(changes, ({ cause }) => cause).values()].map(([first]) => first!);
+}
+
+/** Enough to group an outcome, and to find its note again. */
+export function causesOnly(outcome: Outcome): Outcome {
+  return { ...withoutDiff(outcome), changes: firstOfEachCause(outcome.changes) };
 }
 
 export function cappedDiff(diff: string): Pick<Outcome, 'diff' | 'diffCut'> {
@@ -110,7 +119,7 @@ export function cappedDiff(diff: string): Pick<Outcome, 'diff' | 'diffCut'> {
 
 function cappedChanges(changes: PlacedChange[]): PlacedChange[] {
   const ordered = inReadingOrder(changes);
-  const kept = new Set([...groupBy(ordered, ({ cause }) => cause).values()].map(([first]) => first));
+  const kept = new Set(firstOfEachCause(ordered));
   for (const change of ordered) if (kept.size < MAX_CHANGES) kept.add(change);
   return ordered.filter((change) => kept.has(change));
 }

@@ -1,11 +1,12 @@
 import { attempt, isRenderLoopError } from '../base/errors.js';
 import { groupBy } from '../base/group-by.js';
+import { causesOnly } from '../check/outcome.js';
 import { type Context, orWarn } from '../config/context.js';
 import { type Pending, PendingFolder, discardPending } from '../store/goldens/pending.js';
 import { promote, promoteCauses } from '../store/goldens/promote.js';
 import { recordSettled } from '../store/goldens/settled.js';
 import { recordAccepted } from '../store/runs/last-run.js';
-import type { ChosenPending } from './pending.js';
+import { type ChosenPending, type PendingChoice, choosePending } from './pending.js';
 
 const UNSEEN = 'the report did not show this output, or a check has run since. Make the report again';
 
@@ -28,7 +29,7 @@ function forgetFailures(context: Context, accepted: Pending[]): void {
   const digests = new Map(accepted.map(({ target, receivedDigest }) => [target, receivedDigest]));
   // A check that received something else here than in a download still fails.
   const own = new PendingFolder(files, project.localDir)
-    .list({ withDiffs: false })
+    .list(causesOnly)
     .filter((note) => digests.get(note.target) === note.receivedDigest);
   for (const [folder, notes] of groupBy([...accepted, ...own], (note) => note.folder)) {
     for (const note of notes) orWarn(context, () => discardPending(files, note));
@@ -76,4 +77,9 @@ export function acceptChosen(context: Context, { covered, partial, held, unseen 
     refused,
     broken,
   };
+}
+
+export function accept(context: Context, choice: PendingChoice): AcceptResult {
+  // Only a partial accept writes notes again.
+  return acceptChosen(context, choosePending(context, choice, choice.partial ? undefined : causesOnly));
 }

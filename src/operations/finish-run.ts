@@ -1,5 +1,5 @@
 import { dirname, join, resolve } from 'node:path';
-import { type Outcome, findingKey, isFailure } from '../check/outcome.js';
+import { type Outcome, causesOnly, findingKey, isFailure } from '../check/outcome.js';
 import { type Context, orWarn } from '../config/context.js';
 import { LOCAL_FOLDER, loadProject, projectPath } from '../config/project.js';
 import type { Report } from '../format/report.js';
@@ -51,7 +51,7 @@ export function finishRun(context: Context, run: FinishedRun): Report {
   // Not the context's own: the matchers have told its warnings already.
   const project = orWarn(context, () => loadProject(files, { folder: root }));
   orWarn(context, () => {
-    const notes = new PendingFolder(files, localDir).list({ withDiffs: false });
+    const notes = new PendingFolder(files, localDir).list(causesOnly);
     const stale = [...setAsideNotes(notes, run), ...(project ? orphanedNotes(notes, { files, project }, run) : [])];
     for (const note of stale) discardPending(files, note);
   });

@@ -8,7 +8,7 @@ import type { Outcome } from '../check/outcome.js';
 import type { Context } from '../config/context.js';
 import { shownToken, shownUntil } from '../format/accept-commands.js';
 import { causesOf } from '../format/groups.js';
-import { type Pending, PendingFolder } from '../store/goldens/pending.js';
+import { type Pending, PendingFolder, type Shorten } from '../store/goldens/pending.js';
 import { isAcceptedAlready } from '../store/goldens/promote.js';
 import { readSettled } from '../store/goldens/settled.js';
 import { localFolders } from '../store/runs/local-folders.js';
@@ -37,8 +37,8 @@ export interface ChosenPending {
   unseen: Pending[];
 }
 
-function notesIn(context: Context, folders: string[]): Pending[] {
-  return folders.flatMap((folder) => new PendingFolder(context.files, folder).list());
+function notesIn(context: Context, folders: string[], shorten?: Shorten): Pending[] {
+  return folders.flatMap((folder) => new PendingFolder(context.files, folder).list(shorten));
 }
 
 function newestOf(notes: Pending[]): Pending[] {
@@ -93,14 +93,14 @@ function wasShown(outcome: Outcome, tokens: string[]): boolean {
   return tokens.some((token) => shownToken([outcome], shownUntil(token)!) === token);
 }
 
-export function choosePending(context: Context, choice: PendingChoice): ChosenPending {
+export function choosePending(context: Context, choice: PendingChoice, shorten?: Shorten): ChosenPending {
   const { names = [], groups: ids = [], shown = [], partial = false } = choice;
   const misspelt = shown.find((token) => shownUntil(token) === undefined);
   if (misspelt !== undefined) {
     throw usageError(`--shown ${JSON.stringify(misspelt)} is not from a report. Copy the whole command again.`);
   }
   const folders = localFolders(context, choice.folders);
-  const notes = notesIn(context, folders);
+  const notes = notesIn(context, folders, shorten);
   const pending = newestOf(notes);
   const steps = ids.length + shown.length > 0 ? readSettled(context.files, folders) : [];
   const settled = steps.flatMap(({ outcomes }) => outcomes).filter((outcome) => wasShown(outcome, shown));

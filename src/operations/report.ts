@@ -1,4 +1,5 @@
 import { RenderLoopError } from '../base/errors.js';
+import { causesOnly, withoutDiff } from '../check/outcome.js';
 import type { Context } from '../config/context.js';
 import type { IllustratedReport } from '../format/report.js';
 import { gitReport } from '../store/history/git-report.js';
@@ -17,6 +18,8 @@ export interface RunReportInput {
   mayBeEmpty?: boolean;
   /** For the HTML form: diff pictures are drawn, and diffs are read only through `diffOf`. */
   illustrated?: boolean;
+  /** For the terminal: only the causes are kept. */
+  brief?: boolean;
 }
 
 export interface ReportInput extends RunReportInput {
@@ -24,8 +27,9 @@ export interface ReportInput extends RunReportInput {
   base?: string;
 }
 
-function runIn(context: Context, folder: string, { mayBeEmpty, illustrated }: RunReportInput): LastRun {
-  const run = readLastRun(context, folder, { withDiffs: !illustrated });
+function runIn(context: Context, folder: string, { mayBeEmpty, illustrated, brief }: RunReportInput): LastRun {
+  const shorten = brief ? causesOnly : withoutDiff;
+  const run = readLastRun(context, folder, brief || illustrated ? shorten : undefined);
   if (run) return run;
   if (mayBeEmpty) return { outcomes: [], passed: 0, unclaimed: [] };
   throw new RenderLoopError(
@@ -58,6 +62,8 @@ export function runReport(context: Context, input: RunReportInput): IllustratedR
 
 /** What the checks found, or what the goldens say changed since a git revision. */
 export async function report(context: Context, input: ReportInput): Promise<IllustratedReport> {
-  const { base, illustrated = false } = input;
-  return base === undefined ? runReport(context, input) : gitReport(context, { base, withPictures: illustrated });
+  const { base, illustrated = false, brief = false } = input;
+  return base === undefined
+    ? runReport(context, input)
+    : gitReport(context, { base, withPictures: illustrated, brief });
 }

@@ -36,6 +36,14 @@ test.each([
     orders: expect.stringContaining('nav.trail'),
   });
 
+  const onGitHub = { ...env, GITHUB_ACTIONS: 'true', GITHUB_STEP_SUMMARY: 'summary.md' };
+  await project.test([runner === 'jest-30' ? '--reporters=render-loop/reporter' : '--reporter=render-loop/reporter'], {
+    env: onGitHub,
+  });
+  expect(project.read('summary.md')).toMatch(/^\+ *<p class="price">\$35<\/p>$/m);
+  const { stdout } = await project.cli(['report', '--format=markdown']);
+  expect(stdout).toMatch(/^\+ *<p class="price">\$35<\/p>$/m);
+
   app.state.broken = '';
   expect(await run(['-u'])).toEqual(PASSED);
   expect(project.read('golden/shop/stock.html')).toContain('$35');

@@ -33,6 +33,7 @@ test.for([
 test.for([
   '<input name="api_key" type="hidden" value="[token]"><input name="password" type="password" value="[password]">',
   '<p>Password: <a href="/accounts/password_reset/confirm">reset</a></p>',
+  '<p>The password manager <code>HTTPPasswordMgrWithDefaultRealm</code></p>',
   '<p>API key: YOUR_API_KEY_GOES_HERE_PLEASE</p>',
   '<code>postgres://user:password@localhost/shop https://a:${PASS}@b http://localhost:[port]/@ada</code>',
   '<code>Authorization: Bearer your-access-token-goes-here</code>',

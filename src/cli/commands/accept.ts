@@ -1,6 +1,5 @@
 import { usageError } from '../../base/errors.js';
-import { acceptChosen } from '../../operations/accept.js';
-import { choosePending } from '../../operations/pending.js';
+import { accept } from '../../operations/accept.js';
 import type { Command } from '../invocation/command.js';
 import { PENDING_FLAGS } from '../invocation/flags.js';
 import { type CommandOutput, Invocation } from '../invocation/invocation.js';
@@ -16,7 +15,7 @@ function run(cli: Invocation): CommandOutput {
   }
   if (choice.all && choice.shown.length > 0)
     throw usageError('--shown goes with a name or --group, and not with --all.');
-  const result = acceptChosen(cli.context, choosePending(cli.context, choice));
+  const result = accept(cli.context, choice);
   const output = acceptedOutput(cli, result);
   const { accepted, partial, held, refused } = result;
   if (held.length > 0) output.text.push('Add --partial to accept the group there too.');

@@ -2,7 +2,7 @@ import { currentScreen } from '../../api/screen.js';
 import { logLine } from '../../base/safe-text.js';
 import { kindOfOutcome } from '../../check/kinds/all.js';
 import { type ImageDifference, type Outcome, isFailure } from '../../check/outcome.js';
-import { DEFAULT_MAX_HUNKS, type DiffSummary } from '../../format/diff-summary.js';
+import { DEFAULT_MAX_HUNKS, type DiffSummary, summarize } from '../../format/diff-summary.js';
 import { diffLines } from '../../format/diff-text.js';
 import { groupsOf } from '../../format/groups.js';
 import { noiseAdvice } from '../../format/mask-text.js';
@@ -36,6 +36,11 @@ interface Row {
   image?: ImageDifference;
 }
 
+interface KeptCase {
+  row: Row;
+  checks: { outcome: Outcome; lines: string[] }[];
+}
+
 interface Totals {
   changed: number;
   missing: number;
@@ -57,40 +62,50 @@ function drawnKeys(outcomes: Outcome[]): Pick<Row, 'checks' | 'styles' | 'image'
   };
 }
 
-function rowOf({ id, outcomes, markup }: VerifiedCase): Row {
+function rowOf({ id, outcomes, difference }: VerifiedCase, maxHunks: number): Row {
   const status = STATUSES.find((worst) => outcomes.some((outcome) => statusOf(outcome) === worst))!;
-  const shown = status === 'changed' ? markup : { summary: null, diff: null };
+  const markup = status === 'changed' ? summarize(difference, maxHunks) : { summary: null, diff: null };
   const reasons = new Set(outcomes.flatMap(({ reason }) => reason ?? []));
-  return { id, status, ...shown, error: [...reasons].join(' ') || undefined, ...drawnKeys(outcomes) };
+  return { id, status, ...markup, error: [...reasons].join(' ') || undefined, ...drawnKeys(outcomes) };
 }
 
-function checkLines({ id, summary, diff }: Row, outcome: Outcome, isExample: boolean): string[] {
+/** The line of a check, and the details that it gets if it is the first to show a cause. */
+function checkLines({ id, summary, diff }: Row, outcome: Outcome): string[] {
   const label = checkLabel(id, outcome.kind);
   const status = statusOf(outcome);
   if (status === 'missing') return [`? ${label} — golden missing (run golden-record)`];
   if (status !== 'changed') return [];
-  const hints = isExample ? outcome.hints.map((hint) => `Hint: ${hint}`) : [];
+  const hints = outcome.hints.map((hint) => `Hint: ${hint}`);
   if (outcome.kind !== 'html') {
-    const details = isExample ? kindOfOutcome(outcome).describe(outcome, MAX_DESCRIBED) : [];
+    const details = kindOfOutcome(outcome).describe(outcome, MAX_DESCRIBED);
     return [`CHANGED ${label}`, ...details.map((line) => `  ${line}`), ...hints];
   }
   const head = `CHANGED ${id} — ${JSON.stringify({ ...summary, changes: summary!.changes.slice(0, MAX_INLINE_CHANGES) })}`;
-  return isExample ? [head, ...diffLines(diff!, MAX_DIFF_LINES), ...hints] : [head];
+  return [head, ...diffLines(diff!, MAX_DIFF_LINES), ...hints];
+}
+
+/** What is kept of a case until the end. Its texts are copies, since a piece of one keeps the whole page in memory. */
+function keptCase(verified: VerifiedCase, { maxHunks, json }: { maxHunks: number; json: boolean }): KeptCase {
+  const row = rowOf(verified, maxHunks);
+  return {
+    row: structuredClone(json ? row : { ...row, summary: null, diff: null }),
+    checks: verified.outcomes.map((outcome) => ({ outcome, lines: structuredClone(checkLines(row, outcome)) })),
+  };
 }
 
 /** A line for each case or failed check, then the causes. A cause gets its diff once, on the first page that shows it. */
-function caseLines(rows: Row[], cases: VerifiedCase[]): string[] {
+function caseLines(cases: KeptCase[]): string[] {
   const failures = cases
-    .flatMap(({ outcomes }) => outcomes)
+    .flatMap(({ checks }) => checks.map(({ outcome }) => outcome))
     .filter((outcome) => isFailure(outcome) && outcome.golden !== null);
   const examples = new Set(
     groupsOf(failures).map((group) => failures.find((outcome) => group.outcomes.includes(outcome))),
   );
-  const linesOf = (row: Row, { outcomes }: VerifiedCase): string[] =>
+  const linesOf = ({ row, checks }: KeptCase): string[] =>
     row.status === 'ok'
       ? [`OK ${row.id}`]
-      : outcomes.flatMap((outcome) => checkLines(row, outcome, examples.has(outcome)));
-  const lines = rows.flatMap((row, index) => linesOf(row, cases[index]!)).map(logLine);
+      : checks.flatMap(({ outcome, lines }) => (examples.has(outcome) ? lines : lines.slice(0, 1)));
+  const lines = cases.flatMap(linesOf).map(logLine);
   return failures.length > 0
     ? [...lines, '', ...groupLines(failures, currentScreen()), '', ...noiseAdvice(failures)]
     : lines;
@@ -110,8 +125,11 @@ function verdictOf({ changed, missing, errors }: Totals): { status: string; line
 
 async function run(cli: Invocation): Promise<CommandOutput> {
   const maxHunks = cli.count('max-hunks', DEFAULT_MAX_HUNKS, 1);
-  const cases = await verify(cli.context, suiteInputOf(cli), maxHunks);
-  const rows = cases.map(rowOf);
+  const cases: KeptCase[] = [];
+  await verify(cli.context, suiteInputOf(cli), (verified) =>
+    cases.push(keptCase(verified, { maxHunks, json: cli.json })),
+  );
+  const rows = cases.map(({ row }) => row);
   for (const { id, error } of rows) {
     if (error) cli.error(`ERROR ${id} — ${error}`);
   }
@@ -124,7 +142,7 @@ async function run(cli: Invocation): Promise<CommandOutput> {
   const { status, line } = verdictOf(totals);
   return {
     json: { status, ...totals, cases: rows },
-    text: [...caseLines(rows, cases), line].join('\n'),
+    text: [...caseLines(cases), line].join('\n'),
     failed: status === 'regression',
     broken: totals.errors > 0,
   };

@@ -16,7 +16,12 @@ function inputOf(cli: Invocation): ReportInput {
 }
 
 async function run(cli: Invocation): Promise<CommandOutput> {
-  const found = await report(cli.context, { ...inputOf(cli), illustrated: reportFormatOf(cli) === 'html' });
+  const format = reportFormatOf(cli);
+  const found = await report(cli.context, {
+    ...inputOf(cli),
+    illustrated: format === 'html',
+    brief: format === 'table',
+  });
   return { ...(await reportOutput(cli, found)), failed: cli.has('exit-code') && !isClean(found.report) };
 }
 

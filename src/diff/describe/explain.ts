@@ -80,7 +80,7 @@ export function explain(before: View, after: View): Explanation {
   if (before.text === after.text) return noDifference();
   const maxEdits = Math.max(MIN_EDITS, spareHeap(before.text, after.text) / HEAP_PER_EDIT);
   return explainEdits(
-    matchTrees(before.document, after.document, { maxEdits }),
+    matchTrees(before.document, after.document, { editsOnly: true, maxEdits }),
     [before, after],
     unifiedDiff(before.text, after.text),
   );

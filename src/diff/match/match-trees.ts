@@ -25,6 +25,15 @@ export interface TreeMatch {
   counterpart(after: Element): Element | undefined;
 }
 
+interface MatchOptions {
+  /** Texts that trade places count as edits. */
+  textStays?: boolean;
+  /** No counterpart will be asked for, which spares much memory. */
+  editsOnly?: boolean;
+  /** Past this many, it gives up and answers no edits. */
+  maxEdits?: number;
+}
+
 interface AlignedChildren {
   /** The children of both sides, with wrappers replaced by their content. */
   nodes: [Node[], Node[]];
@@ -70,9 +79,11 @@ class TreeMatcher {
   readonly similarity: Similarity = new Similarity();
   readonly alignments: Alignment[] = [];
   private readonly textStays: boolean;
+  private readonly editsOnly: boolean;
 
-  constructor(textStays: boolean) {
+  constructor({ textStays = false, editsOnly = false }: MatchOptions) {
     this.textStays = textStays;
+    this.editsOnly = editsOnly;
   }
 
   /** What differs in one pair: edits, and the pairs of children to look into. */
@@ -131,7 +142,7 @@ class TreeMatcher {
       const added = search ? findWrappers(afterSide, beforeSide, similarity) : [];
       if (removed.length + added.length === 0) {
         alignment.complete();
-        this.alignments.push(alignment);
+        if (!this.editsOnly) this.alignments.push(alignment);
         return { nodes, alignment, wrapperEdits };
       }
       for (const before of removed) {
@@ -187,16 +198,10 @@ function counterparts({ alignments, similarity }: TreeMatcher): TreeMatch['count
   };
 }
 
-/**
- * Explains how one canonical tree became another. With `textStays`, texts that trade places count as edits.
- * Past `maxEdits`, it gives up and answers no edits.
- */
-export function matchTrees(
-  before: Element,
-  after: Element,
-  { textStays = false, maxEdits = Infinity } = {},
-): TreeMatch {
-  const matcher = new TreeMatcher(textStays);
+/** Explains how one canonical tree became another. */
+export function matchTrees(before: Element, after: Element, options: MatchOptions = {}): TreeMatch {
+  const { maxEdits = Infinity } = options;
+  const matcher = new TreeMatcher(options);
   const edits: Edit[] = [];
   const stack: (Edit | Pair)[] = [{ before, after, mode: 'collapse', besideEdit: false }];
   while (stack.length > 0) {

@@ -1,8 +1,7 @@
 /** Keeps what a report needs of the pages that differ, in a room that does not grow with the site. */
-import { groupBy } from '../../base/group-by.js';
 import { pack, unpack } from '../../base/pack.js';
 import type { Contents } from '../../check/golden-kind.js';
-import type { Outcome } from '../../check/outcome.js';
+import { type Outcome, firstOfEachCause } from '../../check/outcome.js';
 
 /** Characters of changes and diffs that are kept whole. After that, only a page with a new cause keeps them, while it fits. */
 const DETAIL_ROOM = 4_000_000;
@@ -16,7 +15,7 @@ type Texts = { before?: string; after?: string };
 
 /** One change of each cause, and the start of the diff. */
 function brief(outcome: Outcome): Outcome {
-  const changes = [...groupBy(outcome.changes, ({ cause }) => cause).values()].map(([first]) => first!);
+  const changes = firstOfEachCause(outcome.changes);
   if (outcome.diff.length <= BRIEF_DIFF) return { ...outcome, changes };
   const diff = outcome.diff.slice(0, outcome.diff.lastIndexOf('\n', BRIEF_DIFF));
   return {

@@ -19,7 +19,15 @@ const LABEL = String.raw`(?:(?:api|access|secret|private|auth|licen[cs]e)[-_ ]?(
 const GAP = String.raw`(?:["']?[^<>\n]{0,80}? (?:value|content)="|(?:&quot;|[\s"':=]|is\b|<[^<>]{1,300}>){1,200}?)`;
 const VALUE = String.raw`([\w+/.~-]{20,}={0,2})(?![\w+/.~=-])`;
 
-const SECRET_VALUE: Form = { test: (value) => LONG_RANDOM.test(value) && !PUBLIC_KEY.test(value) };
+/** A name from a program, such as `HTTPPasswordMgrWithDefaultRealm`. */
+function isIdentifier(value: string): boolean {
+  const pieces = value.split(/[._]|(?<=[a-z])(?=[A-Z])/);
+  return pieces.length > 2 && pieces.every((piece) => /^[A-Z]*[a-z]{2,}$/.test(piece));
+}
+
+const SECRET_VALUE: Form = {
+  test: (value) => LONG_RANDOM.test(value) && !PUBLIC_KEY.test(value) && !isIdentifier(value),
+};
 
 const KINDS: Kind[] = [
   {

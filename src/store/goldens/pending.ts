@@ -8,7 +8,7 @@ import { digest } from '../../base/digest.js';
 import { attempt, isRenderLoopError } from '../../base/errors.js';
 import { goldenDigest, kindOfFile, withoutExtension } from '../../check/kinds/all.js';
 import { HTML } from '../../check/kinds/html.js';
-import { type Origin, type Outcome, refusedOutcome, testKey, withoutDiff } from '../../check/outcome.js';
+import { type Origin, type Outcome, refusedOutcome, testKey } from '../../check/outcome.js';
 import type { ReceivedOutput } from '../../check/policy.js';
 import { LOCAL_FOLDER } from '../../config/project.js';
 import { imageFormat } from '../../image/image-bytes.js';
@@ -48,6 +48,8 @@ export interface Pending extends Note {
   /** The note cannot be read. It still stands for a failure, whose reason says why. */
   unreadable?: boolean;
 }
+
+export type Shorten = (outcome: Outcome) => Outcome;
 
 const FORMAT: StoredFormat<Note> = {
   version: 1,
@@ -159,13 +161,13 @@ export class PendingFolder {
     this.files.remove(join(this.folder, CLEARED_FOLDER));
   }
 
-  /** The diffs are most of what notes hold. A note that is read without its diff must not be written again. */
-  list({ withDiffs = true } = {}): Pending[] {
+  /** `shorten` spares memory. A note that is read through it must not be written again. */
+  list(shorten?: Shorten): Pending[] {
     const notes = this.files.list(join(this.folder, 'pending')).filter((file) => file.endsWith(NOTE_SUFFIX));
     return notes.flatMap((file) => {
       const note = this.read(PREFIX + file.slice(0, -NOTE_SUFFIX.length));
       if (!note) return [];
-      return withDiffs ? note : { ...note, outcome: withoutDiff(note.outcome) };
+      return shorten ? { ...note, outcome: shorten(note.outcome) } : note;
     });
   }
 

@@ -108,6 +108,9 @@ export function changedSince(context: Context, base: string): Versions[] {
   return changed.map((file) => ({
     path: file.path,
     before: before.get(file) ?? null,
-    after: leftOut.get(file) ?? files.read(resolve(project.root, file.path)),
+    // Read when it is needed, so that only one is in memory.
+    get after(): Buffer | null {
+      return leftOut.get(file) ?? files.read(resolve(project.root, file.path));
+    },
   }));
 }

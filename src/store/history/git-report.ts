@@ -2,7 +2,7 @@ import { ownError } from '../../base/errors.js';
 import { addTo } from '../../base/group-by.js';
 import type { Contents, GoldenFile } from '../../check/golden-kind.js';
 import { kindOfFile, withoutExtension } from '../../check/kinds/all.js';
-import { type Outcome, plainOutcome } from '../../check/outcome.js';
+import { type Outcome, causesOnly, plainOutcome } from '../../check/outcome.js';
 import type { Context } from '../../config/context.js';
 import { type Project, projectPath } from '../../config/project.js';
 import { type IllustratedReport, type Report, emptyReport } from '../../format/report.js';
@@ -14,18 +14,19 @@ import { findRenames } from './renames.js';
 interface GitReportOptions {
   base: string;
   withPictures: boolean;
+  /** Only the causes are kept. */
+  brief: boolean;
 }
 
 /** What became of one golden that was added or changed. */
 async function compareVersions(
   { rules }: Project,
   { path, name, before, after }: Versions & { name: string; after: Buffer },
-  { base, withPictures }: GitReportOptions,
-): Promise<{ outcome: Outcome; contents: Contents }> {
+  { base, withPictures, brief }: GitReportOptions,
+): Promise<{ outcome: Outcome; diffPicture?: Contents['diffPicture'] }> {
   const kind = kindOfFile(path)!;
   const outcome = plainOutcome({ kind: kind.name, name, golden: path }, before ? 'updated' : 'written');
-  const contents = { before: before ?? undefined, after };
-  if (!before) return { outcome, contents };
+  if (!before) return { outcome };
   try {
     const versions: [GoldenFile, GoldenFile] = [
       { path: `${path} at ${base}`, bytes: before },
@@ -35,9 +36,10 @@ async function compareVersions(
       limits: rules.limits,
       withPicture: withPictures,
     });
-    return { outcome: { ...outcome, ...findings }, contents: { ...contents, diffPicture } };
+    const whole = { ...outcome, ...findings };
+    return { outcome: brief ? causesOnly(whole) : whole, diffPicture };
   } catch (error) {
-    return { outcome: { ...outcome, reason: `changed, but cannot be compared: ${ownError(error).message}` }, contents };
+    return { outcome: { ...outcome, reason: `changed, but cannot be compared: ${ownError(error).message}` } };
   }
 }
 
@@ -49,7 +51,7 @@ export async function gitReport(context: Context, options: GitReportOptions): Pr
   const nameOf = ({ path }: Versions): string => withoutExtension(path.replace(`${folder}/`, ''));
 
   const goldens = changed.filter(({ path }) => kindOfFile(path));
-  const added = goldens.filter(({ before, after }) => after && !before);
+  const added = goldens.filter((file) => !file.before && file.after);
   const removed = goldens.filter(({ before, after }) => before && !after);
   const renames = findRenames(context, added, removed);
   const renamedAway = new Set(renames.values());
@@ -62,13 +64,17 @@ export async function gitReport(context: Context, options: GitReportOptions): Pr
     const name = kindOfFile(path) ? nameOf(file) : path;
     for (const rule of addedRules(context, { path, before, after })) addTo(masks, rule, name);
     if (!after || !kindOfFile(path) || before?.equals(after)) continue;
-    compared.push(await compareVersions(project, { path, name, before, after }, options));
+    const { outcome, diffPicture } = await compareVersions(project, { path, name, before, after }, options);
+    compared.push({
+      outcome,
+      contents: (): Contents => ({ before: before ?? undefined, after: file.after ?? undefined, diffPicture }),
+    });
   }
   const gone = removed
     .filter((file) => !renamedAway.has(file))
     .map((file) => ({
       outcome: plainOutcome({ kind: kindOfFile(file.path)!.name, name: nameOf(file), golden: file.path }, 'updated'),
-      contents: { before: file.before! },
+      contents: (): Contents => ({ before: file.before! }),
     }));
   const report: Report = {
     ...emptyReport(),
@@ -86,6 +92,6 @@ export async function gitReport(context: Context, options: GitReportOptions): Pr
     limits: project.rules.limits,
     removed: gone.map(({ outcome }) => outcome),
     diffOf: ({ diff }) => diff,
-    contentsOf: (outcome) => contents.get(outcome)!,
+    contentsOf: (outcome) => contents.get(outcome)!(),
   };
 }

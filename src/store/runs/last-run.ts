@@ -4,13 +4,20 @@
  */
 import { join, resolve } from 'node:path';
 import { attempt, isRenderLoopError } from '../../base/errors.js';
-import { type Origin, type Outcome, findingKey, isFailure, testKey } from '../../check/outcome.js';
+import { type Origin, type Outcome, causesOnly, findingKey, isFailure, testKey } from '../../check/outcome.js';
 import type { Context } from '../../config/context.js';
 import { LOCAL_FOLDER } from '../../config/project.js';
 import { fs } from '../../system/files.js';
 import { gitCommit } from '../../system/git.js';
 import type { FileContext } from '../../system/lock.js';
-import { type Pending, PendingFolder, discardPending, receivedPath, unknownFailure } from '../goldens/pending.js';
+import {
+  type Pending,
+  PendingFolder,
+  type Shorten,
+  discardPending,
+  receivedPath,
+  unknownFailure,
+} from '../goldens/pending.js';
 import { isAcceptedAlready } from '../goldens/promote.js';
 import { ReplacedGoldens } from '../goldens/replaced.js';
 import { SETTLED_FILE } from '../goldens/settled.js';
@@ -64,9 +71,9 @@ function receivedPaths(notes: Pending[]): Set<string> {
 }
 
 /** Null when the folder holds neither a record nor a note. */
-export function readLastRun(context: Context, folder: string, { withDiffs = true } = {}): LastRun | null {
+export function readLastRun(context: Context, folder: string, shorten?: Shorten): LastRun | null {
   const pending = new PendingFolder(context.files, folder);
-  const notes = pending.list({ withDiffs });
+  const notes = pending.list(shorten);
   const found = readRunRecord(context.files, folder);
   if (!found && notes.length === 0) return null;
   const record = found ?? emptyRecord();
@@ -127,7 +134,7 @@ export function recordRun(context: FileContext, root: string, run: EndedRun): vo
     const pending = new PendingFolder(files, folder);
     const failed = new Set(run.outcomes.filter(isFailure).map(findingKey));
     const noted = new Set<string>();
-    for (const note of pending.list({ withDiffs: false })) {
+    for (const note of pending.list(causesOnly)) {
       const finding = findingKey(note.outcome);
       // Its test or case was deleted or renamed, so nothing else would ever end this failure.
       if (!failed.has(finding) && isOutlived(root, note.outcome, run.ranWhole)) discardPending(files, note);

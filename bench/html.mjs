@@ -35,13 +35,14 @@ function row(work, beside, limit, pages, ours, theirs) {
 export const passes = ({ page, text }) => assert(normalize(page) === text);
 export const fails = ({ golden, edited }) => assert(compare(golden, edited).changes.length === 1);
 const theyPass = ({ page, theirText }) => assert(diffableHtml(page) === theirText);
-const theyFail = ({ page, edited }) => createPatch('page', diffableHtml(page), diffableHtml(edited));
+export const theyFail = ({ page, edited }) => createPatch('page', diffableHtml(page), diffableHtml(edited));
 
 export function* htmlRows(folder) {
   for (const [label, size] of Object.entries(SIZES)) {
     const pages = pagesOf(size, folder);
-    yield row(`Passing check, ${label}`, 'diffable-html', 1, pages, passes, theyPass);
-    yield row(`Failing check, ${label}`, 'diffable-html twice + jsdiff', 1, pages, fails, theyFail);
+    const limit = size >= SIZES['500 KB'] ? 0.8 : 1;
+    yield row(`Passing check, ${label}`, 'diffable-html', limit, pages, passes, theyPass);
+    yield row(`Failing check, ${label}`, 'diffable-html twice + jsdiff', limit, pages, fails, theyFail);
   }
 }
 

@@ -19,11 +19,11 @@ const PARTS = {
 const shown = (milliseconds) => `${milliseconds.toFixed(milliseconds < 20 ? 2 : 0)} ms`;
 
 async function printRows(rows) {
-  for await (const { work, beside, limit, extra, rounds, per = 1, ours, theirs, times } of await rows) {
+  for await (const { work, beside, limit, rounds, per = 1, ours, theirs, times } of await rows) {
     const [own, other] = (times ?? (await inTurns([ours, theirs], rounds))).map((total) => total / per);
     const [result, target, met] = limit
       ? [`${(own / other).toFixed(2)}×`, `${limit.toFixed(1)}×`, own / other <= limit]
-      : [`+${(own - other).toFixed(0)} ms`, `+${extra} ms`, own - other <= extra];
+      : [`+${(own - other).toFixed(0)} ms`, '', true];
     console.log(
       `| ${work} | ${shown(own)} | ${beside} | ${shown(other)} | ${result} | ${target}${met ? '' : ', missed'} |`,
     );

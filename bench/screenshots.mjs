@@ -36,7 +36,7 @@ function rowsFor({ width, height }, { before, after, diff }) {
     {
       work,
       beside: 'pngjs + pixelmatch',
-      limit: 0.4,
+      limit: 0.3,
       ours: async () => assert.equal((await compareImages(...read())).pass, false),
       async theirs() {
         const [a, b] = read().map((bytes) => PNG.sync.read(bytes));
@@ -46,7 +46,7 @@ function rowsFor({ width, height }, { before, after, diff }) {
     {
       work: `${work}, with the diff picture written`,
       beside: 'odiff-bin',
-      limit: 1,
+      limit: 0.8,
       async ours() {
         const { comparison, diffPicture } = await inspectImages(...read());
         assert.equal(comparison.pass, false);

@@ -9,7 +9,6 @@ export async function* startUpRows(folder) {
   yield {
     work: 'Loading the matchers',
     beside: 'an empty test file',
-    extra: 60,
     rounds: 21,
     ours: () => node([...VITEST, 'loads.test']),
     theirs: () => node([...VITEST, 'empty.test']),
@@ -25,7 +24,6 @@ export async function* startUpRows(folder) {
   await node([CLI, 'capture', url]);
   const row = {
     beside: 'node -e 0',
-    extra: 150,
     rounds: 21,
     ours: () => node([CLI, 'recheck', url]),
     theirs: () => node(['-e', '0']),

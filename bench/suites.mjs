@@ -7,11 +7,12 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 import { launchOptions } from '../.tools/chromium.mjs';
+import { theyFail } from './html.mjs';
 import { time } from './measure.mjs';
 import { CLI, VITEST, makeProject } from './project.mjs';
 
 /** Edits to the templates of Debian's python3.11-doc. */
-export const rename = (html) => html.replaceAll('class="reference internal"', 'class="ref internal"');
+const rename = (html) => html.replaceAll('class="reference internal"', 'class="ref internal"');
 const refactor = (html) =>
   rename(html)
     .replace('<div class="document">', '<main><div class="document">')
@@ -21,9 +22,9 @@ const refactor = (html) =>
       '$3$2$1',
     );
 
-export const pagesIn = (folder) => readdirSync(folder, { recursive: true }).filter((name) => name.endsWith('.html'));
+const pagesIn = (folder) => readdirSync(folder, { recursive: true }).filter((name) => name.endsWith('.html'));
 
-export function copyEdited(folder, copy, edit) {
+function copyEdited(folder, copy, edit) {
   cpSync(folder, copy, { recursive: true, dereference: true });
   for (const name of pagesIn(copy)) writeFileSync(join(copy, name), edit(readFileSync(join(copy, name), 'utf8')));
 }
@@ -108,6 +109,15 @@ async function printSite(folder) {
   copyEdited(folder, join(project.folder, 'after'), refactor);
   await row(project, 'diff, equal', [CLI, 'diff', 'before', folder, '--exit-code']);
   await row(project, 'diff, a refactor', [CLI, 'diff', 'before', 'after', '--exit-code'], 1);
+  copyEdited(folder, join(project.folder, 'after'), rename);
+  const ours = await row(project, 'diff, a class renamed', [CLI, 'diff', 'before', 'after', '--exit-code'], 1);
+  const theirs = await time(() => {
+    for (const name of pagesIn(folder)) {
+      const [page, edited] = ['before', 'after'].map((side) => readFileSync(join(project.folder, side, name), 'utf8'));
+      theyFail({ page, edited });
+    }
+  });
+  console.log(`| That, beside diffable-html twice + jsdiff on each pair | ${(ours / theirs).toFixed(2)}× | |`);
 }
 
 /** Each page has a counter under a class of its own, so that no mask can be shared. */

@@ -1,3 +1,4 @@
+import { detached } from '../base/detached.js';
 import { digest } from '../base/digest.js';
 import { groupBy } from '../base/group-by.js';
 import type { Cause } from '../diff/causes/cause.js';
@@ -124,7 +125,7 @@ function cappedChanges(changes: PlacedChange[]): PlacedChange[] {
   return ordered.filter((change) => kept.has(change));
 }
 
-/** The parts of an outcome that tell a difference. They are copies, since a piece of a text keeps the whole page in memory. */
+/** The parts of an outcome that tell a difference. */
 export function differenceOf({
   changes,
   causes,
@@ -134,7 +135,7 @@ export function differenceOf({
 }: Explanation): Pick<Outcome, 'causes' | 'changes' | 'changeCount' | 'diff' | 'diffCut' | 'hints' | 'hasNoise'> {
   const hints = note ? [note] : [];
   if (suggestedMasks.length > 0) hints.push(`If this is noise, hide it with mask: ${JSON.stringify(suggestedMasks)}`);
-  return structuredClone({
+  return detached({
     causes,
     changes: cappedChanges(changes),
     changeCount: changes.length,

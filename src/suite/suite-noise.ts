@@ -1,5 +1,6 @@
 /** Finds the noise in the cases of a suite. */
 import { isDeepStrictEqual } from 'node:util';
+import { detached } from '../base/detached.js';
 import { RenderLoopError, attempt, isRenderLoopError } from '../base/errors.js';
 import { findNoise, missingMasks, optionsForSamples, viewUnder } from '../diff/calibrate/calibrate.js';
 import { shareMasks } from '../diff/calibrate/choose-masks.js';
@@ -35,8 +36,7 @@ function prepared({ pages, rules }: SampledCase): PreparedPage[] {
 export function suiteNoise(sampled: Map<Case, SampledCase>, now: number): SuiteNoise {
   const all = [...sampled];
   const found = all.map(([, one]) =>
-    // A copy, since a piece of a text keeps the whole page in memory.
-    one.pages.length > 1 ? attempt(() => structuredClone(optionsForSamples(prepared(one), now))) : NO_NOISE,
+    one.pages.length > 1 ? attempt(() => detached(optionsForSamples(prepared(one), now))) : NO_NOISE,
   );
   const options = found.map((page) => (isRenderLoopError(page) ? NO_NOISE : page));
 

@@ -10,10 +10,14 @@ import { serve } from '../support/server.ts';
 
 const SHOP = { suite: 'shop', interval: 0 };
 const projectOf = (manifest, files) => new Folder({ 'golden/shop.json': manifest, 'package.json': {}, ...files });
-const verdicts = async (folder, input) =>
-  (await verify(contextOf(folder), { ...SHOP, ...input })).map(
-    ({ outcomes: [outcome] }) => outcome.reason ?? outcome.status,
-  );
+
+async function verdicts(folder, input) {
+  const found = [];
+  await verify(contextOf(folder), { ...SHOP, ...input }, ({ outcomes: [outcome] }) => {
+    found.push(outcome.reason ?? outcome.status);
+  });
+  return found;
+}
 
 describe('a suite with forms', () => {
   test('sends each once in a record and in a verify, with its token, and later cases see what it did', async () => {

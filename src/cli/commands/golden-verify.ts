@@ -1,3 +1,4 @@
+import { detached } from '../../base/detached.js';
 import { currentScreen } from '../../api/screen.js';
 import { logLine } from '../../base/safe-text.js';
 import { kindOfOutcome } from '../../check/kinds/all.js';
@@ -84,12 +85,12 @@ function checkLines({ id, summary, diff }: Row, outcome: Outcome): string[] {
   return [head, ...diffLines(diff!, MAX_DIFF_LINES), ...hints];
 }
 
-/** What is kept of a case until the end. Its texts are copies, since a piece of one keeps the whole page in memory. */
+/** What is kept of a case until the end. */
 function keptCase(verified: VerifiedCase, { maxHunks, json }: { maxHunks: number; json: boolean }): KeptCase {
   const row = rowOf(verified, maxHunks);
   return {
-    row: structuredClone(json ? row : { ...row, summary: null, diff: null }),
-    checks: verified.outcomes.map((outcome) => ({ outcome, lines: structuredClone(checkLines(row, outcome)) })),
+    row: detached(json ? row : { ...row, summary: null, diff: null }),
+    checks: verified.outcomes.map((outcome) => ({ outcome, lines: detached(checkLines(row, outcome)) })),
   };
 }
 

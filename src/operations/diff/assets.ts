@@ -1,4 +1,5 @@
 /** Compares the stylesheets, scripts and images that the pages load. */
+import { detached } from '../../base/detached.js';
 import { digest } from '../../base/digest.js';
 import { isRenderLoopError, ownError } from '../../base/errors.js';
 import { groupBy } from '../../base/group-by.js';
@@ -79,7 +80,7 @@ export class AssetComparison {
       const known = this.pairs.get(key);
       if (known) known.pages += pages;
       if (known || pair.paths.some(isSpared)) return [];
-      this.pairs.set(key, structuredClone({ ...pair, pages }));
+      this.pairs.set(key, detached({ ...pair, pages }));
       return this.pairs.get(key)!;
     });
   }

@@ -1,4 +1,5 @@
 /** Takes the pages of two sites pair by pair, and keeps what differs. */
+import { detached } from '../../base/detached.js';
 import { type RenderLoopError, attempt, codeOf, isRenderLoopError, ownError } from '../../base/errors.js';
 import { type Outcome, differenceOf, plainOutcome } from '../../check/outcome.js';
 import { joinedMask } from '../../diff/calibrate/choose-masks.js';
@@ -189,7 +190,7 @@ export class Comparison {
 
   private noteHidden(found: FoundMask): void {
     const known = this.hidden.get(found.mask);
-    const mask = structuredClone(known ? joinedMask([known, found]) : found);
+    const mask = detached(known ? joinedMask([known, found]) : found);
     this.hidden.set(mask.mask, { ...mask, pages: (known?.pages ?? 0) + 1 });
   }
 

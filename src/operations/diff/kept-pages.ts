@@ -1,4 +1,5 @@
 /** Keeps what a report needs of the pages that differ, in a room that does not grow with the site. */
+import { detached } from '../../base/detached.js';
 import { pack, unpack } from '../../base/pack.js';
 import type { Contents } from '../../check/golden-kind.js';
 import { type Outcome, firstOfEachCause } from '../../check/outcome.js';
@@ -46,7 +47,7 @@ export class KeptPages {
     const factor = this.causes.size > known ? EXAMPLE_FACTOR : 1;
     const isWhole = this.details < DETAIL_ROOM * factor;
     if (isWhole) this.details += outcome.diff.length + JSON.stringify(outcome.changes).length;
-    const kept = isWhole ? outcome : structuredClone(brief(outcome));
+    const kept = isWhole ? outcome : detached(brief(outcome));
     if (kept.diff !== outcome.diff || kept.changes.length < outcome.changes.length) this.shortened++;
     if (this.withPages && this.bytes < PAGE_ROOM * factor) this.keepTexts(kept, texts());
     return kept;

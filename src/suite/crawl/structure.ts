@@ -1,4 +1,5 @@
 /** How a page is built, whatever it says. */
+import { detached } from '../../base/detached.js';
 import { words } from '../../page/tree/tag-traits.js';
 import { type Element, attributeOf, walk } from '../../page/tree/tree.js';
 
@@ -41,7 +42,7 @@ export class Structures {
 
   private numberOf(part: string): number {
     // A copy, since a piece of a text keeps the whole page in memory.
-    if (!this.numbers.has(part)) this.numbers.set(structuredClone(part), this.numbers.size);
+    if (!this.numbers.has(part)) this.numbers.set(detached(part), this.numbers.size);
     return this.numbers.get(part)!;
   }
 }

@@ -1,4 +1,4 @@
-/** Pages that wait in memory are compressed, which makes them about a sixth of their size. */
+/** Pages that wait in memory are compressed. */
 import { deflateSync, inflateSync } from 'node:zlib';
 
 export function pack(content: string | Uint8Array): Buffer {

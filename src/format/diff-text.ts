@@ -1,3 +1,4 @@
+import { equalStart } from '../base/equal-ends.js';
 import { clip, count } from '../base/safe-text.js';
 
 const MAX_WIDTH = 140;
@@ -31,11 +32,7 @@ function narrow(line: string, hunk: string[]): string {
   if (line.length <= MAX_WIDTH) return line;
   if (line[0] === ' ') return clip(line, MAX_WIDTH);
   const otherSign = line[0] === '-' ? '+' : '-';
-  const sharedStart = (other: string): number => {
-    let at = 1;
-    while (at < line.length && line[at] === other[at]) at++;
-    return at;
-  };
+  const sharedStart = (other: string): number => 1 + equalStart(line.slice(1), other.slice(1));
   const others = hunk.filter((other) => other[0] === otherSign);
   const firstDifference = Math.max(0, ...others.map(sharedStart));
   if (firstDifference < MAX_WIDTH / 2) return clip(line, MAX_WIDTH);

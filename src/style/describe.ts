@@ -1,4 +1,5 @@
 /** Causes in words. */
+import { equalStart } from '../base/equal-ends.js';
 import { clip, count, plain } from '../base/safe-text.js';
 import type { Cause } from '../diff/causes/cause.js';
 import type { FoundCause, StyleCause } from './causes.js';
@@ -13,8 +14,7 @@ const CONTEXT = 20;
 
 /** Two long values, from a little before where they part. */
 function shortValues(before: string, after: string): string {
-  let same = 0;
-  while (same < before.length && before[same] === after[same]) same++;
+  const same = equalStart(before, after);
   const isLong = Math.max(before.length, after.length) > MAX_VALUE_LENGTH && same > MAX_VALUE_LENGTH - CONTEXT;
   const start = isLong ? before.lastIndexOf(' ', same - CONTEXT) + 1 : 0;
   // A long first word must not use up the room.

@@ -71,11 +71,6 @@ async function movingElements(
   return [...new Set(elements.filter((name) => name !== null))].slice(0, MAX_MOVING_NAMES);
 }
 
-/** Chromium draws into two buffers in turn, and may keep an edge smoothed in another way in each. */
-async function alternatesUnseen([earlier, previous]: (Buffer | undefined)[], frame: Buffer): Promise<boolean> {
-  return earlier?.equals(frame) === true && (await compareImages(previous!, frame)).pass;
-}
-
 /**
  * Captures frames until two in a row are equal. `prepare` runs before each; where it answers images that are loading,
  * they are waited for.
@@ -108,8 +103,9 @@ export async function captureStableFrame(
     const whole = asBuffer(await withinLimit(captureFrame(attached, options), heldUpBy ?? NO_FRAMES));
     const frame = await withinLimit(clipFrame(attached, whole, options), heldUpBy ?? PAGE_HANGS);
     if (previous?.bytes.equals(frame.bytes)) return frame;
-    if (await alternatesUnseen([earlier?.bytes, previous?.bytes], frame.bytes)) return frame;
     if (previous) {
+      // Chromium draws into two buffers in turn, and may keep an edge smoothed in another way in each.
+      if (earlier?.bytes.equals(frame.bytes) && (await compareImages(previous.bytes, frame.bytes)).pass) return frame;
       const pair: [StableFrame, StableFrame] = [previous, frame];
       const over = `kept changing over ${frames} frames`;
       heldUpBy = async () => {

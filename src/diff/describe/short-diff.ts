@@ -1,4 +1,5 @@
 /** A few lines of markup that show one edit, and no other. */
+import { equalStart } from '../../base/equal-ends.js';
 import { clip } from '../../base/safe-text.js';
 import { serialize } from '../../page/print/serialize.js';
 import { escapeText, startTag } from '../../page/print/tags.js';
@@ -25,8 +26,7 @@ const oneLine = (element: Element): string => withText(element, visibleText(elem
 
 /** Two long lines are cut where they first differ. */
 function replaced(before: string, after: string): string[] {
-  let same = 0;
-  while (same < before.length && before[same] === after[same]) same++;
+  const same = equalStart(before, after);
   const cut = (line: string): string => (same < WIDTH * 0.7 ? line : `…${line.slice(same - WIDTH / 2).toWellFormed()}`);
   return [`-${cut(before)}`, `+${cut(after)}`];
 }

@@ -1,3 +1,4 @@
+import { equalEnds } from '../../base/equal-ends.js';
 import { replacements } from '../match/unified-diff.js';
 
 /** A stretch of a text, and whether it is one that differs. */
@@ -43,15 +44,6 @@ function spansOfWords(before: string, after: string): [Span[], Span[]] {
   }
   advanceTo(beforeWords.length, afterWords.length, false);
   return [beforeSpans, afterSpans];
-}
-
-/** How many characters are equal at the start of two texts, and at the end of what is left. */
-function equalEnds(before: string, after: string): [start: number, end: number] {
-  const shorter = Math.min(before.length, after.length);
-  let [start, end] = [0, 0];
-  while (start < shorter && before[start] === after[start]) start++;
-  while (start + end < shorter && before[before.length - 1 - end] === after[after.length - 1 - end]) end++;
-  return [start, end];
 }
 
 /** Splits two texts into alternating equal and changed spans. Both lists have the same length. */

@@ -1,3 +1,4 @@
+import { equalEnds } from '../../base/equal-ends.js';
 import { type Element, walk } from '../../page/tree/tree.js';
 import { Equality } from './equality.js';
 import { Fingerprints } from './fingerprints.js';
@@ -56,11 +57,7 @@ function featuresOf(element: Element): Features {
 
 /** Tells "600.00" from "12.00" as the successor of "640.00", where whole words cannot. */
 function sharedEnds(a: string, b: string): number {
-  const shorter = Math.min(a.length, b.length, MAX_END_LENGTH);
-  let start = 0;
-  let end = 0;
-  while (start < shorter && a[start] === b[start]) start++;
-  while (start + end < shorter && a[a.length - 1 - end] === b[b.length - 1 - end]) end++;
+  const [start, end] = equalEnds(a, b, MAX_END_LENGTH);
   return (start + end) / Math.max(1, Math.min(MAX_END_LENGTH, Math.max(a.length, b.length)));
 }
 

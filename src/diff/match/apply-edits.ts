@@ -94,7 +94,7 @@ class Merger {
     if (!holds('before') && !holds('after')) return unedited === 'before' ? before : after;
     if (!holds('after')) return before;
     if (!holds('before')) return after;
-    const merged = copyElement(after, inCanonicalOrder([...(this.attributes.get(after) ?? after.attributes)]));
+    const merged = copyElement(after, inCanonicalOrder(this.attributes.get(after) ?? after.attributes));
     this.tasks.push({ before, after, merged, edge });
     return merged;
   }

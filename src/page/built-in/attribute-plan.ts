@@ -1,5 +1,6 @@
 import { byName } from './by-name.js';
 import { namesElement } from './generated-ids.js';
+import { MAY_REFER_TO_ID } from './random-ids.js';
 import type { AttributeRule } from './rules/attribute-rules.js';
 import { MAY_HOLD_CLASS_HASH } from './rules/class-rules.js';
 import { MAY_BE_UNMISTAKABLE } from './rules/id-rules.js';
@@ -28,8 +29,8 @@ const RECORD_ATTRIBUTE = /^data-(?:key|sid|session)/;
 export const PUNCTUATION: RegExp = /[=:%(]/;
 
 const anyOf = (...tests: RegExp[]): RegExp => new RegExp(tests.map(({ source }) => source).join('|'));
-const NOISE_IN_CLASS = anyOf(MAY_HOLD_CLASS_HASH, MAY_BE_UNMISTAKABLE);
-const NOISE_IN_ANY_ATTRIBUTE = anyOf(PUNCTUATION, MAY_BE_UNMISTAKABLE);
+const NOISE_IN_CLASS = anyOf(MAY_HOLD_CLASS_HASH, MAY_BE_UNMISTAKABLE, MAY_REFER_TO_ID);
+const NOISE_IN_ANY_ATTRIBUTE = anyOf(PUNCTUATION, MAY_BE_UNMISTAKABLE, MAY_REFER_TO_ID);
 const NOT_EMPTY = /[^]/;
 
 function shownName(attribute: string): string | null {

@@ -1,12 +1,12 @@
 /** The masks that need no configuration, at work on one page. `rules/table.ts` says what they hide. */
 import type { BuiltInMasks } from '../masks/canonical-form.js';
-import type { Attribute, Element } from '../tree/tree.js';
+import { type Attribute, type Element, mapAttributes } from '../tree/tree.js';
 import { hideAssetHashes, hideAssetsInCode, hideIntegrity } from './assets.js';
 import { PUNCTUATION, type Plan, planFor } from './attribute-plan.js';
 import { classMasker } from './classes.js';
 import { isGeneratedId, numberLibraryIds, numberRandomIds } from './generated-ids.js';
 import { hideLoopbackPort } from './ports.js';
-import { holdsRandomPart } from './random-ids.js';
+import { refersToRandomId } from './random-ids.js';
 import type { AttributeRule } from './rules/attribute-rules.js';
 import { type Evidence, evidenceIn } from './rules/evidence.js';
 import { TOKEN } from './rules/forms.js';
@@ -35,8 +35,8 @@ class PageMasks implements BuiltInMasks {
   }
 
   attributes(element: Element): Attribute[] {
-    const shown = element.attributes.map((attribute) => this.hide(attribute, element));
-    return shown.includes(LEFT_OUT) ? shown.filter((attribute) => attribute !== LEFT_OUT) : shown;
+    const shown = mapAttributes(element.attributes, this.hide, element);
+    return shown === element.attributes ? shown : shown.filter((attribute) => attribute !== LEFT_OUT);
   }
 
   text(value: string, parent: Element): string {
@@ -51,17 +51,17 @@ class PageMasks implements BuiltInMasks {
     if (this.hasRandomIds) numberRandomIds(document);
   }
 
-  private hide(source: Attribute, element: Element): Attribute {
+  private readonly hide = (source: Attribute, element: Element): Attribute => {
     const plan = planFor(source.name);
     const { name } = plan;
     if (name === null) return LEFT_OUT;
     let { value } = source;
     if (plan.mayHoldNoise.test(value)) {
       value = name === 'class' ? this.hideClasses(value) : this.hideInValue(value, plan, element);
-      this.noteIds(value, plan);
+      this.noteIds({ name, value }, plan, element);
     }
     return name === source.name && value === source.value ? source : { name, value };
-  }
+  };
 
   private hideInValue(given: string, plan: Plan, element: Element): string {
     const { shows, tokens } = this;
@@ -85,9 +85,10 @@ class PageMasks implements BuiltInMasks {
     });
   }
 
-  private noteIds(value: string, plan: Plan): void {
-    this.hasLibraryIds ||= plan.namesElement ? isGeneratedId(value) : MAY_BE_UNMISTAKABLE.test(value);
-    if (plan.name === 'id') this.hasRandomIds ||= holdsRandomPart(value);
+  private noteIds(attribute: Attribute, plan: Plan, element: Element): void {
+    const { value } = attribute;
+    this.hasLibraryIds ||= (plan.namesElement || MAY_BE_UNMISTAKABLE.test(value)) && isGeneratedId(value);
+    this.hasRandomIds ||= refersToRandomId(attribute, element);
   }
 }
 

@@ -8,6 +8,9 @@ import { UUID } from './rules/forms.js';
 export const ID_REFERENCE: RegExp =
   /^(?:for|form|list|headers|popovertarget|commandfor|aria-(?:activedescendant|controls|describedby|details|errormessage|flowto|labelledby|owns))$/;
 
+/** A cheap test that a reference to an id passes in any other attribute. */
+export const MAY_REFER_TO_ID: RegExp = /^#|url\(/;
+
 /** 21 characters of both cases that end an id. */
 const NANOID = String.raw`(?=[\w-]{21}(?![\w-]))(?=(?:[a-z\d_-]*[A-Z]){3})(?=(?:[A-Z\d_-]*[a-z]){3})[\w-]{21}`;
 const ANY_UUID = `${UUID}|${UUID.replaceAll('a-f', 'A-F')}`;
@@ -31,14 +34,14 @@ export function replaceCandidates(ids: string, replace: (part: string) => string
   return ids.replace(CANDIDATE, replace);
 }
 
-export function holdsRandomPart(id: string): boolean {
+function holdsRandomPart(id: string): boolean {
   return /[a-z\d]{7}|[A-Z]/.test(id) && (id.match(CANDIDATE)?.some(isRandom) ?? false);
 }
 
 /** A plain link to a fragment is no evidence, since it is as often the permanent link of a record. */
 function refersToId({ name, value }: Attribute, element: Element): boolean {
-  if (ID_REFERENCE.test(name)) return true;
   if (name === 'href' && element.name === 'a') return false;
+  if (ID_REFERENCE.test(name)) return true;
   return value.includes('url(') || (value.startsWith('#') && (name.endsWith('href') || name.startsWith('data-')));
 }
 
@@ -51,6 +54,10 @@ export function replaceIds(attribute: Attribute, replace: (ids: string) => strin
 
 function idsIn({ name, value }: Attribute): string[] {
   return ID_REFERENCE.test(name) ? value.split(/\s+/) : Array.from(value.matchAll(FRAGMENT), ([, id]) => id!);
+}
+
+export function refersToRandomId(attribute: Attribute, element: Element): boolean {
+  return refersToId(attribute, element) && idsIn(attribute).some(holdsRandomPart);
 }
 
 function shapeOf(part: string): string {

@@ -24,7 +24,7 @@ function isKept(node: Node, keep: MaskSet['keep']): boolean {
 }
 
 function anyHides(masks: Mask[], what: Mask['hides']): boolean {
-  return masks.some((mask) => mask.hides === what);
+  return masks.length > 0 && masks.some((mask) => mask.hides === what);
 }
 
 class Masker {
@@ -103,7 +103,7 @@ class Masker {
   private maskedAttributes(element: Element, masks: Mask[]): Attribute[] {
     if (element.attributes.length === 0) return element.attributes;
     const { form } = this.set;
-    const shown = this.builtIn?.attributes(element) ?? element.attributes.slice();
+    const shown = this.builtIn?.attributes(element) ?? element.attributes;
     if (masks.length === 0) return form.attributes(shown, element);
     const canonical = form.attributes(
       shown.map((attribute) => masks.reduce(hideInAttribute, attribute)),

@@ -2,32 +2,34 @@ import type { Attribute } from '../tree/tree.js';
 
 /** For a handful of items, the built-in sort takes longer to set up than an insertion sort takes to finish. */
 const MAX_INSERTION_SORT = 12;
+const UNTIDY_SPACES = /[\t\n\f\r]|^ | $| {2}/;
 
 export function compareText(a: string, b: string): number {
   if (a === b) return 0;
   return a < b ? -1 : 1;
 }
 
-function insertionSort<T>(items: T[], keyOf: (item: T) => string): void {
-  for (let next = 1; next < items.length; next++) {
-    const item = items[next]!;
-    const key = keyOf(item);
-    let at = next;
-    while (at > 0 && keyOf(items[at - 1]!) > key) {
-      items[at] = items[at - 1]!;
-      at--;
-    }
-    items[at] = item;
-  }
+/** Puts an item into a sorted list, unless the list has its key. */
+function insert<T>(sorted: T[], item: T, keyOf: (item: T) => string): void {
+  const key = keyOf(item);
+  let at = sorted.length;
+  while (at > 0 && keyOf(sorted[at - 1]!) > key) at--;
+  if (at > 0 && keyOf(sorted[at - 1]!) === key) return;
+  for (let index = sorted.length; index > at; index--) sorted[index] = sorted[index - 1]!;
+  sorted[at] = item;
 }
 
-/** Sorts a list in place by a key, and keeps the first of each key. */
+/** The first item of each key, in the order of the keys. A list that is so already is given back. */
 function sortUnique<T>(items: T[], keyOf: (item: T) => string): T[] {
-  if (items.length < 2) return items;
-  if (items.length > MAX_INSERTION_SORT) items.sort((a, b) => compareText(keyOf(a), keyOf(b)));
-  else insertionSort(items, keyOf);
-  const isFirstOfKey = (item: T, index: number): boolean => index === 0 || keyOf(item) !== keyOf(items[index - 1]!);
-  return items.every(isFirstOfKey) ? items : items.filter(isFirstOfKey);
+  let inOrder = 1;
+  while (inOrder < items.length && keyOf(items[inOrder - 1]!) < keyOf(items[inOrder]!)) inOrder++;
+  if (inOrder >= items.length) return items;
+  const sorted: T[] = [];
+  const isLong = items.length > MAX_INSERTION_SORT;
+  for (const item of isLong ? items.toSorted((a, b) => compareText(keyOf(a), keyOf(b))) : items) {
+    insert(sorted, item, keyOf);
+  }
+  return sorted;
 }
 
 export function canonicalClasses(value: string): string {
@@ -41,7 +43,7 @@ function sortKey({ name }: Attribute): string {
   return name === 'class' ? '!' : name;
 }
 
-/** Changes the list that it is given. Of attributes with one name, the first stays. */
+/** Of attributes with one name, the first stays. */
 export function inCanonicalOrder(attributes: Attribute[]): Attribute[] {
   return sortUnique(attributes, sortKey);
 }

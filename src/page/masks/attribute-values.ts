@@ -1,6 +1,6 @@
 /** One spelling for the value of an attribute. */
 import { words } from '../tree/tag-traits.js';
-import { type Attribute, type Element, withValue } from '../tree/tree.js';
+import { type Attribute, type Element, mapAttributes, withValue } from '../tree/tree.js';
 import { canonicalClasses, inCanonicalOrder } from './attribute-order.js';
 
 const MEDIA = 'audio video';
@@ -110,10 +110,12 @@ function saysNothing({ name, value }: Attribute): boolean {
   return value === '' && (name === 'class' || name === 'style');
 }
 
-export function canonicalAttributes(attributes: Attribute[], element: Element): Attribute[] {
-  for (let index = 0; index < attributes.length; index++) {
-    attributes[index] = withValue(attributes[index]!, canonicalValue(attributes[index]!, element));
-  }
+function canonicalAttribute(attribute: Attribute, element: Element): Attribute {
+  return withValue(attribute, canonicalValue(attribute, element));
+}
+
+export function canonicalAttributes(given: Attribute[], element: Element): Attribute[] {
+  const attributes = mapAttributes(given, canonicalAttribute, element);
   const dropsSome = element.namespace !== 'xml' && attributes.some(saysNothing);
   return inCanonicalOrder(dropsSome ? attributes.filter((attribute) => !saysNothing(attribute)) : attributes);
 }

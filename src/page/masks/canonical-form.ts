@@ -6,7 +6,7 @@ import type { Attribute, Element } from '../tree/tree.js';
 export interface BuiltInMasks {
   /** Whether a tool put this element there, such as a debug bar. It is left out with all that is in it. */
   omits(element: Element): boolean;
-  /** A new list of the element's attributes, with their noise hidden. */
+  /** The element's attributes, with their noise hidden. */
   attributes(element: Element): Attribute[];
   /** A text, a kept comment, or the code of a kept script or style. */
   text(value: string, parent: Element): string;
@@ -23,7 +23,7 @@ export interface CanonicalForm {
   builtInMasks(source: Element): BuiltInMasks;
   /** Numbers the generated ids of a masked tree afresh, after parts of it were cut away. */
   renumber(document: Element): void;
-  /** Gives each attribute one spelling, and all of them one order. It may change the list that it is given. */
+  /** Gives each attribute one spelling, and all of them one order. */
   attributes(attributes: Attribute[], element: Element): Attribute[];
   /** Gives one arrangement to the children of an element of the masked copy, where several mean the same. */
   arrange?(element: Element): void;

@@ -14,7 +14,7 @@ interface Move {
 }
 
 export function mayBeStreamed(markup: string): boolean {
-  return markup.includes('<!--$?-->') || markup.includes('<!--$~-->');
+  return /<!--\$[?~]-->/.test(markup);
 }
 
 /** Under a strict content security policy, the calls come as the attributes of templates. */

@@ -113,6 +113,22 @@ export function withValue(attribute: Attribute, value: string): Attribute {
   return value === attribute.value ? attribute : { name: attribute.name, value };
 }
 
+/** A list with each attribute changed: the same list, if none is. */
+export function mapAttributes(
+  attributes: Attribute[],
+  change: (attribute: Attribute, element: Element) => Attribute,
+  element: Element,
+): Attribute[] {
+  let changed = attributes;
+  for (let index = 0; index < attributes.length; index++) {
+    const attribute = change(attributes[index]!, element);
+    if (attribute === attributes[index]) continue;
+    if (changed === attributes) changed = attributes.slice();
+    changed[index] = attribute;
+  }
+  return changed;
+}
+
 export function classesOf(element: Element): string[] {
   return attributeOf(element, 'class')?.match(/[^ \t\n\f\r]+/g) ?? [];
 }

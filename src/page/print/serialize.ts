@@ -2,6 +2,7 @@ import { fragmentOf } from '../tree/fragment.js';
 import { flowOf, isQuotation, whiteSpaceOf } from '../tree/elements.js';
 import { type Breaks, LineWriter, type Run, WIDTH } from './line-writer.js';
 import { escapeText, escapeVerbatim, escapeXmlData, startTag } from './tags.js';
+import type { Flow } from '../tree/tag-traits.js';
 import { Cursor, type Element, type Leaf, copyElement } from '../tree/tree.js';
 
 /** Lays a tree out as one block per line. Inline markup gathers in a run until a block begins or ends. */
@@ -9,6 +10,7 @@ class Serializer {
   readonly writer: LineWriter = new LineWriter();
   /** For each open element, `lineStart` as it found it. */
   private readonly levels: boolean[] = [];
+  private readonly flows: Flow[] = [];
   private readonly run: Run = { pieces: [], breaks: [], count: 0, written: 0 };
   private runLength = 0;
   private runDepth = 0;
@@ -30,12 +32,13 @@ class Serializer {
     if (mayBreak && keepsSpaces) this.verbatim = element;
     else if (mayBreak && block) this.runBlock = element;
     this.levels.push(this.lineStart);
+    this.flows.push(flow);
     this.lineStart = flow === 'inline' ? this.lineStart && !isQuotation(element) : true;
     this.afterClose = false;
   }
 
   close(element: Element): void {
-    const flow = flowOf(element);
+    const flow = this.flows.pop()!;
     const { endTag } = element.traits;
     const fits = this.runBlock === element && (this.run.count === 1 || this.runLength + endTag.length <= WIDTH);
     if (flow === 'block' && !this.verbatim && endTag !== '' && !fits) this.flush();

@@ -19,7 +19,8 @@ export function escapeText(text: string): string {
 
 /** Preformatted text. A space that ends a line is spelled out, since editors trim those. */
 export function escapeVerbatim(text: string): string {
-  return escapeText(text).replace(/[ \t](?=\n)/g, reference);
+  const escaped = escapeText(text);
+  return escaped.includes('\n') ? escaped.replace(/[ \t](?=\n)/g, reference) : escaped;
 }
 
 /** Text of plain XML. Where it looks like indentation, a reference shows that it is not. */

@@ -25,7 +25,7 @@ function collapsed(text: string, mode: WhiteSpace): string {
 }
 
 function withLineFeeds(text: string): string {
-  return text.replace(/\r\n?/g, '\n');
+  return text.includes('\r') ? text.replace(/\r\n?/g, '\n') : text;
 }
 
 /** Code has no meaningful indentation, and no meaningful blank lines. */

@@ -4,6 +4,7 @@ import { type Schema, validate } from '../base/validate.js';
 import { type Page, capturePageAtHand } from '../capture/page-at-hand.js';
 import { readScope } from '../config/schemas.js';
 import { findNoise } from '../diff/calibrate/calibrate.js';
+import { placedChange } from '../diff/describe/describe.js';
 import { type Explanation, explain } from '../diff/describe/explain.js';
 import { type Change, publicChange } from '../diff/match/change.js';
 import { judgeScope } from '../diff/scope/scope.js';
@@ -42,7 +43,7 @@ const NOW: Schema<number | undefined> = v.pipe(
 );
 
 export function comparisonOf({ changes, diff, note }: Explanation): Comparison {
-  return { identical: diff === '', changes: changes.map(publicChange), diff, ...(note && { note }) };
+  return { identical: diff === '', changes: changes.map(placedChange).map(publicChange), diff, ...(note && { note }) };
 }
 
 /**
@@ -71,7 +72,7 @@ export function checkScope(before: Page, after: Page, selectors: string | string
   const [old, now] = preparePair([capturePageAtHand(before), capturePageAtHand(after)], readRules(rules, 'checkScope'));
   const { satisfied, changedInside, reason, leak } = judgeScope(old.view, now.view, scope);
   if (satisfied) refuseEmpty([old, now]);
-  return { satisfied, changedInside, reason, outside: leak.changes.map(publicChange) };
+  return { satisfied, changedInside, reason, outside: leak.changes.map(placedChange).map(publicChange) };
 }
 
 /**

@@ -3,6 +3,7 @@ import { digest } from '../base/digest.js';
 import { groupBy } from '../base/group-by.js';
 import type { Cause } from '../diff/causes/cause.js';
 import type { PlacedChange } from '../diff/match/change.js';
+import { type Described, placedChange } from '../diff/describe/describe.js';
 import type { Explanation } from '../diff/describe/explain.js';
 import { MAX_CAUSES, inReadingOrder } from '../diff/describe/page-causes.js';
 import type { Box, Size } from '../image/geometry.js';
@@ -104,7 +105,7 @@ export function withoutDiff(outcome: Outcome): Outcome {
   return { ...outcome, diff: '', diffDigest: outcome.diffDigest ?? digest(outcome.diff) };
 }
 
-export function firstOfEachCause(changes: PlacedChange[]): PlacedChange[] {
+export function firstOfEachCause<T extends Pick<PlacedChange, 'cause'>>(changes: T[]): T[] {
   return [...groupBy(changes, ({ cause }) => cause).values()].map(([first]) => first!);
 }
 
@@ -114,15 +115,19 @@ export function causesOnly(outcome: Outcome): Outcome {
 }
 
 export function cappedDiff(diff: string): Pick<Outcome, 'diff' | 'diffCut'> {
-  const lines = diff.split('\n');
-  return { diff: lines.slice(0, MAX_DIFF_LINES).join('\n'), diffCut: Math.max(0, lines.length - MAX_DIFF_LINES) };
+  let end = diff.length;
+  let lines = 1;
+  for (let at = diff.indexOf('\n'); at >= 0; at = diff.indexOf('\n', at + 1)) {
+    if (lines++ === MAX_DIFF_LINES) end = at;
+  }
+  return { diff: diff.slice(0, end), diffCut: Math.max(0, lines - MAX_DIFF_LINES) };
 }
 
-function cappedChanges(changes: PlacedChange[]): PlacedChange[] {
+function cappedChanges(changes: Described[]): PlacedChange[] {
   const ordered = inReadingOrder(changes);
   const kept = new Set(firstOfEachCause(ordered));
   for (const change of ordered) if (kept.size < MAX_CHANGES) kept.add(change);
-  return ordered.filter((change) => kept.has(change));
+  return ordered.filter((change) => kept.has(change)).map(placedChange);
 }
 
 /** The parts of an outcome that tell a difference. */

@@ -1,4 +1,5 @@
 import { messageOf } from '../base/errors.js';
+import type { Explanation } from '../diff/describe/explain.js';
 import type { Origin, Outcome } from './outcome.js';
 
 /**
@@ -45,6 +46,8 @@ export interface Target {
   update: UpdateMode;
   origin?: Origin;
   warn?: (message: string) => void;
+  /** Hears all of a difference in markup, of which the outcome holds only the start. */
+  onDifference?: (explanation: Explanation) => void;
   /** Called in an update with what the golden is to hold. Throws when another test of this run wants something else. */
   claim?: (file: string, content: string | Uint8Array) => void;
   /** Aborted when the test has ended without awaiting the check. Nothing is written after that. */

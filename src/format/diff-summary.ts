@@ -1,5 +1,6 @@
 /** A difference in the JSON shape of RenderLoop (PHP). */
 import { type Change, publicChange } from '../diff/match/change.js';
+import { placedChange } from '../diff/describe/describe.js';
 import type { Explanation } from '../diff/describe/explain.js';
 import { inReadingOrder } from '../diff/describe/page-causes.js';
 import { hunksOf } from './diff-text.js';
@@ -41,7 +42,7 @@ export function summarize(
     hunks: hunks.length,
     truncated: shown.length < diff.length,
     tags_touched: [...tags].sort(),
-    changes: kept.map(publicChange),
+    changes: kept.map(placedChange).map(publicChange),
     ...(kept.length < changes.length && { changes_omitted: changes.length - kept.length }),
   };
   return { summary, diff: shown };

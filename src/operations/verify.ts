@@ -1,12 +1,10 @@
 import { isRenderLoopError, ownError } from '../base/errors.js';
-import { htmlFile } from '../check/kinds/html.js';
 import { type Outcome, causesOnly } from '../check/outcome.js';
 import { type Context, orWarn } from '../config/context.js';
-import { type Explanation, explain, noDifference } from '../diff/describe/explain.js';
-import { readGolden } from '../page/read-golden.js';
+import { type Explanation, noDifference } from '../diff/describe/explain.js';
 import { recordRun } from '../store/runs/last-run.js';
 import type { Case } from '../suite/manifest.js';
-import { type CheckedCase, SuiteRun } from '../suite/suite-run.js';
+import { SuiteRun } from '../suite/suite-run.js';
 import { type SuiteInput, openSuite } from './open-suite.js';
 
 export interface VerifiedCase {
@@ -17,26 +15,19 @@ export interface VerifiedCase {
   difference: Pick<Explanation, 'changes' | 'diff'>;
 }
 
-/** An outcome holds only the start of a huge difference. */
-function wholeDifference(suite: SuiteRun, { outcome, page }: CheckedCase): VerifiedCase['difference'] {
-  const isWhole = outcome.diffCut === 0 && outcome.changes.length === outcome.changeCount;
-  const bytes = isWhole ? null : suite.store.read(htmlFile(outcome.name));
-  const stored = bytes && readGolden(bytes, page, outcome.golden!);
-  const { changes, diff } = stored?.state === 'read' ? explain(...stored.views) : outcome;
-  return { changes, diff };
-}
-
 async function verifyCase(suite: SuiteRun, entry: Case): Promise<VerifiedCase> {
   const verified: VerifiedCase = { id: entry.id, outcomes: [], difference: noDifference() };
+  const onDifference = (difference: Explanation): void => {
+    verified.difference = difference;
+  };
   for (const check of entry.checks) {
-    const checked = await suite.check(entry, { update: 'none' }, check).catch(ownError);
+    const checked = await suite.check(entry, { update: 'none', onDifference }, check).catch(ownError);
     if (isRenderLoopError(checked)) {
       verified.outcomes.push(suite.refused(entry, check, checked));
       continue;
     }
     const { outcome } = checked;
     verified.outcomes.push(outcome.pending ? causesOnly(outcome) : outcome);
-    if (check === 'html') verified.difference = wholeDifference(suite, checked);
   }
   return verified;
 }

@@ -1,8 +1,9 @@
 /** The causes of an outcome that the first release stored, which has only changes. */
 import type { Outcome } from '../check/outcome.js';
 import { causeKey, plainCause } from '../diff/causes/cause.js';
-import { effectText, shortSelector } from '../diff/describe/change-text.js';
-import type { Described } from '../diff/describe/describe.js';
+import { effectText } from '../diff/describe/change-text.js';
+import { type Described, placedChange } from '../diff/describe/describe.js';
+import { givenName } from '../diff/describe/element-name.js';
 import { furtherChanges, pageCauses } from '../diff/describe/page-causes.js';
 import { valueEdit } from '../diff/describe/value-edits.js';
 import type { Change } from '../diff/match/change.js';
@@ -18,16 +19,12 @@ export interface ReleasedChange extends Change {
 /** What that release called knock-on may be any edit, so it counts as one here. */
 function describe({ kind, selector, context, attribute, before, after, ...stored }: ReleasedChange): Described {
   const place = stored.place.replace(/(?<=[#.[].*)0/g, '*');
-  const change = { kind, selector, context, attribute, before, after, place };
+  const change = { kind, attribute, before, after };
   const what =
     kind === 'text' || kind === 'attribute'
-      ? valueEdit({ ...change, marked: stored.marked })
+      ? valueEdit({ ...change, place, marked: stored.marked })
       : { key: causeKey(kind, place, before, after, stored.shape), effects: [effectText(change)] };
-  const places = [[shortSelector(selector)], [place], [place], []];
-  return {
-    change: { ...change, cause: what.key },
-    cause: { ...what, places, context: context ?? undefined, count: 1 },
-  };
+  return { ...change, name: givenName({ selector, context, place }), cause: what.key, what, counts: true };
 }
 
 export function releasedCauses(
@@ -38,5 +35,5 @@ export function releasedCauses(
   if (changeCount > changes.length) causes.push(furtherChanges(changeCount - changes.length, name));
   // That format has no other sign of a reason that only introduces the changes.
   if (reason && !reason.endsWith(':')) causes.push(plainCause(reason, ''));
-  return { changes, causes };
+  return { changes: changes.map(placedChange), causes };
 }

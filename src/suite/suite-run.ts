@@ -1,7 +1,7 @@
 import { RenderLoopError, isRenderLoopError } from '../base/errors.js';
 import type { Visit } from '../capture/visit/visit.js';
 import type { GoldenFile } from '../check/golden-kind.js';
-import { compareHtml, htmlFile } from '../check/kinds/html.js';
+import { htmlFile, judgeHtml } from '../check/kinds/html.js';
 import { type Outcome, refusedOutcome, withoutDiff } from '../check/outcome.js';
 import type { GoldenStore, Target, UpdateMode } from '../check/policy.js';
 import { type Context, orWarn } from '../config/context.js';
@@ -29,13 +29,12 @@ export interface CheckedCase {
   masks: FoundMask[];
   /** What this check wrote into the manifest. */
   added: AddedMask[];
-  page: PreparedPage;
 }
 
-type CaseTarget = Pick<Target, 'update' | 'origin' | 'signal'>;
+type CaseTarget = Pick<Target, 'update' | 'origin' | 'signal' | 'onDifference'>;
 
 interface Look {
-  taken: Promise<Omit<CheckedCase, 'outcome'> & { drawing?: Drawing }>;
+  taken: Promise<Omit<CheckedCase, 'outcome'> & { page: PreparedPage; drawing?: Drawing }>;
   unchecked: Set<CaseCheck>;
 }
 
@@ -89,7 +88,7 @@ export class SuiteRun {
     const outcome = await checkCase(check, { page, drawing, earlier }, target);
     if (entry.checks.includes('screenshot')) this.outcomes.set(entry, [...earlier, withoutDiff(outcome)]);
     // Only the first check of a look tells of the masks that it added.
-    return { outcome, masks, added: added.splice(0), page };
+    return { outcome, masks, added: added.splice(0) };
   }
 
   /** Writes the masks that calibration found for some cases into the manifest, and answers those that were new. */
@@ -191,7 +190,7 @@ export class SuiteRun {
   private differs(entry: Case, { page, drawing }: { page: PreparedPage; drawing?: Drawing }): boolean {
     if (drawing?.statuses.includes('failed')) return true;
     const golden = entry.checks.includes('html') ? this.goldenOf(entry) : null;
-    return golden !== null && !compareHtml(page, golden).matches;
+    return golden !== null && !judgeHtml(page, golden).matches;
   }
 
   private willRecord(entry: Case, captured: CasePage, update: UpdateMode): boolean {
@@ -201,7 +200,7 @@ export class SuiteRun {
     if (!entry.checks.includes('html')) return false;
     const golden = this.goldenOf(entry);
     if (!golden || update === 'new') return !golden;
-    const { matches, outdated } = compareHtml(this.prepare(entry, captured), golden);
+    const { matches, outdated } = judgeHtml(this.prepare(entry, captured), golden);
     // A new format compares more, and so may show noise that the old one hid.
     return !matches || (outdated === true && !isCurrentFormat(golden.bytes));
   }

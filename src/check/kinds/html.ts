@@ -6,9 +6,10 @@ import { credentialsIn } from '../../page/built-in/credentials.js';
 import { splitGolden } from '../../page/parse/golden-header.js';
 import { type PreparedPage, appShellError, goldenContent } from '../../page/prepare.js';
 import { goldenText, goldenViews, isCurrentFormat, readGolden, unusedMaskHints } from '../../page/read-golden.js';
+import type { View } from '../../page/view/view.js';
 import type { GoldenFile, GoldenKind, Verdict } from '../golden-kind.js';
 import { type Outcome, differenceOf } from '../outcome.js';
-import { type Target, rewritesFailures } from '../policy.js';
+import { type Target, type UpdateMode, rewritesFailures } from '../policy.js';
 import { applyHtmlCauses } from './html-partial.js';
 import { htmlGist, htmlOwnContent, htmlPageView } from './html-review.js';
 
@@ -19,27 +20,38 @@ export function htmlFile(name: string): string {
   return `${name}.${EXTENSION}`;
 }
 
-function compareWithGolden(page: PreparedPage, golden: GoldenFile | null): Verdict {
-  const maskHints = unusedMaskHints(page);
-  if (!golden) return { matches: false, hints: maskHints };
+/** A verdict that does not say yet what differs. If anything does, `views` are the two sides. */
+type BareVerdict = Verdict & { hints: string[]; views?: [View, View] };
+
+function verdictOnText(page: PreparedPage, golden: GoldenFile | null): BareVerdict {
+  const hints = unusedMaskHints(page);
+  if (!golden) return { matches: false, hints };
   const stored = readGolden(golden.bytes, page, golden.path);
   if (stored.state === 'damaged') {
-    return { matches: false, hints: maskHints, reason: `The golden ${golden.path} cannot be used. ${stored.reason}` };
+    return { matches: false, hints, reason: `The golden ${golden.path} cannot be used. ${stored.reason}` };
   }
-  const difference = differenceOf(explain(...stored.views));
+  const { views, outdated, warning } = stored;
   // A new mask passes at once. An update then writes it into the golden, where a reviewer sees it.
-  if (difference.changeCount === 0)
-    return { matches: true, hints: maskHints, outdated: stored.outdated, warning: stored.warning };
-  return { matches: false, ...difference, hints: [...difference.hints, ...stored.hints, ...maskHints] };
+  if (views[0].text === views[1].text) return { matches: true, hints, outdated, warning };
+  return { matches: false, hints: [...stored.hints, ...hints], views };
 }
 
 /** An app shell is refused, but for one that still equals a golden in an older format, from before that rule. */
-export function compareHtml(page: PreparedPage, golden: GoldenFile | null, target?: Pick<Target, 'update'>): Verdict {
-  const verdict = compareWithGolden(page, golden);
+export function judgeHtml(page: PreparedPage, golden: GoldenFile | null, update: UpdateMode = 'none'): BareVerdict {
+  const verdict = verdictOnText(page, golden);
   const shell = appShellError(page);
   if (!shell) return verdict;
-  if (!verdict.matches || isCurrentFormat(golden!.bytes) || (target && rewritesFailures(target.update))) throw shell;
+  if (!verdict.matches || isCurrentFormat(golden!.bytes) || rewritesFailures(update)) throw shell;
   return { ...verdict, warning: shell.message };
+}
+
+export function compareHtml(page: PreparedPage, golden: GoldenFile | null, { update, onDifference }: Partial<Target> = {}): Verdict {
+  const { views, ...verdict } = judgeHtml(page, golden, update);
+  if (!views) return verdict;
+  const explanation = explain(...views);
+  onDifference?.(explanation);
+  const difference = differenceOf(explanation);
+  return { ...verdict, ...difference, hints: [...difference.hints, ...verdict.hints] };
 }
 
 /** Each change if there is room for all, and otherwise each cause. */

@@ -10,7 +10,7 @@ import { checkGolden } from '../check-golden.js';
 import type { GoldenKind } from '../golden-kind.js';
 import { type Outcome, differenceOf, plainOutcome } from '../outcome.js';
 import { type Target, applyUpdatePolicy, rewritesFailures } from '../policy.js';
-import { HTML, compareHtml, htmlFile } from './html.js';
+import { HTML, htmlFile, judgeHtml } from './html.js';
 
 export interface ScopeCheck extends Scope {
   mustChange?: boolean;
@@ -91,7 +91,7 @@ export function checkScopeOfGolden(
 
   if (stored?.state === 'read') {
     if (appShellError(page))
-      target.warn?.(`${golden}: ${compareHtml(page, { path: golden, bytes: before! }, target).warning}`);
+      target.warn?.(`${golden}: ${judgeHtml(page, { path: golden, bytes: before! }, target.update).warning}`);
     const { outcome, leaked } = judge(stored.views, scope, passed);
     const failed = outcome.status === 'failed';
     if (failed) outcome.hints.push(...stored.hints);

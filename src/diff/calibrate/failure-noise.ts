@@ -1,7 +1,7 @@
 /** Finds the noise in the difference between a golden and what its check received. */
 import { type Element, closest } from '../../page/tree/tree.js';
 import type { View } from '../../page/view/view.js';
-import { describeEdits } from '../describe/describe.js';
+import { describeEdits, placedChange } from '../describe/describe.js';
 import type { Edit, PlacedChange } from '../match/change.js';
 import { matchTrees } from '../match/match-trees.js';
 import { looksLikeNoise } from '../noise/evidence.js';
@@ -39,7 +39,7 @@ export function failureNoise(
   const [before, after] = views;
   const { edits } =
     before.text === after.text ? { edits: [] } : matchTrees(before.document, after.document, { textStays: true });
-  const changes = describeEdits(edits, before, after);
+  const changes = describeEdits(edits, views).map(placedChange);
   const oldParts = dateParts(before);
   const newParts = dateParts(after);
   const isProven = (value: NoisyValue): boolean => value.spans.every((span) => looksLikeNoise(value, span, 'before'));

@@ -1,51 +1,28 @@
 import { startTag } from '../../page/print/tags.js';
 import { visibleText } from '../../page/tree/text.js';
-import { DOCUMENT, type Element, sourceOf } from '../../page/tree/tree.js';
+import type { Element } from '../../page/tree/tree.js';
 import type { View } from '../../page/view/view.js';
-import { type Cause, causeKey } from '../causes/cause.js';
-import type { Edit, PlacedChange } from '../match/change.js';
+import { causeKey } from '../causes/cause.js';
+import type { Change, Edit, PlacedChange } from '../match/change.js';
 import { blockIdentity } from './block-identity.js';
-import { effectText, shortSelector } from './change-text.js';
-import { Contexts } from './context.js';
+import { effectText } from './change-text.js';
+import { type ElementName, Namer } from './element-name.js';
 import { brokenValuesIn } from './identity.js';
-import { placeOf } from './selector-steps.js';
-import { Selectors } from './selectors.js';
 import { type ValueChange, type ValueEdit, valueEdit } from './value-edits.js';
 
-/** An edit in words: as a change, and as a cause that has only this change. */
-export interface Described {
-  change: PlacedChange;
-  cause: Cause;
+/** A change whose element has not been named yet. A page can have thousands, of which few are shown. */
+export interface Described extends Omit<Change, 'selector' | 'context'>, Pick<PlacedChange, 'cause' | 'knockOn'> {
+  name: ElementName;
+  /** What the edit was. Changes that are alike share it. */
+  what: ValueEdit;
+  /** False for the removal that goes with a new tag, which is one edit, told by its addition. */
+  counts: boolean;
 }
 
-type Name = Pick<PlacedChange, 'selector' | 'context' | 'place'> & Pick<Cause, 'places'>;
-
-/** Names elements of one page. */
-class Namer {
-  private readonly selectors: Selectors;
-  private readonly contexts: Contexts;
-  private last: { element: Element; name: Name } | undefined;
-
-  constructor(view: View) {
-    this.selectors = new Selectors(view.page.document);
-    this.contexts = new Contexts(view.document);
-  }
-
-  name(element: Element): Name {
-    // All edits of one element come in a row.
-    if (this.last?.element !== element) this.last = { element, name: this.computeName(element) };
-    return this.last.name;
-  }
-
-  private computeName(element: Element): Name {
-    // The frame that `root` puts around its matches has no source.
-    const source = element.origin || element.name === DOCUMENT ? sourceOf(element) : undefined;
-    const selector = source ? this.selectors.of(source) : element.name;
-    const outline = source ? this.selectors.outlineOf(source) : element.name;
-    const place = placeOf(element);
-    const places = [[shortSelector(selector)], [shortSelector(outline)], [place], [element.name]];
-    return { selector, context: this.contexts.of(element), place, places };
-  }
+export function placedChange({ kind, name, attribute, before, after, cause, knockOn }: Described): PlacedChange {
+  const where = { selector: name.selector(), context: name.context() };
+  const values = { ...(attribute !== undefined && { attribute }), before, after };
+  return { kind, ...where, ...values, place: name.place, cause, ...(knockOn && { knockOn }) };
 }
 
 function contentOf(element: Element | null): string | null {
@@ -61,9 +38,9 @@ function blockEdit(edit: Edit, effect: string): ValueEdit {
 }
 
 /** Puts edits into words, one for one. Their elements belong to the two views. */
-export function describeEach(edits: Edit[], before: View, after: View): Described[] {
-  const beforeNamer = new Namer(before);
-  const afterNamer = new Namer(after);
+export function describeEdits(edits: Edit[], [beforeView, afterView]: [View, View]): Described[] {
+  const beforeNamer = new Namer(beforeView);
+  const afterNamer = new Namer(afterView);
   // A template makes the same change many times over.
   const known = new Map<string, ValueEdit>();
   const valueEditOf = (change: ValueChange): ValueEdit => {
@@ -73,23 +50,12 @@ export function describeEach(edits: Edit[], before: View, after: View): Describe
   };
   return edits.map((edit) => {
     const { kind, attribute } = edit;
-    const { selector, context, place, places } = edit.after
-      ? afterNamer.name(edit.after)
-      : beforeNamer.name(edit.before!);
-    const [old, now] = edit.values ?? [contentOf(edit.before), contentOf(edit.after)];
-    const values = { ...(attribute !== undefined && { attribute }), before: old, after: now };
+    const name = edit.after ? afterNamer.name(edit.after) : beforeNamer.name(edit.before!);
+    const [before, after] = edit.values ?? [contentOf(edit.before), contentOf(edit.after)];
     const what =
       kind === 'text' || kind === 'attribute'
-        ? valueEditOf({ ...values, place, marked: edit.marked })
-        : blockEdit(edit, effectText({ kind, ...values }));
-    return {
-      change: { kind, selector, context, ...values, place, cause: what.key },
-      // A new tag is one edit, which its addition tells.
-      cause: { ...what, places, context: context ?? undefined, count: Number(!edit.tags || kind === 'added') },
-    };
+        ? valueEditOf({ attribute, before, after, place: name.place, marked: edit.marked })
+        : blockEdit(edit, effectText({ kind, before, after }));
+    return { kind, name, attribute, before, after, cause: what.key, what, counts: !edit.tags || kind === 'added' };
   });
-}
-
-export function describeEdits(edits: Edit[], before: View, after: View): PlacedChange[] {
-  return describeEach(edits, before, after).map(({ change }) => change);
 }

@@ -1,10 +1,11 @@
 import { spareHeap } from '../../page/tree/memory.js';
 import type { View } from '../../page/view/view.js';
 import type { Cause } from '../causes/cause.js';
-import type { Edit, PlacedChange } from '../match/change.js';
+import type { Edit } from '../match/change.js';
 import { matchTrees } from '../match/match-trees.js';
 import { unifiedDiff } from '../match/unified-diff.js';
-import { describeEach } from './describe.js';
+import { type Described, describeEdits } from './describe.js';
+import { givenName } from './element-name.js';
 import { knockOnEdits } from './knock-on.js';
 import { maskHints } from './mask-hints.js';
 import { pageCauses } from './page-causes.js';
@@ -13,7 +14,8 @@ import { valueEdit } from './value-edits.js';
 
 /** A difference with all that a message needs. */
 export interface Explanation {
-  changes: PlacedChange[];
+  /** They hold on to both pages. `placedChange` makes one that can be kept. */
+  changes: Described[];
   causes: Cause[];
   diff: string;
   suggestedMasks: string[];
@@ -43,16 +45,17 @@ function wholePageChange(diff: string): Causes {
       .filter((line) => line.startsWith(sign))
       .map((line) => line.slice(1))
       .join('\n');
-  const values = { before: side('-'), after: side('+'), place: 'html' };
-  const cause = { ...valueEdit(values), places: [['html']], count: 1 };
-  return { changes: [{ kind: 'text', selector: 'html', context: null, ...values, cause: cause.key }], causes: [cause] };
+  const values = { before: side('-'), after: side('+') };
+  const what = valueEdit({ ...values, place: 'html' });
+  const name = givenName({ selector: 'html', context: null, place: 'html' });
+  return pageCauses([{ kind: 'text', name, ...values, cause: what.key, what, counts: true }]);
 }
 
 /** A change for each edit, in their order, and the causes that they belong to. */
 export function causesOfEdits(edits: Edit[], [before, after]: [View, View]): Causes {
-  const described = describeEach(edits, before, after);
-  const describedAs = new Map(edits.map((edit, index) => [edit, described[index]!]));
+  const described = describeEdits(edits, [before, after]);
   const knockOn = [...knockOnEdits(edits, [before.document, after.document])];
+  const describedAs = new Map(knockOn.length > 0 ? edits.map((edit, index) => [edit, described[index]!]) : []);
   const { changes, causes } = pageCauses(
     described,
     new Map(knockOn.map(([edit, explanation]) => [describedAs.get(edit)!, describedAs.get(explanation)!])),
@@ -79,9 +82,6 @@ export function explainEdits(
 export function explain(before: View, after: View): Explanation {
   if (before.text === after.text) return noDifference();
   const maxEdits = Math.max(MIN_EDITS, spareHeap(before.text, after.text) / HEAP_PER_EDIT);
-  return explainEdits(
-    matchTrees(before.document, after.document, { editsOnly: true, maxEdits }),
-    [before, after],
-    unifiedDiff(before.text, after.text),
-  );
+  const { edits, coarse } = matchTrees(before.document, after.document, { editsOnly: true, maxEdits });
+  return explainEdits({ edits, coarse }, [before, after], unifiedDiff(before.text, after.text));
 }

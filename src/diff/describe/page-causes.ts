@@ -1,10 +1,12 @@
 /** From the changes of one page to its causes. */
 import { groupBy } from '../../base/group-by.js';
 import { count } from '../../base/safe-text.js';
-import { type Cause, causeKey, joinCauses, plainCause } from '../causes/cause.js';
+import { type Cause, MAX_PLACES, causeKey, joinCauses, plainCause } from '../causes/cause.js';
 import { clustersOf } from '../causes/families.js';
 import type { PlacedChange } from '../match/change.js';
+import { shortSelector } from './change-text.js';
 import type { Described } from './describe.js';
+import type { ElementName } from './element-name.js';
 
 /** Outcomes cross process borders by the thousand, so each carries only so many causes. */
 export const MAX_CAUSES = 300;
@@ -45,6 +47,36 @@ function foldedRest(causes: Cause[]): Map<string, Cause> {
   return new Map(keys.map((key) => [key, further]));
 }
 
+/** The rungs of `Cause.places`. */
+const WAYS_TO_NAME: ((name: ElementName) => string | undefined)[] = [
+  (name) => shortSelector(name.selector()),
+  (name) => shortSelector(name.outline()),
+  ({ place }) => place,
+  ({ tag }) => tag,
+];
+
+/** No more changes are asked than it takes to know that there are too many places. */
+function placesOf(changes: Described[], way: (name: ElementName) => string | undefined): string[] {
+  const places = new Set<string>();
+  for (const { name } of changes) {
+    const place = way(name);
+    if (place !== undefined && places.add(place).size > MAX_PLACES) break;
+  }
+  return [...places];
+}
+
+/** The changes have one key. */
+function causeOf(changes: Described[]): Cause {
+  const edits = [...new Set(changes.map(({ what }) => what))];
+  const context = changes[0]!.name.context();
+  return {
+    ...joinCauses(edits.map((what) => ({ ...what, places: [], count: 1 }))),
+    places: WAYS_TO_NAME.map((way) => placesOf(changes, way)),
+    context: context !== null && changes.every(({ name }) => name.context() === context) ? context : undefined,
+    count: changes.length,
+  };
+}
+
 /**
  * The causes in reading order, and the changes in their own, each with the key of its cause.
  * `explanations` gives for each knock-on change the one that explains it.
@@ -52,17 +84,16 @@ function foldedRest(causes: Cause[]): Map<string, Cause> {
 export function pageCauses(
   described: Described[],
   explanations: Map<Described, Described> = new Map(),
-): { changes: PlacedChange[]; causes: Cause[] } {
-  const real = described.filter((one) => !explanations.has(one) && one.cause.count > 0);
-  const shifts = groupBy(explanations.values(), ({ cause }) => cause.key);
-  const ordered = inReadingOrder(real.map(({ change, cause }) => ({ kind: change.kind, cause })));
-  let causes = [...groupBy(ordered, ({ cause }) => cause.key)].map(([key, same]): Cause => ({
-    ...joinCauses(same.map(({ cause }) => cause)),
+): { changes: Described[]; causes: Cause[] } {
+  const real = inReadingOrder(described.filter((one) => one.counts && !explanations.has(one)));
+  const shifts = groupBy(explanations.values(), ({ cause }) => cause);
+  let causes = [...groupBy(real, ({ cause }) => cause)].map(([key, same]): Cause => ({
+    ...causeOf(same),
     knockOn: shifts.get(key)?.length,
   }));
-  let changes = described.map((one): PlacedChange => {
+  let changes = described.map((one): Described => {
     const explanation = explanations.get(one);
-    return explanation ? { ...one.change, cause: explanation.cause.key, knockOn: true } : one.change;
+    return explanation ? { ...one, cause: explanation.cause, knockOn: true } : one;
   });
   for (const fold of [foldedFamilies, foldedRest]) {
     const folded = fold(causes);

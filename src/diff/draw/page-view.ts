@@ -4,6 +4,7 @@ import { DOCUMENT, type Element, closest, findAll } from '../../page/tree/tree.j
 import { positionOf } from '../../page/tree/position.js';
 import type { View } from '../../page/view/view.js';
 import { effectText, placeText } from '../describe/change-text.js';
+import { placedChange } from '../describe/describe.js';
 import { causesOfEdits } from '../describe/explain.js';
 import { changedSpans } from '../describe/words.js';
 import type { Edit } from '../match/change.js';
@@ -94,7 +95,7 @@ export function changedPageView(before: View, after: View): PageView {
   const placeAfter = placeFinder(inverse(counterpart, after));
 
   const changes = order.map((index): DrawnChange => {
-    const change = described[index]!;
+    const change = placedChange(described[index]!);
     const edit = edits[index]!;
     if (edit.kind === 'text' && edit.before && edit.after) markWords(edit, marks);
     // Of a wrapper that came or went, only the tag did.

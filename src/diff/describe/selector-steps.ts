@@ -67,7 +67,7 @@ export function namingSteps(element: Element): Step[] {
 /** Whether a step is short, and will still match on the next render. */
 export function isStable({ text, attribute, value }: Step): boolean {
   if (text.length > MAX_STEP || /[\n\r\f]/.test(value) || PLACEHOLDER.test(value) || isGeneratedId(value)) return false;
-  if (text.split('\\').length > MAX_ESCAPES + 1) return false;
+  if (text.includes('\\') && text.split('\\').length > MAX_ESCAPES + 1) return false;
   if (LONG_HEX.test(value)) return false;
   return attribute !== 'class' || (hideClassHash(value) === value && !POSITIONAL_CLASS.test(value));
 }

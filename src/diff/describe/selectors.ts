@@ -81,7 +81,11 @@ export class Selectors {
   }
 
   stepsOf(element: Element): Step[] {
-    return namingSteps(element).filter((step) => isStable(step) && this.usable(step));
+    return namingSteps(element).filter((step) => this.isUsable(step));
+  }
+
+  private isUsable(step: Step): boolean {
+    return isStable(step) && this.usable(step);
   }
 
   /** The elements that a step matches. With no step, those of the element's tag. */
@@ -116,11 +120,21 @@ export class Selectors {
   /** A single step that matches this element alone, if there is one. */
   nameOf(element: Element): string | undefined {
     if (this.names.has(element)) return this.names.get(element);
-    const isUnique = (step?: Step): boolean => this.matches(element, step).elements.length === 1;
-    let name = this.stepsOf(element).find((step) => isUnique(step))?.text;
-    if (name === undefined && LANDMARKS.has(element.name) && isUnique()) name = element.name;
+    const name = this.nameAmong(namingSteps(element), element);
     this.names.set(element, name);
     return name;
+  }
+
+  private nameAmong(steps: Step[], element: Element): string | undefined {
+    const isUnique = (step?: Step): boolean => this.matches(element, step).elements.length === 1;
+    const name = steps.find((step) => isUnique(step) && this.isUsable(step))?.text;
+    return name ?? (LANDMARKS.has(element.name) && isUnique() ? element.name : undefined);
+  }
+
+  /** For an element with no name: the first step that tells it from all else in its parent, or else the first. */
+  private bestAmong(steps: Step[], element: Element): Step | undefined {
+    const tells = (step: Step): boolean => this.matches(element, step).aloneIn(element.parent!);
+    return steps.find((step) => tells(step) && this.isUsable(step)) ?? steps.find((step) => this.isUsable(step));
   }
 
   of(element: Element): string {
@@ -129,7 +143,11 @@ export class Selectors {
 
   /** The element, after its nearest named ancestor if it has no name: `#cart > ul > li:nth-of-type(2)` is `#cart li`. */
   outlineOf(element: Element): string {
-    return this.write(element).outline;
+    const steps = element.parent?.parent ? namingSteps(element) : [];
+    // Most elements have a step of their own, which spares the search for an ancestor.
+    const hasOwnStep = steps.length > 0 && steps[0]!.attribute !== 'id';
+    const own = hasOwnStep ? (this.nameAmong(steps, element) ?? this.bestAmong(steps, element)?.text) : undefined;
+    return own ?? this.write(element).outline;
   }
 
   private write(element: Element): Written {
@@ -154,8 +172,7 @@ export class Selectors {
     const name = this.nameOf(element);
     if (name) return { base: null, step: name, named: true };
 
-    const steps = this.stepsOf(element);
-    const step = steps.find((candidate) => this.matches(element, candidate).aloneIn(parent)) ?? steps[0];
+    const step = this.bestAmong(namingSteps(element), element);
     const text = step?.text ?? escapeName(element.name);
     const matches = this.matches(element, step);
     const named = step !== undefined;

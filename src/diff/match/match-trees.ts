@@ -5,6 +5,7 @@ import { positionOf } from '../../page/tree/position.js';
 import { type Element, type Node, childElements, isElement } from '../../page/tree/tree.js';
 import { Alignment } from './alignment.js';
 import { longestIncreasingSubsequence } from './anchors.js';
+import { AttributesOnly } from './attributes-only.js';
 import type { Edit } from './change.js';
 import { type Pair, attributeEdits, editsBetween, textEdits } from './own-edits.js';
 import { movesSpace } from './own-text.js';
@@ -78,6 +79,7 @@ function gapsIn(alignment: Alignment): Map<Element, number> {
 class TreeMatcher {
   readonly similarity: Similarity = new Similarity();
   readonly alignments: Alignment[] = [];
+  readonly attributesOnly: AttributesOnly = new AttributesOnly();
   private readonly textStays: boolean;
   private readonly editsOnly: boolean;
 
@@ -88,6 +90,8 @@ class TreeMatcher {
 
   /** What differs in one pair: edits, and the pairs of children to look into. */
   expand(pair: Pair): (Edit | Pair)[] {
+    const edits = pair.after.parent && this.attributesOnly.editsOf(pair.before, pair.after);
+    if (edits) return edits;
     const { nodes, alignment, wrapperEdits } = this.align(pair);
     const { before, after, partners, equal } = alignment;
     const stayed = unmoved(partners);
@@ -181,11 +185,11 @@ function partnersIn(alignments: Alignment[]): Map<Element, Element | undefined> 
   return found;
 }
 
-function counterparts({ alignments, similarity }: TreeMatcher): TreeMatch['counterpart'] {
+function counterparts({ alignments, similarity, attributesOnly }: TreeMatcher): TreeMatch['counterpart'] {
   let partners: Map<Element, Element | undefined> | undefined;
   return (element) => {
     partners ??= partnersIn(alignments);
-    // Equal subtrees were never opened: the same path leads to the same element in both.
+    // Subtrees of one shape were never aligned: the same path leads to the same element in both.
     const path: number[] = [];
     let top = element;
     while (!partners.has(top) && top.parent) {
@@ -193,7 +197,8 @@ function counterparts({ alignments, similarity }: TreeMatcher): TreeMatch['count
       top = top.parent;
     }
     const partner = partners.get(top);
-    if (!partner || (path.length > 0 && !similarity.equal(partner, top))) return undefined;
+    if (!partner) return undefined;
+    if (path.length > 0 && !attributesOnly.paired.has(top) && !similarity.equal(partner, top)) return undefined;
     return path.reduceRight((parent, index) => childElements(parent)[index]!, partner);
   };
 }

@@ -16,21 +16,23 @@ export interface Pair {
   besideEdit: boolean;
 }
 
-function attributeValues({ attributes }: Element): Map<string, string> {
-  return new Map(attributes.map(({ name, value }) => [name, value]));
-}
-
-export function attributeEdits({ before, after }: Pair): Edit[] {
-  if (before.attributes.length + after.attributes.length === 0) return [];
-  const beforeValues = attributeValues(before);
-  const afterValues = attributeValues(after);
+/** Those of the new element's attributes in their order, then those that went. */
+export function attributeEdits({ before, after }: Pick<Pair, 'before' | 'after'>): Edit[] {
   const edits: Edit[] = [];
-  for (const attribute of new Set([...afterValues.keys(), ...beforeValues.keys()])) {
-    const beforeValue = beforeValues.get(attribute) ?? null;
-    const afterValue = afterValues.get(attribute) ?? null;
-    if (beforeValue === afterValue) continue;
-    edits.push({ kind: 'attribute', before, after, attribute, values: [beforeValue, afterValue] });
+  const add = (attribute: string, old: string | null, now: string | null): void => {
+    if (old !== now) edits.push({ kind: 'attribute', before, after, attribute, values: [old, now] });
+  };
+  const [old, now] = [before.attributes, after.attributes];
+  if (old.length === now.length && old.every(({ name }, index) => name === now[index]!.name)) {
+    old.forEach(({ name, value }, index) => add(name, value, now[index]!.value));
+    return edits;
   }
+  const unmet = new Map(old.map(({ name, value }) => [name, value]));
+  for (const { name, value } of now) {
+    add(name, unmet.get(name) ?? null, value);
+    unmet.delete(name);
+  }
+  for (const [name, value] of unmet) add(name, value, null);
   return edits;
 }
 

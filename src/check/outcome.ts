@@ -114,37 +114,34 @@ export function causesOnly(outcome: Outcome): Outcome {
   return { ...withoutDiff(outcome), changes: firstOfEachCause(outcome.changes) };
 }
 
-export function cappedDiff(diff: string): Pick<Outcome, 'diff' | 'diffCut'> {
+export function cappedDiff(diff: string, maxLines: number = MAX_DIFF_LINES): Pick<Outcome, 'diff' | 'diffCut'> {
   let end = diff.length;
   let lines = 1;
   for (let at = diff.indexOf('\n'); at >= 0; at = diff.indexOf('\n', at + 1)) {
-    if (lines++ === MAX_DIFF_LINES) end = at;
+    if (lines++ === maxLines) end = at;
   }
-  return { diff: diff.slice(0, end), diffCut: Math.max(0, lines - MAX_DIFF_LINES) };
+  return { diff: diff.slice(0, end), diffCut: Math.max(0, lines - maxLines) };
 }
 
-function cappedChanges(changes: Described[]): PlacedChange[] {
+function cappedChanges(changes: Described[], maxChanges: number): PlacedChange[] {
   const ordered = inReadingOrder(changes);
   const kept = new Set(firstOfEachCause(ordered));
-  for (const change of ordered) if (kept.size < MAX_CHANGES) kept.add(change);
+  for (const change of ordered) if (kept.size < maxChanges) kept.add(change);
   return ordered.filter((change) => kept.has(change)).map(placedChange);
 }
 
-/** The parts of an outcome that tell a difference. */
-export function differenceOf({
-  changes,
-  causes,
-  diff,
-  suggestedMasks,
-  note,
-}: Explanation): Pick<Outcome, 'causes' | 'changes' | 'changeCount' | 'diff' | 'diffCut' | 'hints' | 'hasNoise'> {
+/** The parts of an outcome that tell a difference. However few changes it may list, it has one of each cause. */
+export function differenceOf(
+  { changes, causes, diff, suggestedMasks, note }: Explanation,
+  most: { changes: number; lines: number } = { changes: MAX_CHANGES, lines: MAX_DIFF_LINES },
+): Pick<Outcome, 'causes' | 'changes' | 'changeCount' | 'diff' | 'diffCut' | 'hints' | 'hasNoise'> {
   const hints = note ? [note] : [];
   if (suggestedMasks.length > 0) hints.push(`If this is noise, hide it with mask: ${JSON.stringify(suggestedMasks)}`);
   return detached({
     causes,
-    changes: cappedChanges(changes),
+    changes: cappedChanges(changes, most.changes),
     changeCount: changes.length,
-    ...cappedDiff(diff),
+    ...cappedDiff(diff, most.lines),
     hints,
     hasNoise: suggestedMasks.length > 0 || undefined,
   });

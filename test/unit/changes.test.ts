@@ -1,9 +1,12 @@
 import { describe, expect, test } from 'vitest';
+import { differenceOf } from '../../src/check/outcome.ts';
 import { changeLines } from '../../src/diff/describe/change-text.ts';
+import { placedChange } from '../../src/diff/describe/describe.ts';
 import { compare } from '../../src/index.ts';
 import { explained } from '../support/prepared.ts';
 
-const printed = (before, after, rules) => changeLines(explained(before, after, rules).changes, { limit: 10 });
+const printed = (before, after, rules) =>
+  changeLines(explained(before, after, rules).changes.map(placedChange), { limit: 10 });
 const list = (...items) => `<ul>${items.map((item) => `<li>${item}</li>`).join('')}</ul>`;
 const form = (...names) =>
   `<form>${names.map((name, index) => `<p class="${index % 2 ? 'even' : 'odd'}"><label for="f-${index}">${name}</label> <input id="f-${index}"></p>`).join('')}</form>`;
@@ -212,6 +215,33 @@ test('a change has exactly the public fields, with whole values', () => {
   expect(compare(before, after).changes).toEqual([
     { kind: 'text', selector: 'p', context: null, before: before.slice(3, -5), after: after.slice(3, -5) },
   ]);
+});
+
+describe('where nothing but attributes changed', () => {
+  const icons = (...names) =>
+    `<nav>${names.map((name) => `<a href="/${name}"><img src="${name}.svg"></a>`).join('')}</nav>`;
+  const kinds = (before, after) => compare(before, after).changes.map(({ kind }) => kind);
+
+  test('each element is the one that stood in its place, also among equal ones', () => {
+    const rows = (name) => list(...['A', 'A', 'B', 'A'].map((text) => `<b class="${name}">${text}</b>`));
+    expect(compare(rows('old'), rows('new')).changes.map(({ selector, after }) => `${selector} ${after}`)).toEqual(
+      [1, 2, 3, 4].map((row) => `li:nth-of-type(${row}) > b.new new`),
+    );
+  });
+
+  test('elements with no text still move, come and go', () => {
+    expect(kinds(icons('a', 'b', 'c'), icons('b', 'a', 'c'))).toEqual(['moved']);
+    expect(kinds(icons('a', 'b', 'c'), icons('b', 'c', 'd'))).toEqual(['removed', 'added']);
+  });
+
+  test('a cause names the places of all its changes, though few changes are listed', () => {
+    const page = (name) => `${`<p><b class="${name}">A</b></p>`.repeat(400)}<i class="${name}">B</i>`;
+    const { causes, changes, changeCount } = differenceOf(explained(page('old'), page('new')));
+    expect([changes.length, changeCount]).toEqual([300, 401]);
+    expect(causes).toMatchObject([
+      { count: 401, places: [{ length: 4 }, ['b.new', 'i.new'], ['b.new', 'i.new'], ['b', 'i']] },
+    ]);
+  });
 });
 
 test('a cell beside one that spans rows is named by its own column', () => {

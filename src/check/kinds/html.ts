@@ -45,7 +45,11 @@ export function judgeHtml(page: PreparedPage, golden: GoldenFile | null, update:
   return { ...verdict, warning: shell.message };
 }
 
-export function compareHtml(page: PreparedPage, golden: GoldenFile | null, { update, onDifference }: Partial<Target> = {}): Verdict {
+export function compareHtml(
+  page: PreparedPage,
+  golden: GoldenFile | null,
+  { update, onDifference }: Partial<Target> = {},
+): Verdict {
   const { views, ...verdict } = judgeHtml(page, golden, update);
   if (!views) return verdict;
   const explanation = explain(...views);

@@ -16,7 +16,11 @@ export interface ElementName {
 }
 
 /** For an element of which only these are known. */
-export function givenName({ selector, context, place }: Pick<PlacedChange, 'selector' | 'context' | 'place'>): ElementName {
+export function givenName({
+  selector,
+  context,
+  place,
+}: Pick<PlacedChange, 'selector' | 'context' | 'place'>): ElementName {
   return { selector: () => selector, outline: () => place, place, context: () => context };
 }
 

@@ -6,7 +6,7 @@ import { Frontier, type Yield } from '../../suite/walk/frontier.js';
 import { hazardInPath } from '../../suite/walk/hazards.js';
 import type { Lead } from '../../suite/walk/leads.js';
 import type { Omitted } from '../../suite/walk/left-out.js';
-import { referencesOf } from '../../suite/walk/page-links.js';
+import { decoded, referencesOf } from '../../suite/walk/page-links.js';
 import type { PathFilter } from '../../suite/walk/path-filter.js';
 import { type Answer, type Inspect, isSuccess, refuseBadStart } from '../../suite/walk/site.js';
 import { sitemapPages } from '../../suite/walk/sitemap-pages.js';
@@ -46,14 +46,15 @@ export async function compareAllPages(context: Context, options: AllPagesOptions
   };
   const visit = ({ path }: Lead): Promise<Both<Answer> | RenderLoopError> =>
     onBoth((side) => pageOf(side, path)).catch(ownError);
-  const settle = async ({ path }: Lead, answers: Both<Answer> | RenderLoopError): Promise<Yield> => {
+  const settle = async ({ path }: Lead, visited: Both<Answer> | RenderLoopError): Promise<Yield> => {
     const isStart = isFirst;
     isFirst = false;
-    if (isRenderLoopError(answers)) {
-      if (isStart) throw answers;
-      comparison.fail(path, answers);
+    if (isRenderLoopError(visited)) {
+      if (isStart) throw visited;
+      comparison.fail(path, visited);
       return { links: [] };
     }
+    const answers = both((side) => decoded(visited[side]));
     if (isStart) both((side) => refuseBadStart(sites[side], path, answers[side]));
     const references = both((side) => referencesOf(sites[side], answers[side], { withLinks }));
     if (!filter.includes(path)) skipped.push({ path, why: 'excluded' });

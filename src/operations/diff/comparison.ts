@@ -1,7 +1,7 @@
 /** Takes the pages of two sites pair by pair, and keeps what differs. */
 import { detached } from '../../base/detached.js';
 import { type RenderLoopError, attempt, codeOf, isRenderLoopError, ownError } from '../../base/errors.js';
-import { type Outcome, differenceOf, plainOutcome } from '../../check/outcome.js';
+import { type Outcome, plainOutcome } from '../../check/outcome.js';
 import { joinedMask } from '../../diff/calibrate/choose-masks.js';
 import type { FoundMask } from '../../diff/calibrate/found-mask.js';
 import type { SiteFindings } from '../../format/site-findings.js';
@@ -199,7 +199,7 @@ export class Comparison {
     const { scope, kept } = this.parts;
     const leak = scope?.leakIn(...views);
     if (views[0].text === views[1].text) return false;
-    const difference = differenceOf(leak ?? explanation);
+    const difference = kept.differenceOf(leak ?? explanation);
     const identity = { kind: leak ? 'scope' : 'html', name, golden: null } as const;
     const found = { ...plainOutcome(identity, 'updated'), ...difference, hints: [...difference.hints, ...hints] };
     const textOf = (side: Side): string => goldenContent({ ...pages[side], view: views[side] });

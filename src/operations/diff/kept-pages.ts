@@ -1,8 +1,9 @@
 /** Keeps what a report needs of the pages that differ, in a room that does not grow with the site. */
-import { detached } from '../../base/detached.js';
 import { pack, unpack } from '../../base/pack.js';
 import type { Contents } from '../../check/golden-kind.js';
-import { type Outcome, firstOfEachCause } from '../../check/outcome.js';
+import { type Outcome, differenceOf } from '../../check/outcome.js';
+import type { Cause } from '../../diff/causes/cause.js';
+import type { Explanation } from '../../diff/describe/explain.js';
 
 /** Characters of changes and diffs that are kept whole. After that, only a page with a new cause keeps them, while it fits. */
 const DETAIL_ROOM = 4_000_000;
@@ -14,18 +15,9 @@ const BRIEF_DIFF = 1000;
 
 type Texts = { before?: string; after?: string };
 
-/** One change of each cause, and the start of the diff. */
-function brief(outcome: Outcome): Outcome {
-  const changes = firstOfEachCause(outcome.changes);
-  if (outcome.diff.length <= BRIEF_DIFF) return { ...outcome, changes };
-  const diff = outcome.diff.slice(0, outcome.diff.lastIndexOf('\n', BRIEF_DIFF));
-  return {
-    ...outcome,
-    changes,
-    diff,
-    diffCut: outcome.diffCut + outcome.diff.slice(diff.length + 1).split('\n').length,
-  };
-}
+type Difference = ReturnType<typeof differenceOf>;
+
+const familyOf = ({ family, key }: Cause): string => family ?? key;
 
 export class KeptPages {
   /** How many pages have only the start of their changes. */
@@ -40,22 +32,34 @@ export class KeptPages {
     this.withPages = withPages;
   }
 
-  /** The outcome to hold on to. */
+  /** All of a difference while there is room, and then one change of each cause and the start of the diff. */
+  differenceOf(explanation: Explanation): Difference {
+    if (this.details < DETAIL_ROOM * this.factorFor(explanation)) {
+      const whole = differenceOf(explanation);
+      this.details += whole.diff.length + JSON.stringify(whole.changes).length;
+      return whole;
+    }
+    const { diff } = explanation;
+    const lines = diff.length <= BRIEF_DIFF ? Infinity : diff.slice(0, BRIEF_DIFF + 1).split('\n').length - 1;
+    const brief = differenceOf(explanation, { changes: 0, lines });
+    if (brief.diffCut > 0 || brief.changes.length < brief.changeCount) this.shortened++;
+    return brief;
+  }
+
+  /** Keeps the two sides of an outcome, if they are wanted and fit. */
   keep(outcome: Outcome, texts: () => Texts): Outcome {
-    const known = this.causes.size;
-    for (const { family, key } of outcome.causes ?? []) this.causes.add(family ?? key);
-    const factor = this.causes.size > known ? EXAMPLE_FACTOR : 1;
-    const isWhole = this.details < DETAIL_ROOM * factor;
-    if (isWhole) this.details += outcome.diff.length + JSON.stringify(outcome.changes).length;
-    const kept = isWhole ? outcome : detached(brief(outcome));
-    if (kept.diff !== outcome.diff || kept.changes.length < outcome.changes.length) this.shortened++;
-    if (this.withPages && this.bytes < PAGE_ROOM * factor) this.keepTexts(kept, texts());
-    return kept;
+    if (this.withPages && this.bytes < PAGE_ROOM * this.factorFor(outcome)) this.keepTexts(outcome, texts());
+    for (const cause of outcome.causes ?? []) this.causes.add(familyOf(cause));
+    return outcome;
   }
 
   contentsOf(outcome: Outcome): Contents {
     const { before, after } = this.packed.get(outcome) ?? {};
     return { before: before && unpack(before), after: after && unpack(after) };
+  }
+
+  private factorFor({ causes = [] }: Pick<Outcome, 'causes'>): number {
+    return causes.every((cause) => this.causes.has(familyOf(cause))) ? 1 : EXAMPLE_FACTOR;
   }
 
   private keepTexts(outcome: Outcome, texts: Texts): void {

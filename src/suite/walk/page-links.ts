@@ -17,6 +17,11 @@ export function markupOf({ captured: { body, contentType } }: Answer): string {
   return isRenderLoopError(text) ? (body as Buffer).toString('latin1') : text;
 }
 
+/** A page with its text in the place of its bytes, so that it is decoded once. */
+export function decoded(answer: Answer): Answer {
+  return answer.holds === 'html' ? { ...answer, captured: { ...answer.captured, body: markupOf(answer) } } : answer;
+}
+
 /** Of some references, those that stay on the site, each with its path in the place of its URL. */
 export function onOwnSite<T extends { url: string }>(site: Site, references: T[], base: string): T[] {
   const paths = new Map<string, string | undefined>();

@@ -1,5 +1,5 @@
 /** What a page links to and loads, read from its tags with no tree. */
-import { scanMarkup } from '../../page/parse/scan-markup.js';
+import { allBut, scanMarkup } from '../../page/parse/scan-markup.js';
 import { type Tag, decodeText } from '../../page/parse/tag-scanner.js';
 import { words } from '../../page/tree/tag-traits.js';
 import { type Hazard, hazardInLabel, hazardInTag } from './hazards.js';
@@ -68,33 +68,26 @@ function urlsInSrcset(srcset = ''): string[] {
   return pieces.filter(Boolean);
 }
 
-function assetsOf(tag: Tag): AssetUse[] {
-  const uses = (kind: AssetKind, urls: (string | undefined)[]): AssetUse[] =>
-    urls.flatMap((url) => (url ? { url, kind } : []));
-  switch (tag.name) {
-    case 'link':
-      return assetsOfLink(tag);
-    case 'script':
-      return uses('script', [attribute(tag, 'src')]);
-    case 'astro-island':
-      return uses('script', [attribute(tag, 'component-url'), attribute(tag, 'renderer-url')]);
-    case 'img':
-      return uses('image', [
-        attribute(tag, 'src'),
-        attribute(tag, 'data-src'),
-        ...urlsInSrcset(attribute(tag, 'srcset')),
-      ]);
-    case 'source':
-      return uses('image', urlsInSrcset(attribute(tag, 'srcset')));
-    case 'video':
-      return uses('image', [attribute(tag, 'poster')]);
-    case 'use':
-    case 'image':
-      return uses('image', [(attribute(tag, 'href') ?? attribute(tag, 'xlink:href'))?.split('#')[0]]);
-    default:
-      return [];
-  }
+function uses(kind: AssetKind, ...urls: (string | undefined)[][]): AssetUse[] {
+  return urls.flat().flatMap((url) => (url ? { url, kind } : []));
 }
+
+const values = (tag: Tag, ...names: string[]): (string | undefined)[] => names.map((name) => attribute(tag, name));
+const drawing = (tag: Tag): AssetUse[] =>
+  uses('image', [(attribute(tag, 'href') ?? attribute(tag, 'xlink:href'))?.split('#')[0]]);
+
+/** What each tag loads. */
+const LOADERS = new Map<string, (tag: Tag) => AssetUse[]>([
+  ['link', assetsOfLink],
+  ['script', (tag) => uses('script', values(tag, 'src'))],
+  ['astro-island', (tag) => uses('script', values(tag, 'component-url', 'renderer-url'))],
+  ['img', (tag) => uses('image', values(tag, 'src', 'data-src'), urlsInSrcset(attribute(tag, 'srcset')))],
+  ['source', (tag) => uses('image', urlsInSrcset(attribute(tag, 'srcset')))],
+  ['video', (tag) => uses('image', values(tag, 'poster'))],
+  ['use', drawing],
+  ['image', drawing],
+]);
+const LOADS_NOTHING = allBut({ tags: [...LOADERS.keys(), 'base', 'h1'], attributes: ['style'] });
 
 function linkOf(tag: Tag): string | undefined {
   if (tag.name === 'a' || tag.name === 'area') return attribute(tag, 'href');
@@ -116,6 +109,10 @@ class ReferenceReader {
     this.withLinks = withLinks;
   }
 
+  get ignores(): RegExp | undefined {
+    return !this.withLinks && this.found.hasContent && !this.inHeading ? LOADS_NOTHING : undefined;
+  }
+
   tag(tag: Tag): void {
     const { name, isEndTag } = tag;
     if (name === 'a') this.closeLink();
@@ -126,7 +123,7 @@ class ReferenceReader {
     if (CONTENT.has(name) && !this.inNoscript) this.found.hasContent = true;
     if (tag.attributes.length === 0) return;
     if (name === 'base') this.found.base ??= attribute(tag, 'href');
-    this.addAssets(assetsOf(tag));
+    this.addAssets(LOADERS.get(name)?.(tag) ?? []);
     const style = attribute(tag, 'style');
     if (style) this.addAssets(assetsInCode(style, 'stylesheet'));
     const url = this.withLinks ? linkOf(tag) : undefined;

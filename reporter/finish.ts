@@ -11,7 +11,7 @@ import type { Report } from '../src/format/report.js';
 import { terminalReport } from '../src/format/terminal.js';
 import { finishRun } from '../src/operations/finish-run.js';
 import type { Posted } from '../src/store/runs/run-channel.js';
-import { runDiff } from '../src/store/runs/run-contents.js';
+import { wholeOutcome } from '../src/store/runs/run-contents.js';
 import { fs, relativePath } from '../src/system/files.js';
 import type { TestRun } from './test-run.js';
 
@@ -22,11 +22,8 @@ function tellGitHub(context: Context, { report, root }: { report: Report; root: 
   const { GITHUB_WORKSPACE = files.cwd, GITHUB_STEP_SUMMARY } = env;
   for (const line of annotations(report, (file) => relativePath(GITHUB_WORKSPACE, resolve(root, file)))) print(line);
   if (!GITHUB_STEP_SUMMARY) return;
-  const withDiff = (outcome: Outcome): Outcome => ({
-    ...outcome,
-    diff: runDiff(context, join(root, LOCAL_FOLDER), outcome),
-  });
-  const summary = markdownReport({ ...report, outcomes: report.outcomes.map(withDiff) });
+  const wholeOf = (outcome: Outcome): Outcome => wholeOutcome(context, join(root, LOCAL_FOLDER), outcome);
+  const summary = markdownReport({ report, wholeOf });
   try {
     fs.appendFileSync(GITHUB_STEP_SUMMARY, `\n${summary}`);
   } catch (error) {

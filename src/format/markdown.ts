@@ -4,7 +4,15 @@ import type { Outcome } from '../check/outcome.js';
 import { diffLines } from './diff-text.js';
 import { type Group, groupsOf } from './groups.js';
 import { noiseAdvice } from './mask-text.js';
-import { type Report, fullReportCommand, sideLists, statusWord, totalsText, withStatus } from './report.js';
+import {
+  type IllustratedReport,
+  type Report,
+  fullReportCommand,
+  sideLists,
+  statusWord,
+  totalsText,
+  withStatus,
+} from './report.js';
 
 /** The most that GitHub takes in one comment. */
 const MAX_LENGTH = 65_536;
@@ -48,7 +56,7 @@ function details(outcome: Outcome, report: Report): string {
 }
 
 /** A report that fits a GitHub comment. The rarest changes get the room first, and it says what was cut. */
-export function markdownReport(report: Report): string {
+export function markdownReport({ report, wholeOf }: Pick<IllustratedReport, 'report' | 'wholeOf'>): string {
   const groups = groupsOf(withStatus(report, 'failed', 'missing', 'updated'));
   const parts = [`### render-loop: ${totalsText({ ...report, base: report.base && code(report.base) })}\n`];
   let room = MAX_LENGTH - RESERVED - parts[0]!.length;
@@ -95,7 +103,7 @@ export function markdownReport(report: Report): string {
   );
   add(
     [...examples].filter(({ status }) => status !== 'missing'),
-    (outcome) => details(outcome, report),
+    (outcome) => details(wholeOf(outcome), report),
     { share: 1, noun: 'diff' },
   );
   return `${parts.join('\n').trimEnd()}\n`;

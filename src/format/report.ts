@@ -24,7 +24,7 @@ export interface Report {
   sites?: SiteFindings;
 }
 
-/** A report with what its HTML form shows besides. */
+/** A report with the way to its details. */
 export interface IllustratedReport {
   report: Report;
   /** When the run ended, or the comparison was made, in Unix milliseconds. */
@@ -33,7 +33,8 @@ export interface IllustratedReport {
   limits?: Limits;
   /** An outcome for each name in `report.removed`. */
   removed: Outcome[];
-  diffOf(outcome: Outcome): string;
+  /** An outcome with its changes and its diff. The report itself may hold only the causes. */
+  wholeOf(this: void, outcome: Outcome): Outcome;
   /** Reads the files of one outcome. Those of all may not fit in memory. */
   contentsOf(outcome: Outcome): Contents;
 }

@@ -1,11 +1,11 @@
 import { RenderLoopError } from '../base/errors.js';
-import { causesOnly, withoutDiff } from '../check/outcome.js';
+import { causesOnly } from '../check/outcome.js';
 import type { Context } from '../config/context.js';
 import type { IllustratedReport } from '../format/report.js';
 import { gitReport } from '../store/history/git-report.js';
 import { type LastRun, readLastRun } from '../store/runs/last-run.js';
 import { localFolders } from '../store/runs/local-folders.js';
-import { runContents, runDiff } from '../store/runs/run-contents.js';
+import { runContents, wholeOutcome } from '../store/runs/run-contents.js';
 import { missingShards, reportOf } from '../store/runs/run-report.js';
 import { gitCommit } from '../system/git.js';
 
@@ -16,20 +16,17 @@ export interface RunReportInput {
   merge?: boolean;
   /** A folder with no run is no error. */
   mayBeEmpty?: boolean;
-  /** For the HTML form: diff pictures are drawn, and diffs are read only through `diffOf`. */
-  illustrated?: boolean;
-  /** For the terminal: only the causes are kept. */
-  brief?: boolean;
 }
 
 export interface ReportInput extends RunReportInput {
   /** A git revision to compare the goldens with. Without one, the report tells of the last run. */
   base?: string;
+  /** For the HTML form: diff pictures are drawn. */
+  illustrated?: boolean;
 }
 
-function runIn(context: Context, folder: string, { mayBeEmpty, illustrated, brief }: RunReportInput): LastRun {
-  const shorten = brief ? causesOnly : withoutDiff;
-  const run = readLastRun(context, folder, brief || illustrated ? shorten : undefined);
+function runIn(context: Context, folder: string, { mayBeEmpty }: RunReportInput): LastRun {
+  const run = readLastRun(context, folder, causesOnly);
   if (run) return run;
   if (mayBeEmpty) return { outcomes: [], passed: 0, unclaimed: [] };
   throw new RenderLoopError(
@@ -55,15 +52,13 @@ export function runReport(context: Context, input: RunReportInput): IllustratedR
     commit: commits.join(', ') || (named ? undefined : (gitCommit(context.root) ?? undefined)),
     limits: context.project.rules.limits,
     removed: [],
-    diffOf: (outcome) => runDiff(context, folderOf.get(outcome)!, outcome),
+    wholeOf: (outcome) => wholeOutcome(context, folderOf.get(outcome)!, outcome),
     contentsOf: (outcome) => runContents(context, folderOf.get(outcome)!, outcome),
   };
 }
 
 /** What the checks found, or what the goldens say changed since a git revision. */
 export async function report(context: Context, input: ReportInput): Promise<IllustratedReport> {
-  const { base, illustrated = false, brief = false } = input;
-  return base === undefined
-    ? runReport(context, input)
-    : gitReport(context, { base, withPictures: illustrated, brief });
+  const { base, illustrated = false } = input;
+  return base === undefined ? runReport(context, input) : gitReport(context, { base, withPictures: illustrated });
 }

@@ -4,7 +4,7 @@ import type { Outcome } from '../check/outcome.js';
 import type { Context } from '../config/context.js';
 import type { Group } from '../format/groups.js';
 import type { Answer, Notice } from '../format/html/model.js';
-import { namesText } from '../format/report.js';
+import { type IllustratedReport, namesText } from '../format/report.js';
 import { acceptChosen } from '../operations/accept.js';
 import { markNoise, noiseOfPage } from '../operations/mark-noise.js';
 import { type PendingChoice, choosePending } from '../operations/pending.js';
@@ -14,7 +14,8 @@ import { noiseNotice } from './noise-notice.js';
 const MAX_NAMES = 3;
 
 /** A cause or a golden, and the token of the output that the page showed for it. */
-export type Subject = { folders: string[]; shown: string } & ({ group: Group } | { outcome: Outcome });
+export type Subject = { folders: string[]; shown: string } & Pick<IllustratedReport, 'wholeOf'> &
+  ({ group: Group } | { outcome: Outcome });
 
 function choiceOf(subject: Subject): PendingChoice {
   const what = 'group' in subject ? { groups: [subject.group.id] } : { names: [subject.outcome.golden!] };
@@ -46,8 +47,11 @@ function rejected(context: Context, subject: Subject): Notice {
 }
 
 function masked(context: Context, subject: Subject): Notice {
-  const causes = 'group' in subject ? { keys: subject.group.keys, vouched: true } : noiseOfPage(subject.outcome);
-  return noiseNotice(context.files, markNoise(context, { ...causes, folders: subject.folders }), causes.vouched);
+  const { folders, wholeOf } = subject;
+  const { keys, vouched } =
+    'group' in subject ? { keys: subject.group.keys, vouched: true } : noiseOfPage(subject.outcome);
+  const whole = new Map([...keys].map(([outcome, own]) => [wholeOf(outcome), own]));
+  return noiseNotice(context.files, markNoise(context, { keys: whole, vouched, folders }), vouched);
 }
 
 export const ANSWERS: Record<Answer, (context: Context, subject: Subject) => Notice> = {

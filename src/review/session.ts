@@ -57,7 +57,6 @@ export class ReviewSession {
     const found = runReport(this.context.reopened({ warn: () => {} }), {
       folders: this.folders,
       mayBeEmpty: true,
-      illustrated: true,
     });
     const listed = reportData(found);
     const version = digest(
@@ -69,10 +68,11 @@ export class ReviewSession {
   private subjectOf(request: { cause: string } | { entry: number }): Subject {
     const { found, groups, outcomes } = this.shown;
     const commands = acceptCommands(found.report);
+    const about = { folders: this.folders, wholeOf: found.wholeOf };
     const group = 'cause' in request ? groups.find(({ id }) => id === request.cause) : undefined;
-    if (group) return { folders: this.folders, group, shown: commands.shown(group.outcomes) };
+    if (group) return { ...about, group, shown: commands.shown(group.outcomes) };
     const outcome = 'entry' in request ? outcomes[request.entry] : undefined;
-    if (outcome?.pending) return { folders: this.folders, outcome, shown: commands.shown([outcome]) };
+    if (outcome?.pending) return { ...about, outcome, shown: commands.shown([outcome]) };
     throw usageError('Nothing of that is pending.');
   }
 

@@ -11,9 +11,9 @@ import { links, page, range, site, sitemap } from '../support/sites.ts';
 async function compared(sides, input = {}, files = {}) {
   const folder = new Folder({ 'package.json': {}, ...files });
   const before = folder.list('.');
-  const { report } = await diff(contextOf(folder), { sides, request: {}, interval: 0, ...input });
+  const { report, wholeOf } = await diff(contextOf(folder), { sides, request: {}, interval: 0, ...input });
   expect(folder.list('.')).toEqual(before);
-  const json: any = jsonReport(report);
+  const json: any = jsonReport({ report, wholeOf });
   const summaries = json.groups.map(({ summary }) => summary);
   return { ...json, summaries, isClean: isClean(report), headline: totalsText(report) };
 }

@@ -24,6 +24,7 @@ const shop = Array.from({ length: 5 }, (_, index) =>
   failed(pageName(index), sitePage(index, false), sitePage(index, true)),
 );
 const WIDE = { width: 200, colour: false };
+const wholeOf = (outcome) => outcome;
 
 describe('groups', () => {
   test.each([
@@ -131,7 +132,10 @@ describe('1,000 different changes and a common one', () => {
   });
 
   test('Markdown fits a comment, keeps the common one, and says what was cut', () => {
-    const text = markdownReport({ ...many, removed: Array.from({ length: 5000 }, (_, index) => `gone/${index}`) });
+    const text = markdownReport({
+      wholeOf,
+      report: { ...many, removed: Array.from({ length: 5000 }, (_, index) => `gone/${index}`) },
+    });
     expect(Buffer.byteLength(text)).toBeLessThanOrEqual(65_536);
     expect(text.match(/more \w+ cut to fit/g)).toEqual([
       'more groups cut to fit',
@@ -151,8 +155,8 @@ describe('hostile page text', () => {
   const formats = {
     terminal: terminalReport(report, WIDE),
     narrow: terminalReport(report, { width: 12, colour: false }),
-    markdown: markdownReport(report),
-    html: htmlReport({ report, time: 0, removed: [], diffOf: ({ diff }) => diff, contentsOf: () => ({}) }),
+    markdown: markdownReport({ report, wholeOf }),
+    html: htmlReport({ report, time: 0, removed: [], wholeOf, contentsOf: () => ({}) }),
   };
 
   test.each(Object.keys(formats))('has no control character or workflow command in %s', (format) => {

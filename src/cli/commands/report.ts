@@ -16,12 +16,7 @@ function inputOf(cli: Invocation): ReportInput {
 }
 
 async function run(cli: Invocation): Promise<CommandOutput> {
-  const format = reportFormatOf(cli);
-  const found = await report(cli.context, {
-    ...inputOf(cli),
-    illustrated: format === 'html',
-    brief: format === 'table',
-  });
+  const found = await report(cli.context, { ...inputOf(cli), illustrated: reportFormatOf(cli) === 'html' });
   return { ...(await reportOutput(cli, found)), failed: cli.has('exit-code') && !isClean(found.report) };
 }
 

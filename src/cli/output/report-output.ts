@@ -21,8 +21,8 @@ export function reportFormatOf(cli: Invocation): string {
 
 async function render(cli: Invocation, found: IllustratedReport): Promise<string> {
   const format = reportFormatOf(cli);
-  if (format === 'markdown') return markdownReport(found.report).trimEnd();
-  if (format === 'json') return JSON.stringify(jsonReport(found.report), null, 4);
+  if (format === 'markdown') return markdownReport(found).trimEnd();
+  if (format === 'json') return JSON.stringify(jsonReport(found), null, 4);
   if (format !== 'html') {
     return terminalReport(found.report, cli.text('out') ? { width: Infinity, colour: false } : currentScreen());
   }
@@ -32,8 +32,7 @@ async function render(cli: Invocation, found: IllustratedReport): Promise<string
 
 export async function reportOutput(cli: Invocation, found: IllustratedReport): Promise<CommandOutput> {
   const out = cli.text('out');
-  if (!out)
-    return cli.json ? { json: jsonReport(found.report), text: '' } : { json: null, text: await render(cli, found) };
+  if (!out) return cli.json ? { json: jsonReport(found), text: '' } : { json: null, text: await render(cli, found) };
   const { files } = cli.context;
   const path = files.resolve(out);
   files.writeOutput(path, `${await render(cli, found)}\n`);

@@ -12,9 +12,10 @@ const NO_GOLDEN = 'The golden is not the one that this check read, so the Page v
 
 /** What the outcome itself tells. No page is parsed. */
 export function briefDetail(found: IllustratedReport, outcome: Outcome): Detail {
-  const { reason, hints, diffCut } = outcome;
-  const findings = kindOfOutcome(outcome).describe(outcome, Infinity);
-  return { notes: [...(reason ? [reason] : []), ...hints], findings, diff: found.diffOf(outcome), diffCut };
+  const whole = found.wholeOf(outcome);
+  const { reason, hints, diff, diffCut } = whole;
+  const findings = kindOfOutcome(whole).describe(whole, Infinity);
+  return { notes: [...(reason ? [reason] : []), ...hints], findings, diff, diffCut };
 }
 
 function picturesOf(kind: GoldenKind, { image }: Outcome, { before, after, diffPicture }: Contents): Partial<Detail> {

@@ -31,7 +31,7 @@ function changedWords({ before, after }: Contents): string[] {
 
 /** The filter looks for each word apart, so a word that comes again adds nothing. */
 function wordsOf(found: IllustratedReport, outcome: Outcome): string {
-  const { changes, changeCount, reason, test } = outcome;
+  const { changes, changeCount, reason, test } = found.wholeOf(outcome);
   const texts = [
     ...changes.flatMap(({ selector, context, attribute, before, after }) => [
       selector,

@@ -130,7 +130,7 @@ async function compareSites(
     time: Date.now(),
     limits: context.project.rules.limits,
     removed,
-    diffOf: ({ diff: text }) => text,
+    wholeOf: (outcome) => outcome,
     contentsOf: (outcome) => kept.contentsOf(outcome),
   };
 }

@@ -9,11 +9,16 @@ import { committedFiles, readObjects } from './committed-files.js';
 import { forkPoint } from './fork-point.js';
 import { type WorkingFile, elsewhereError, realName, workingFiles } from './working-files.js';
 
-/** A file's two versions. `path` starts at the project root. */
+/** One git process reads this many files. */
+const BATCH = 16;
+
+/** A file's two versions, each read when it is asked for. `path` starts at the project root. */
 export interface Versions {
   path: string;
-  before: Buffer | null;
-  after: Buffer | null;
+  /** The revision does not have it. */
+  isNew: boolean;
+  readonly before: Buffer | null;
+  readonly after: Buffer | null;
 }
 
 interface Comparison {
@@ -95,6 +100,17 @@ function contents(
   return new Map(entries);
 }
 
+/** The content in the revision of the file at an index. Only the last batch stays in memory. */
+function oldContents(repository: Repository, listed: Listed[]): (index: number) => Buffer | null {
+  let batch = new Map<Listed, Buffer>();
+  return (index) => {
+    const file = listed[index]!;
+    if (!file.oldId) return null;
+    if (!batch.has(file)) batch = contents(repository, listed.slice(index, index + BATCH), ({ oldId }) => oldId);
+    return batch.get(file)!;
+  };
+}
+
 export function changedSince(context: Context, base: string): Versions[] {
   const { files, project, env } = context;
   const repository = new Repository(project.root, env);
@@ -103,12 +119,14 @@ export function changedSince(context: Context, base: string): Versions[] {
   const byPath = new Map(listed.map((file) => [file.path, file]));
   const sorted = [...byPath.keys()].sort().map((path) => byPath.get(path)!);
   const changed = differing(repository, sorted);
-  const before = contents(repository, changed, ({ oldId }) => oldId);
+  const before = oldContents(repository, changed);
   const leftOut = contents(repository, changed, ({ now }) => (now?.onlyInIndex ? now.id : undefined));
-  return changed.map((file) => ({
+  return changed.map((file, index) => ({
     path: file.path,
-    before: before.get(file) ?? null,
-    // Read when it is needed, so that only one is in memory.
+    isNew: !file.oldId,
+    get before(): Buffer | null {
+      return before(index);
+    },
     get after(): Buffer | null {
       return leftOut.get(file) ?? files.read(resolve(project.root, file.path));
     },

@@ -1,5 +1,6 @@
 import { ownError } from '../../base/errors.js';
 import { addTo } from '../../base/group-by.js';
+import { pack, unpack } from '../../base/pack.js';
 import type { Contents, GoldenFile } from '../../check/golden-kind.js';
 import { kindOfFile, withoutExtension } from '../../check/kinds/all.js';
 import { type Outcome, causesOnly, plainOutcome } from '../../check/outcome.js';
@@ -14,15 +15,13 @@ import { findRenames } from './renames.js';
 interface GitReportOptions {
   base: string;
   withPictures: boolean;
-  /** Only the causes are kept. */
-  brief: boolean;
 }
 
 /** What became of one golden that was added or changed. */
 async function compareVersions(
   { rules }: Project,
-  { path, name, before, after }: Versions & { name: string; after: Buffer },
-  { base, withPictures, brief }: GitReportOptions,
+  { path, name, before, after }: Pick<Versions, 'path' | 'before'> & { name: string; after: Buffer },
+  { base, withPictures }: GitReportOptions,
 ): Promise<{ outcome: Outcome; diffPicture?: Contents['diffPicture'] }> {
   const kind = kindOfFile(path)!;
   const outcome = plainOutcome({ kind: kind.name, name, golden: path }, before ? 'updated' : 'written');
@@ -36,11 +35,14 @@ async function compareVersions(
       limits: rules.limits,
       withPicture: withPictures,
     });
-    const whole = { ...outcome, ...findings };
-    return { outcome: brief ? causesOnly(whole) : whole, diffPicture };
+    return { outcome: { ...outcome, ...findings }, diffPicture };
   } catch (error) {
     return { outcome: { ...outcome, reason: `changed, but cannot be compared: ${ownError(error).message}` } };
   }
+}
+
+function contentsOf(old: Versions, now: Versions, diffPicture?: Uint8Array): () => Contents {
+  return () => ({ before: old.before ?? undefined, after: now.after ?? undefined, diffPicture });
 }
 
 /** What the goldens say changed since a git revision. No server and no test is needed. */
@@ -51,30 +53,31 @@ export async function gitReport(context: Context, options: GitReportOptions): Pr
   const nameOf = ({ path }: Versions): string => withoutExtension(path.replace(`${folder}/`, ''));
 
   const goldens = changed.filter(({ path }) => kindOfFile(path));
-  const added = goldens.filter((file) => !file.before && file.after);
-  const removed = goldens.filter(({ before, after }) => before && !after);
+  const added = goldens.filter((file) => file.isNew && file.after);
+  const removed = goldens.filter((file) => !file.isNew && !file.after);
   const renames = findRenames(context, added, removed);
   const renamedAway = new Set(renames.values());
 
   const compared = [];
+  const details = new Map<Outcome, Buffer>();
   const masks = new Map<string, string[]>();
   for (const file of changed) {
+    const old = renames.get(file) ?? file;
     const { path, after } = file;
-    const before = renames.get(file)?.before ?? file.before;
+    const { before } = old;
     const name = kindOfFile(path) ? nameOf(file) : path;
     for (const rule of addedRules(context, { path, before, after })) addTo(masks, rule, name);
     if (!after || !kindOfFile(path) || before?.equals(after)) continue;
     const { outcome, diffPicture } = await compareVersions(project, { path, name, before, after }, options);
-    compared.push({
-      outcome,
-      contents: (): Contents => ({ before: before ?? undefined, after: file.after ?? undefined, diffPicture }),
-    });
+    const brief = causesOnly(outcome);
+    details.set(brief, pack(JSON.stringify({ changes: outcome.changes, diff: outcome.diff })));
+    compared.push({ outcome: brief, contents: contentsOf(old, file, diffPicture) });
   }
   const gone = removed
     .filter((file) => !renamedAway.has(file))
     .map((file) => ({
       outcome: plainOutcome({ kind: kindOfFile(file.path)!.name, name: nameOf(file), golden: file.path }, 'updated'),
-      contents: (): Contents => ({ before: file.before! }),
+      contents: contentsOf(file, file),
     }));
   const report: Report = {
     ...emptyReport(),
@@ -91,7 +94,10 @@ export async function gitReport(context: Context, options: GitReportOptions): Pr
     commit: gitCommit(project.root) ?? undefined,
     limits: project.rules.limits,
     removed: gone.map(({ outcome }) => outcome),
-    diffOf: ({ diff }) => diff,
+    wholeOf(outcome) {
+      const packed = details.get(outcome);
+      return packed ? { ...outcome, ...(JSON.parse(unpack(packed).toString()) as Partial<Outcome>) } : outcome;
+    },
     contentsOf: (outcome) => contents.get(outcome)!(),
   };
 }

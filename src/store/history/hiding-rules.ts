@@ -41,7 +41,7 @@ function settingsIn(files: Files, path: string, bytes: Buffer): unknown {
 }
 
 /** What a file hides now and did not before. A new golden is not blamed for the rules of its project. */
-export function addedRules({ files, project }: Context, { path, before, after }: Versions): string[] {
+export function addedRules({ files, project }: Context, { path, before, after }: Omit<Versions, 'isNew'>): string[] {
   if (!after) return [];
   const inherited = kindOfFile(path) ? { ...project.rules, keep: [] } : {};
   const old = rulesIn(before ? settingsIn(files, path, before) : inherited);

@@ -53,7 +53,8 @@ export function runContents(context: Context, folder: string, outcome: Outcome):
   return orWarn(context, () => read(context, folder, outcome)) ?? {};
 }
 
-/** Also of an outcome that was read without it. */
-export function runDiff({ files }: Context, folder: string, outcome: Outcome): string {
-  return outcome.diff || (noteOf(new PendingFolder(files, folder), outcome)?.outcome.diff ?? '');
+/** Takes the changes and the diff from its note, for an outcome that was read without them. */
+export function wholeOutcome({ files }: Context, folder: string, outcome: Outcome): Outcome {
+  const stored = outcome.diff === '' ? noteOf(new PendingFolder(files, folder), outcome)?.outcome : undefined;
+  return stored ? { ...outcome, changes: stored.changes, diff: stored.diff } : outcome;
 }

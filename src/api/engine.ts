@@ -43,7 +43,8 @@ const NOW: Schema<number | undefined> = v.pipe(
 );
 
 export function comparisonOf({ changes, diff, note }: Explanation): Comparison {
-  return { identical: diff === '', changes: changes.map(placedChange).map(publicChange), diff, ...(note && { note }) };
+  const listed = changes.map(placedChange).map(publicChange);
+  return { identical: diff.lineCount === 0, changes: listed, diff: diff.text(), ...(note && { note }) };
 }
 
 /**

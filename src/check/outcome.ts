@@ -6,6 +6,7 @@ import type { PlacedChange } from '../diff/match/change.js';
 import { type Described, placedChange } from '../diff/describe/describe.js';
 import type { Explanation } from '../diff/describe/explain.js';
 import { MAX_CAUSES, inReadingOrder } from '../diff/describe/page-causes.js';
+import type { UnifiedDiff } from '../diff/match/unified-diff.js';
 import type { Box, Size } from '../image/geometry.js';
 import type { FoundCause } from '../style/causes.js';
 
@@ -114,13 +115,8 @@ export function causesOnly(outcome: Outcome): Outcome {
   return { ...withoutDiff(outcome), changes: firstOfEachCause(outcome.changes) };
 }
 
-export function cappedDiff(diff: string, maxLines: number = MAX_DIFF_LINES): Pick<Outcome, 'diff' | 'diffCut'> {
-  let end = diff.length;
-  let lines = 1;
-  for (let at = diff.indexOf('\n'); at >= 0; at = diff.indexOf('\n', at + 1)) {
-    if (lines++ === maxLines) end = at;
-  }
-  return { diff: diff.slice(0, end), diffCut: Math.max(0, lines - maxLines) };
+export function cappedDiff(diff: UnifiedDiff, maxLines: number = MAX_DIFF_LINES): Pick<Outcome, 'diff' | 'diffCut'> {
+  return { diff: diff.text(maxLines), diffCut: Math.max(0, diff.lineCount - maxLines) };
 }
 
 function cappedChanges(changes: Described[], maxChanges: number): PlacedChange[] {

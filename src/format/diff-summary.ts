@@ -3,13 +3,13 @@ import { type Change, publicChange } from '../diff/match/change.js';
 import { placedChange } from '../diff/describe/describe.js';
 import type { Explanation } from '../diff/describe/explain.js';
 import { inReadingOrder } from '../diff/describe/page-causes.js';
-import { hunksOf } from './diff-text.js';
 
 export const DEFAULT_MAX_HUNKS = 40;
 /** One hunk can be the whole page, so a count of hunks alone bounds nothing. */
 const LINES_PER_HUNK = 50;
 const CHANGES_PER_HUNK = 5;
 const MIN_CHANGES = 200;
+const HEAD_LINES = 2;
 
 export interface DiffSummary {
   lines_added: number;
@@ -27,23 +27,26 @@ export function summarize(
   { changes, diff }: Pick<Explanation, 'changes' | 'diff'>,
   maxHunks: number,
 ): { summary: DiffSummary; diff: string } {
-  const hunks = hunksOf(diff);
-  const changed = hunks.flatMap(({ lines }) => lines.filter((line) => line[0] !== ' '));
-  const added = changed.filter((line) => line[0] === '+').length;
+  const counts = { '+': 0, '-': 0, '@': 0, ' ': 0 };
   const tags = new Set<string>();
-  for (const line of changed)
+  let [read, withinHunks] = [0, 0];
+  for (const line of diff) {
+    const sign = read++ < HEAD_LINES ? ' ' : (line[0] as keyof typeof counts);
+    counts[sign]++;
+    if (counts['@'] <= maxHunks) withinHunks = read;
+    if (sign !== '+' && sign !== '-') continue;
     for (const [, name] of line.matchAll(/<\/?([a-z][^\s/>]*)/gi)) tags.add(name!.toLowerCase());
-  const lines = hunks.slice(0, maxHunks).flatMap(({ header, lines: body }) => [header, ...body]);
-  const shown = diff && [...diff.split('\n', 2), ...lines.slice(0, maxHunks * LINES_PER_HUNK)].join('\n');
+  }
+  const shown = Math.min(withinHunks, HEAD_LINES + maxHunks * LINES_PER_HUNK);
   const kept = inReadingOrder(changes).slice(0, Math.max(MIN_CHANGES, maxHunks * CHANGES_PER_HUNK));
   const summary: DiffSummary = {
-    lines_added: added,
-    lines_removed: changed.length - added,
-    hunks: hunks.length,
-    truncated: shown.length < diff.length,
+    lines_added: counts['+'],
+    lines_removed: counts['-'],
+    hunks: counts['@'],
+    truncated: shown < diff.lineCount,
     tags_touched: [...tags].sort(),
     changes: kept.map(placedChange).map(publicChange),
     ...(kept.length < changes.length && { changes_omitted: changes.length - kept.length }),
   };
-  return { summary, diff: shown };
+  return { summary, diff: diff.text(shown) };
 }

@@ -1,5 +1,5 @@
 /** Pairs the elements of two trees, so that one that came or went does not shift the others. */
-import { replacements } from '../diff/match/unified-diff.js';
+import { replacements } from '../diff/match/replacements.js';
 import { type StyleNode, isHidden, isPseudoElement, nodeKey, subtreeIds, tagOf } from './tree.js';
 
 /** With one side missing, an element that came or went. It takes its subtree along, unless it is a wrapper. */

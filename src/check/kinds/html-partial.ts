@@ -2,7 +2,7 @@
 import { causesOfEdits } from '../../diff/describe/explain.js';
 import { applyEdits } from '../../diff/match/apply-edits.js';
 import { matchTrees } from '../../diff/match/match-trees.js';
-import { unifiedDiff } from '../../diff/match/unified-diff.js';
+import { UnifiedDiff } from '../../diff/match/unified-diff.js';
 import { renumberTree } from '../../page/built-in/generated-ids.js';
 import { goldenHeader, splitGolden } from '../../page/parse/golden-header.js';
 import { prepare } from '../../page/prepare.js';
@@ -44,7 +44,7 @@ export function applyHtmlCauses({ golden, received, keys, outcome, limits }: Par
     changes: left,
     // The count of a scope leaves out what changed inside it.
     changeCount: Math.max(left.length, outcome.changeCount - taken.length),
-    ...cappedDiff(unifiedDiff(written.views[0].text, written.views[1].text)),
+    ...cappedDiff(new UnifiedDiff(written.views[0].text, written.views[1].text)),
   };
   return { content, findings };
 }

@@ -1,6 +1,6 @@
 import { attempt, isRenderLoopError } from '../../base/errors.js';
 import { clip, count } from '../../base/safe-text.js';
-import { unifiedDiff } from '../../diff/match/unified-diff.js';
+import { UnifiedDiff } from '../../diff/match/unified-diff.js';
 import type { Rules } from '../../page/tree/rules.js';
 import type { FoundCause } from '../../style/causes.js';
 import {
@@ -64,7 +64,7 @@ function settingHints(old: StyleSettings, now: StyleSettings): string[] {
 }
 
 function findingsOf(styles: FoundCause[], before: string, after: string): Findings {
-  return { styles, changeCount: styles.length, ...cappedDiff(unifiedDiff(before, after)) };
+  return { styles, changeCount: styles.length, ...cappedDiff(new UnifiedDiff(before, after)) };
 }
 
 export async function compareWithStyleGolden(page: PreparedStyles, golden: GoldenFile | null): Promise<Verdict> {

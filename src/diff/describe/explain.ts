@@ -3,7 +3,7 @@ import type { View } from '../../page/view/view.js';
 import type { Cause } from '../causes/cause.js';
 import type { Edit } from '../match/change.js';
 import { matchTrees } from '../match/match-trees.js';
-import { unifiedDiff } from '../match/unified-diff.js';
+import { NO_DIFF, UnifiedDiff } from '../match/unified-diff.js';
 import { type Described, describeEdits } from './describe.js';
 import { givenName } from './element-name.js';
 import { knockOnEdits } from './knock-on.js';
@@ -17,7 +17,7 @@ export interface Explanation {
   /** They hold on to both pages. `placedChange` makes one that can be kept. */
   changes: Described[];
   causes: Cause[];
-  diff: string;
+  diff: UnifiedDiff;
   suggestedMasks: string[];
   note?: string;
 }
@@ -33,14 +33,13 @@ const HEAP_PER_EDIT = 7000;
 const MIN_EDITS = 1000;
 
 export function noDifference(): Explanation {
-  return { changes: [], causes: [], diff: '', suggestedMasks: [] };
+  return { changes: [], causes: [], diff: NO_DIFF, suggestedMasks: [] };
 }
 
 /** The last resort, which keeps the list from being empty: the lines that differ, as one change. */
-function wholePageChange(diff: string): Causes {
+function wholePageChange(diff: UnifiedDiff): Causes {
   const side = (sign: string): string =>
-    diff
-      .split('\n')
+    [...diff]
       .slice(2)
       .filter((line) => line.startsWith(sign))
       .map((line) => line.slice(1))
@@ -71,7 +70,7 @@ export function causesOfEdits(edits: Edit[], [before, after]: [View, View]): Cau
 export function explainEdits(
   { edits, coarse }: { edits: Edit[]; coarse: boolean },
   views: [View, View],
-  diff: string,
+  diff: UnifiedDiff,
 ): Explanation {
   const found = edits.length > 0 ? causesOfEdits(edits, views) : wholePageChange(diff);
   const explanation: Explanation = { ...found, diff, suggestedMasks: maskHints(edits, views[1]) };
@@ -83,5 +82,5 @@ export function explain(before: View, after: View): Explanation {
   if (before.text === after.text) return noDifference();
   const maxEdits = Math.max(MIN_EDITS, spareHeap(before.text, after.text) / HEAP_PER_EDIT);
   const { edits, coarse } = matchTrees(before.document, after.document, { editsOnly: true, maxEdits });
-  return explainEdits({ edits, coarse }, [before, after], unifiedDiff(before.text, after.text));
+  return explainEdits({ edits, coarse }, [before, after], new UnifiedDiff(before.text, after.text));
 }

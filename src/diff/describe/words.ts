@@ -1,5 +1,5 @@
 import { equalEnds } from '../../base/equal-ends.js';
-import { replacements } from '../match/unified-diff.js';
+import { replacements } from '../match/replacements.js';
 
 /** A stretch of a text, and whether it is one that differs. */
 export interface Span {

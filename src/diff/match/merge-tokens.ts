@@ -1,6 +1,6 @@
 /** Merges the old and the new content of one element. */
 import type { Node } from '../../page/tree/tree.js';
-import { replacements } from './unified-diff.js';
+import { replacements } from './replacements.js';
 
 export type Side = 'before' | 'after';
 

@@ -1,92 +1,7 @@
-import { diffArrays } from 'diff';
-import { longestIncreasingSubsequence, uniquePairs } from './anchors.js';
+import { type Replacement, type Sides, replacements } from './replacements.js';
 
 const CONTEXT_LINES = 3;
-/** The shortest diff costs the square of its length. Past this many edits, unique lines anchor a longer one. */
-const MAX_EDITS = 400;
-const MAX_EDITS_IN_GAP = 30;
-
-/** A stretch of old lines replaced by a stretch of new ones. Either may be empty. */
-export interface Replacement {
-  oldStart: number;
-  oldEnd: number;
-  newStart: number;
-  newEnd: number;
-}
-
-/** The lines or words of the two sides. */
-interface Sides {
-  before: string[];
-  after: string[];
-}
-
-/** A range without the items that are equal at its start and at its end. */
-function withoutEqualEnds({ before, after }: Sides, range: Replacement): Replacement {
-  let { oldStart, oldEnd, newStart, newEnd } = range;
-  while (oldStart < oldEnd && newStart < newEnd && before[oldStart] === after[newStart]) {
-    oldStart++;
-    newStart++;
-  }
-  while (oldStart < oldEnd && newStart < newEnd && before[oldEnd - 1] === after[newEnd - 1]) {
-    oldEnd--;
-    newEnd--;
-  }
-  return { oldStart, oldEnd, newStart, newEnd };
-}
-
-function sliceSides({ before, after }: Sides, range: Replacement): Sides {
-  return { before: before.slice(range.oldStart, range.oldEnd), after: after.slice(range.newStart, range.newEnd) };
-}
-
-/** The shortest diff of a range, or undefined when it takes more than `maxEditLength` edits. */
-function shortestDiff(sides: Sides, range: Replacement, maxEditLength: number): Replacement[] | undefined {
-  const oldCount = range.oldEnd - range.oldStart;
-  const newCount = range.newEnd - range.newStart;
-  if (oldCount + newCount === 0) return [];
-  if (oldCount * newCount <= 1) return [range];
-  const { before, after } = sliceSides(sides, range);
-  const parts = diffArrays(before, after, { maxEditLength });
-  if (!parts) return undefined;
-  const found: Replacement[] = [];
-  let { oldStart, newStart } = range;
-  for (const { added, removed, count } of parts) {
-    const oldEnd = added ? oldStart : oldStart + count;
-    const newEnd = removed ? newStart : newStart + count;
-    if (added || removed) {
-      const last = found.at(-1);
-      if (last?.oldEnd === oldStart && last.newEnd === newStart) Object.assign(last, { oldEnd, newEnd });
-      else found.push({ oldStart, oldEnd, newStart, newEnd });
-    }
-    oldStart = oldEnd;
-    newStart = newEnd;
-  }
-  return found;
-}
-
-/** A diff that keeps the items that are unique on both sides, and compares only the gaps between them. */
-function anchoredDiff(sides: Sides, range: Replacement): Replacement[] {
-  const { before, after } = sliceSides(sides, range);
-  const unique = uniquePairs(before, after);
-  const anchors = longestIncreasingSubsequence(unique.map(([position]) => position)).map((index) => unique[index]!);
-  // The end of the range closes the last gap.
-  anchors.push([before.length, after.length]);
-  let { oldStart, newStart } = range;
-  return anchors.flatMap(([oldOffset, newOffset]) => {
-    const oldEnd = range.oldStart + oldOffset;
-    const newEnd = range.newStart + newOffset;
-    const gap = withoutEqualEnds(sides, { oldStart, oldEnd, newStart, newEnd });
-    oldStart = oldEnd + 1;
-    newStart = newEnd + 1;
-    return shortestDiff(sides, gap, MAX_EDITS_IN_GAP) ?? [gap];
-  });
-}
-
-/** Where two lists of lines or words differ, in order. */
-export function replacements(before: string[], after: string[]): Replacement[] {
-  const sides = { before, after };
-  const range = withoutEqualEnds(sides, { oldStart: 0, oldEnd: before.length, newStart: 0, newEnd: after.length });
-  return shortestDiff(sides, range, MAX_EDITS) ?? anchoredDiff(sides, range);
-}
+const HEAD = ['--- before', '+++ after'];
 
 /** One side of a hunk's header. An empty range names the line before it. */
 function headerRange(start: number, end: number): string {
@@ -96,38 +11,79 @@ function headerRange(start: number, end: number): string {
   return `${start + 1},${length}`;
 }
 
-/** A unified diff of two canonical texts, with no final newline. It is empty when they are equal. */
-export function unifiedDiff(before: string, after: string): string {
-  if (before === after) return '';
-  const beforeLines = before.split('\n').slice(0, -1);
-  const afterLines = after.split('\n').slice(0, -1);
-  const hunks: Replacement[][] = [];
-  for (const replacement of replacements(beforeLines, afterLines)) {
-    const hunk = hunks.at(-1);
-    if (hunk && replacement.oldStart - hunk.at(-1)!.oldEnd <= 2 * CONTEXT_LINES) hunk.push(replacement);
-    else hunks.push([replacement]);
+/** Replacements that lie close together, and all that is shown of them with their context. */
+interface Hunk extends Replacement {
+  parts: Replacement[];
+}
+
+function hunksOf({ before, after }: Sides): Hunk[] {
+  const groups: Replacement[][] = [];
+  for (const replacement of replacements(before, after)) {
+    const group = groups.at(-1);
+    if (group && replacement.oldStart - group.at(-1)!.oldEnd <= 2 * CONTEXT_LINES) group.push(replacement);
+    else groups.push([replacement]);
   }
-  const lines = ['--- before', '+++ after'];
-  const addLines = (sign: ' ' | '-' | '+', start: number, end: number): void => {
-    const source = sign === '+' ? afterLines : beforeLines;
-    for (let index = start; index < end; index++) lines.push(sign + source[index]!);
-  };
-  for (const hunk of hunks) {
-    const first = hunk[0]!;
-    const last = hunk.at(-1)!;
-    const lead = Math.min(CONTEXT_LINES, first.oldStart);
-    const tail = Math.min(CONTEXT_LINES, beforeLines.length - last.oldEnd);
-    const oldRange = headerRange(first.oldStart - lead, last.oldEnd + tail);
-    const newRange = headerRange(first.newStart - lead, last.newEnd + tail);
-    lines.push(`@@ -${oldRange} +${newRange} @@`);
-    let shown = first.oldStart - lead;
-    for (const { oldStart, oldEnd, newStart, newEnd } of hunk) {
-      addLines(' ', shown, oldStart);
-      addLines('-', oldStart, oldEnd);
-      addLines('+', newStart, newEnd);
-      shown = oldEnd;
+  return groups.map((parts) => {
+    const [{ oldStart, newStart }, { oldEnd, newEnd }] = [parts[0]!, parts.at(-1)!];
+    const lead = Math.min(CONTEXT_LINES, oldStart);
+    const tail = Math.min(CONTEXT_LINES, before.length - oldEnd);
+    return {
+      parts,
+      oldStart: oldStart - lead,
+      oldEnd: oldEnd + tail,
+      newStart: newStart - lead,
+      newEnd: newEnd + tail,
+    };
+  });
+}
+
+function lineCountOf({ parts, oldStart, oldEnd }: Hunk): number {
+  return parts.reduce((lines, { newStart, newEnd }) => lines + newEnd - newStart, 1 + oldEnd - oldStart);
+}
+
+/** A unified diff of two canonical texts. It can be twice as long as a page, so a line is written when it is asked for. */
+export class UnifiedDiff implements Iterable<string> {
+  /** 0 for equal texts. */
+  readonly lineCount: number;
+  private readonly sides: Sides;
+  private readonly hunks: Hunk[];
+
+  constructor(before: string, after: string) {
+    const linesOf = (text: string): string[] => (before === after ? [] : text.split('\n').slice(0, -1));
+    this.sides = { before: linesOf(before), after: linesOf(after) };
+    this.hunks = hunksOf(this.sides);
+    this.lineCount = this.hunks.reduce((lines, hunk) => lines + lineCountOf(hunk), before === after ? 0 : HEAD.length);
+  }
+
+  *[Symbol.iterator](): Generator<string> {
+    const { before, after } = this.sides;
+    if (this.lineCount > 0) yield* HEAD;
+    for (const { parts, ...hunk } of this.hunks) {
+      yield `@@ -${headerRange(hunk.oldStart, hunk.oldEnd)} +${headerRange(hunk.newStart, hunk.newEnd)} @@`;
+      let old = hunk.oldStart;
+      for (const { oldStart, oldEnd, newStart, newEnd } of parts) {
+        while (old < oldStart) yield ` ${before[old++]}`;
+        while (old < oldEnd) yield `-${before[old++]}`;
+        for (let now = newStart; now < newEnd; now++) yield `+${after[now]}`;
+      }
+      while (old < hunk.oldEnd) yield ` ${before[old++]}`;
     }
-    addLines(' ', shown, shown + tail);
   }
-  return lines.join('\n');
+
+  /** Its first lines, with no final newline. */
+  text(maxLines = Infinity): string {
+    const lines: string[] = [];
+    for (const line of this) {
+      if (lines.length >= maxLines) break;
+      lines.push(line);
+    }
+    return lines.join('\n');
+  }
+}
+
+export const NO_DIFF: UnifiedDiff = new UnifiedDiff('', '');
+
+/** The whole text of that diff. */
+export function unifiedDiff(before: string, after: string): string {
+  return new UnifiedDiff(before, after).text();
 }

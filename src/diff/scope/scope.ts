@@ -9,7 +9,7 @@ import { type Explanation, explainEdits, noDifference } from '../describe/explai
 import type { Edit } from '../match/change.js';
 import { matchTrees } from '../match/match-trees.js';
 import { outlines } from '../match/own-text.js';
-import { unifiedDiff } from '../match/unified-diff.js';
+import { NO_DIFF, UnifiedDiff } from '../match/unified-diff.js';
 import { type Gap, type Hole, cutScope } from './cut-scope.js';
 import type { GivenElement } from './given-elements.js';
 import { type Matched, givenElements, scopeElements } from './scope-elements.js';
@@ -106,8 +106,8 @@ function findLeak(views: [View, View], matched: Matched[]): Explanation | null {
   const documents: [Element, Element] = [views[0].document, views[1].document];
   const before = cutScope(documents[0], new Set(elementsOn('before', matched)));
   const after = cutScope(documents[1], new Set(elementsOn('after', matched)));
-  const diff = unifiedDiff(serialize(before.rest), serialize(after.rest));
-  if (diff !== '') {
+  const diff = new UnifiedDiff(serialize(before.rest), serialize(after.rest));
+  if (diff.lineCount > 0) {
     const { edits, coarse } = matchTrees(before.rest, after.rest);
     const onWholePages = edits.map((edit) => ({
       ...edit,
@@ -124,7 +124,7 @@ function findLeak(views: [View, View], matched: Matched[]): Explanation | null {
   const retargeted = retargetedReferences(documents, [before.rest, after.rest]);
   const onePerElement = new Map([...spaces, ...moved, ...retargeted].map((edit) => [edit.after, edit]));
   if (onePerElement.size === 0) return null;
-  return explainEdits({ edits: [...onePerElement.values()], coarse: false }, views, '');
+  return explainEdits({ edits: [...onePerElement.values()], coarse: false }, views, NO_DIFF);
 }
 
 /** The canonical text of the outermost of these elements. */

@@ -130,7 +130,7 @@ async function compareSites(
     time: Date.now(),
     limits: context.project.rules.limits,
     removed,
-    wholeOf: (outcome) => outcome,
+    wholeOf: (outcome) => kept.details.wholeOf(outcome),
     contentsOf: (outcome) => kept.contentsOf(outcome),
   };
 }

@@ -2,6 +2,7 @@
 import { pack, unpack } from '../../base/pack.js';
 import type { Contents } from '../../check/golden-kind.js';
 import { type Outcome, differenceOf } from '../../check/outcome.js';
+import { PackedDetails } from '../../check/packed-details.js';
 import type { Cause } from '../../diff/causes/cause.js';
 import type { Explanation } from '../../diff/describe/explain.js';
 
@@ -19,13 +20,24 @@ type Difference = ReturnType<typeof differenceOf>;
 
 const familyOf = ({ family, key }: Cause): string => family ?? key;
 
+function briefLineCount({ diff }: Explanation): number {
+  let [lines, length] = [0, -1];
+  for (const line of diff) {
+    length += line.length + 1;
+    if (length > BRIEF_DIFF) break;
+    lines++;
+  }
+  return lines;
+}
+
 export class KeptPages {
   /** How many pages have only the start of their changes. */
   shortened = 0;
+  readonly details: PackedDetails = new PackedDetails();
   private readonly withPages: boolean;
   private readonly causes = new Set<string>();
   private readonly packed = new Map<Outcome, Contents>();
-  private details = 0;
+  private characters = 0;
   private bytes = 0;
 
   constructor({ withPages }: { withPages: boolean }) {
@@ -34,20 +46,19 @@ export class KeptPages {
 
   /** All of a difference while there is room, and then one change of each cause and the start of the diff. */
   differenceOf(explanation: Explanation): Difference {
-    if (this.details < DETAIL_ROOM * this.factorFor(explanation)) {
+    if (this.characters < DETAIL_ROOM * this.factorFor(explanation)) {
       const whole = differenceOf(explanation);
-      this.details += whole.diff.length + JSON.stringify(whole.changes).length;
+      this.characters += whole.diff.length + JSON.stringify(whole.changes).length;
       return whole;
     }
-    const { diff } = explanation;
-    const lines = diff.length <= BRIEF_DIFF ? Infinity : diff.slice(0, BRIEF_DIFF + 1).split('\n').length - 1;
-    const brief = differenceOf(explanation, { changes: 0, lines });
+    const brief = differenceOf(explanation, { changes: 0, lines: briefLineCount(explanation) });
     if (brief.diffCut > 0 || brief.changes.length < brief.changeCount) this.shortened++;
     return brief;
   }
 
-  /** Keeps the two sides of an outcome, if they are wanted and fit. */
-  keep(outcome: Outcome, texts: () => Texts): Outcome {
+  /** The outcome to hold on to. Its two sides are kept if they are wanted and fit. */
+  keep(found: Outcome, texts: () => Texts): Outcome {
+    const outcome = this.details.shorten(found);
     if (this.withPages && this.bytes < PAGE_ROOM * this.factorFor(outcome)) this.keepTexts(outcome, texts());
     for (const cause of outcome.causes ?? []) this.causes.add(familyOf(cause));
     return outcome;

@@ -20,6 +20,8 @@ export interface ParsedPage {
   syntax?: XmlSyntax;
   /** The format version of a golden. */
   version?: number;
+  /** The text of a golden, below its first line. */
+  text?: string;
   /** Segments that came later were moved into their places. */
   isStreamed?: boolean;
   /** The elements that a test gave as a scope, each with its mark. */
@@ -67,6 +69,7 @@ export function parseAsSent(
       recorded: rules,
       syntax,
       version,
+      text,
     };
   }
   if (markup.startsWith(DOM_MARK)) {

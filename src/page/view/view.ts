@@ -42,5 +42,7 @@ export function validateRules({ root, mask = [], keep = [] }: Rules): void {
 /** A page under its rules. */
 export function viewOfParsed(page: ParsedPage, rules: Rules = {}): View {
   const { document, unusedMasks } = maskedTree(page, rules, CURRENT_FORM);
-  return { page, document, text: serialize(document), unusedMasks };
+  const text = serialize(document);
+  // A golden mostly comes out as it was, and one copy of its text is enough.
+  return { page, document, text: text === page.text ? page.text : text, unusedMasks };
 }

@@ -1,9 +1,9 @@
 import { ownError } from '../../base/errors.js';
 import { addTo } from '../../base/group-by.js';
-import { pack, unpack } from '../../base/pack.js';
 import type { Contents, GoldenFile } from '../../check/golden-kind.js';
 import { kindOfFile, withoutExtension } from '../../check/kinds/all.js';
-import { type Outcome, causesOnly, plainOutcome } from '../../check/outcome.js';
+import { type Outcome, plainOutcome } from '../../check/outcome.js';
+import { PackedDetails } from '../../check/packed-details.js';
 import type { Context } from '../../config/context.js';
 import { type Project, projectPath } from '../../config/project.js';
 import { type IllustratedReport, type Report, emptyReport } from '../../format/report.js';
@@ -59,7 +59,7 @@ export async function gitReport(context: Context, options: GitReportOptions): Pr
   const renamedAway = new Set(renames.values());
 
   const compared = [];
-  const details = new Map<Outcome, Buffer>();
+  const details = new PackedDetails();
   const masks = new Map<string, string[]>();
   for (const file of changed) {
     const old = renames.get(file) ?? file;
@@ -69,9 +69,7 @@ export async function gitReport(context: Context, options: GitReportOptions): Pr
     for (const rule of addedRules(context, { path, before, after })) addTo(masks, rule, name);
     if (!after || !kindOfFile(path) || before?.equals(after)) continue;
     const { outcome, diffPicture } = await compareVersions(project, { path, name, before, after }, options);
-    const brief = causesOnly(outcome);
-    details.set(brief, pack(JSON.stringify({ changes: outcome.changes, diff: outcome.diff })));
-    compared.push({ outcome: brief, contents: contentsOf(old, file, diffPicture) });
+    compared.push({ outcome: details.shorten(outcome), contents: contentsOf(old, file, diffPicture) });
   }
   const gone = removed
     .filter((file) => !renamedAway.has(file))
@@ -94,10 +92,7 @@ export async function gitReport(context: Context, options: GitReportOptions): Pr
     commit: gitCommit(project.root) ?? undefined,
     limits: project.rules.limits,
     removed: gone.map(({ outcome }) => outcome),
-    wholeOf(outcome) {
-      const packed = details.get(outcome);
-      return packed ? { ...outcome, ...(JSON.parse(unpack(packed).toString()) as Partial<Outcome>) } : outcome;
-    },
+    wholeOf: (outcome) => details.wholeOf(outcome),
     contentsOf: (outcome) => contents.get(outcome)!(),
   };
 }

@@ -2,7 +2,6 @@ import type { Attribute } from '../tree/tree.js';
 
 /** For a handful of items, the built-in sort takes longer to set up than an insertion sort takes to finish. */
 const MAX_INSERTION_SORT = 12;
-const UNTIDY_SPACES = /[\t\n\f\r]|^ | $| {2}/;
 
 export function compareText(a: string, b: string): number {
   if (a === b) return 0;

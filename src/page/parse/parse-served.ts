@@ -164,7 +164,7 @@ export interface ServedPage {
 /** The tree that a browser builds from what a server sent. */
 export function parseServed(markup: string, maxDepth: number): ServedPage {
   const parser = new BrowserParser({ treeAdapter });
-  if (!markup.includes('\0') && !markup.includes('\r')) parser.tokenizer = new QuickTokenizer(parser);
+  if (!/[\0\r]/.test(markup)) parser.tokenizer = new QuickTokenizer(parser);
   parser.maxDepth = maxDepth;
   parser.elementsLeft = markup.length + 1000;
   parser.tokenizer.write(markup, true);

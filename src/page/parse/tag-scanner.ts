@@ -1,6 +1,6 @@
 import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
 import { html } from 'parse5';
-import { intern } from '../tree/tag-traits.js';
+import { intern, traitsOf } from '../tree/tag-traits.js';
 import type { Attribute } from '../tree/tree.js';
 
 /** A start or end tag. Equal tags of a page share one, so its attributes must not be changed. */
@@ -15,8 +15,8 @@ export interface Tag {
   readonly length: number;
 }
 
-const HTML_NAME = /\/?[a-zA-Z][^ \t\n\f/>]*/y;
-const XML_NAME = /\/?[a-zA-Z_:\u00c0-\uffff][^ \t\n\f/>]*/y;
+const NAME = /[^ \t\n\f/>]*/y;
+const STARTS_XML_NAME = /[_:\u00c0-\uffff]/;
 const ATTRIBUTE =
   /[ \t\n\f/]*([^ \t\n\f/>][^ \t\n\f/>=]*)(?:[ \t\n\f]*=[ \t\n\f]*(?:"([^"]*)"?|'([^']*)'?|([^ \t\n\f>]*)))?/y;
 const END = /[ \t\n\f/]*>/y;
@@ -27,12 +27,21 @@ export function decodeText(text: string): string {
   return text.includes('&') ? decodeHTML(text) : text;
 }
 
+function isLetter(code: number): boolean {
+  return (code >= 97 && code <= 122) || (code >= 65 && code <= 90);
+}
+
+function hasRepeats(attributes: Attribute[]): boolean {
+  if (attributes.length > FEW_ATTRIBUTES) return new Set(attributes.map(({ name }) => name)).size < attributes.length;
+  for (let index = 1; index < attributes.length; index++) {
+    for (let other = 0; other < index; other++) if (attributes[other]!.name === attributes[index]!.name) return true;
+  }
+  return false;
+}
+
 /** Of several attributes with one name, the first counts. */
 function withoutRepeats(attributes: Attribute[]): Attribute[] {
-  if (attributes.length < 2) return attributes;
-  if (attributes.length <= FEW_ATTRIBUTES) {
-    return attributes.filter(({ name }, index) => attributes.findIndex((other) => other.name === name) === index);
-  }
+  if (!hasRepeats(attributes)) return attributes;
   const byName = new Map<string, Attribute>();
   for (const attribute of attributes) if (!byName.has(attribute.name)) byName.set(attribute.name, attribute);
   return [...byName.values()];
@@ -43,46 +52,50 @@ export class TagScanner {
   private readonly tags = new Map<string, Tag>();
   private readonly names = new Map<string, string>();
   private readonly lowerCase: boolean;
-  private readonly namePattern: RegExp;
+  private readonly xmlNames: boolean;
 
   constructor({ lowerCase, xmlNames = false }: { lowerCase: boolean; xmlNames?: boolean }) {
     this.lowerCase = lowerCase;
-    this.namePattern = xmlNames ? XML_NAME : HTML_NAME;
+    this.xmlNames = xmlNames;
   }
 
   /** Whether a name follows the `<` at `start`. */
   opensTag(markup: string, start: number): boolean {
-    this.namePattern.lastIndex = start + 1;
-    return this.namePattern.test(markup);
+    const first = markup[start + 1] === '/' ? start + 2 : start + 1;
+    return isLetter(markup.charCodeAt(first)) || (this.xmlNames && STARTS_XML_NAME.test(markup.charAt(first)));
   }
 
   /** The tag whose `<` is at `start`. Null for a comment, a doctype, plain text, or a tag that never ends. */
   scan(markup: string, start: number): Tag | null {
-    if (!this.opensTag(markup, start)) return null;
-    const nameEnd = this.namePattern.lastIndex;
-    const close = markup.indexOf('>', nameEnd);
+    const close = this.opensTag(markup, start) ? markup.indexOf('>', start) : -1;
     if (close < 0) return null;
     const source = markup.slice(start, close + 1);
     const known = this.tags.get(source);
     if (known) return known;
-    const tag = this.read(markup, start, nameEnd);
+    const tag = this.read(markup, start);
     // The tag is longer when that `>` stands inside a quoted value.
     if (tag?.length === source.length) this.tags.set(source, tag);
     return tag;
   }
 
-  private read(markup: string, start: number, nameEnd: number): Tag | null {
+  private read(markup: string, start: number): Tag | null {
     const isEndTag = markup[start + 1] === '/';
-    const name = this.name(markup.slice(start + (isEndTag ? 2 : 1), nameEnd));
+    const nameStart = start + (isEndTag ? 2 : 1);
+    NAME.lastIndex = nameStart;
+    NAME.test(markup);
+    let at = NAME.lastIndex;
+    const { name } = traitsOf(this.inOwnCase(markup.slice(nameStart, at)), 'html');
     const attributes: Attribute[] = [];
-    let at = nameEnd;
     while (markup[at] !== '>') {
       ATTRIBUTE.lastIndex = at;
       const found = ATTRIBUTE.exec(markup);
       if (!found) break;
       at = ATTRIBUTE.lastIndex;
       const value = found[2] ?? found[3] ?? found[4] ?? '';
-      attributes.push({ name: this.name(found[1]!), value: value.includes('&') ? decodeHTMLAttribute(value) : value });
+      attributes.push({
+        name: this.attributeName(found[1]!),
+        value: value.includes('&') ? decodeHTMLAttribute(value) : value,
+      });
     }
     END.lastIndex = at;
     if (!END.test(markup)) return null;
@@ -92,10 +105,14 @@ export class TagScanner {
     return { name, id, attributes: withoutRepeats(attributes), isEndTag, selfClosing, length: end - start };
   }
 
-  private name(written: string): string {
+  private inOwnCase(name: string): string {
+    return this.lowerCase && /[A-Z]/.test(name) ? name.replace(/[A-Z]+/g, (letters) => letters.toLowerCase()) : name;
+  }
+
+  private attributeName(written: string): string {
     let name = this.names.get(written);
     if (name === undefined) {
-      name = intern(this.lowerCase ? written.replace(/[A-Z]+/g, (letters) => letters.toLowerCase()) : written);
+      name = intern(this.inOwnCase(written));
       this.names.set(written, name);
     }
     return name;

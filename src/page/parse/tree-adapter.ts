@@ -1,5 +1,6 @@
 import { type Token, type TreeAdapter, type TreeAdapterTypeMap, html } from 'parse5';
 import { doctypeText } from './doctype.js';
+import { intern } from '../tree/tag-traits.js';
 import {
   type Attribute,
   DOCUMENT,
@@ -19,7 +20,7 @@ const NAMESPACE_URIS = { html: html.NS.HTML, svg: html.NS.SVG, math: html.NS.MAT
 const quirks = new WeakMap<Element, html.DOCUMENT_MODE>();
 
 function withPrefix({ prefix, name, value }: Token.Attribute): Attribute {
-  return { name: prefix ? `${prefix}:${name}` : name, value };
+  return { name: prefix ? intern(`${prefix}:${name}`) : name, value };
 }
 
 function insertBefore(parent: Element, node: Node, reference: Node): void {

@@ -8,6 +8,8 @@ const NAMED: Record<string, string> = { '&': '&amp;', '<': '&lt;', '>': '&gt;', 
 const INVISIBLE = String.raw`\x01-\x08\x0b-\x1f\x7f\u00a0\u00ad\u2002-\u200b\u200e\u200f\u2028-\u202f\u2060\u2066-\u2069\ufeff`;
 const IN_TEXT = new RegExp(`[&<>${INVISIBLE}]`);
 const IN_ATTRIBUTE = new RegExp(`[&"<\\n\\t${INVISIBLE}]`);
+const IN_VERBATIM = new RegExp(`${IN_TEXT.source}|[ \\t](?=\\n)`);
+const ALL_IN_VERBATIM = new RegExp(IN_VERBATIM, 'g');
 const ALL_IN_TEXT = new RegExp(IN_TEXT, 'g');
 const ALL_IN_ATTRIBUTE = new RegExp(IN_ATTRIBUTE, 'g');
 
@@ -19,8 +21,7 @@ export function escapeText(text: string): string {
 
 /** Preformatted text. A space that ends a line is spelled out, since editors trim those. */
 export function escapeVerbatim(text: string): string {
-  const escaped = escapeText(text);
-  return escaped.includes('\n') ? escaped.replace(/[ \t](?=\n)/g, reference) : escaped;
+  return IN_VERBATIM.test(text) ? text.replace(ALL_IN_VERBATIM, reference) : text;
 }
 
 /** Text of plain XML. Where it looks like indentation, a reference shows that it is not. */

@@ -92,7 +92,7 @@ export class CollapsingBuilder {
   /** `masks` get the text unless it is blank, as most are. */
   text(source: Pick<Leaf, 'value' | 'parent'>, masks?: { text(value: string, parent: Element): string }): void {
     let { value } = source;
-    if (VISIBLE.test(value)) {
+    if (value.charCodeAt(0) > SPACE || VISIBLE.test(value)) {
       this.bufferIsBlank = false;
       value = masks?.text(value, source.parent!) ?? value;
     }

@@ -41,7 +41,8 @@ function hasRepeats(attributes: Attribute[]): boolean {
 
 /** Of several attributes with one name, the first counts. */
 function withoutRepeats(attributes: Attribute[]): Attribute[] {
-  if (!hasRepeats(attributes)) return attributes;
+  // A list that grew by `push` has room for seventeen more, which the tree would keep.
+  if (!hasRepeats(attributes)) return attributes.slice();
   const byName = new Map<string, Attribute>();
   for (const attribute of attributes) if (!byName.has(attribute.name)) byName.set(attribute.name, attribute);
   return [...byName.values()];

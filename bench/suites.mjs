@@ -121,7 +121,7 @@ async function printSite(folder) {
 }
 
 /** Each page has a counter under a class of its own, so that no mask can be shared. */
-async function printMasked(count) {
+async function printMasked(count, command, args) {
   let views = 0;
   const pageAt = (url) =>
     `<!doctype html><h1>Page ${url}</h1><p>A chair of solid oak.</p><p class="views-${url.slice(1)}">${views++} views</p>`;
@@ -130,11 +130,7 @@ async function printMasked(count) {
     pageAt,
     Array.from({ length: count }, (_, number) => letters(number)),
   );
-  const milliseconds = await row(project, `golden-record, ${count} pages with a mask each`, [
-    CLI,
-    'golden-record',
-    'site',
-  ]);
+  const milliseconds = await row(project, `${command}, ${count} pages with a mask each`, args);
   const { cases } = JSON.parse(readFileSync(join(project.folder, 'golden/site.json'), 'utf8'));
   assert(cases.every(({ mask }) => mask?.length === 1));
   return milliseconds;
@@ -142,7 +138,12 @@ async function printMasked(count) {
 
 export async function printSuites(folder) {
   console.log('\n| Command | Time | Peak memory |\n|---|---|---|');
-  const [few, many] = [await printMasked(300), await printMasked(3000)];
-  console.log(`| Ten times the pages | ${(many / few).toFixed(1)}× | |`);
+  for (const recorder of [
+    ['golden-record', [CLI, 'golden-record', 'site']],
+    ['goldenSuite', VITEST],
+  ]) {
+    const [few, many] = [await printMasked(300, ...recorder), await printMasked(3000, ...recorder)];
+    console.log(`| Ten times the pages | ${(many / few).toFixed(1)}× | |`);
+  }
   if (folder) await printSite(folder);
 }

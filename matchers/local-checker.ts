@@ -13,7 +13,6 @@ import { check } from '../src/operations/check/check.js';
 import { FileRun } from '../src/operations/check/file-run.js';
 import { GoldenPlaces } from '../src/operations/check/golden-place.js';
 import type { Attachments, CheckRequest, CheckResponse } from '../src/operations/check/request.js';
-import type { AddedMask } from '../src/suite/manifest-masks.js';
 import { Files } from '../src/system/files.js';
 import type { CheckReply, Host } from './core/host.js';
 import { runFolder, startFolder } from './runner-process.js';
@@ -76,9 +75,8 @@ export function localChecker(host: Caller, asked: CheckRequest, attachments: Att
   return andThen(check(context, { ...attachments, request, fileRun: state.fileRun }), (response) => {
     const { masksAdded = [], outcome } = response;
     if (place?.hint?.status === outcome.status) outcome.hints = [place.hint.text, ...outcome.hints];
-    const title = (found: AddedMask): string =>
-      `render-loop: added the mask ${found.mask} to ${found.case === undefined ? outcome.suite : outcome.name}`;
-    if (masksAdded.length > 0) console.log(logLines(maskLines(masksAdded, title)));
+    const lines = maskLines(masksAdded, ({ mask, to }) => `render-loop: added the mask ${mask} to ${to}`);
+    if (lines.length > 0) console.log(logLines(lines));
     // A runner holds every outcome until its run ends, and a suite may have thousands.
     const posted = outcome.suite !== undefined && outcome.pending ? causesOnly(outcome) : outcome;
     return {

@@ -38,6 +38,12 @@ interface Look {
   unchecked: Set<CaseCheck>;
 }
 
+/**
+ * A filtered run should add only the masks of its own cases, but each addition writes the whole manifest.
+ * After this many, the masks of all the others go in at once.
+ */
+const MASKED_ONE_BY_ONE = 20;
+
 /** Checks and records the cases of a manifest, for the command line and the runners alike. */
 export class SuiteRun {
   readonly manifest: Manifest;
@@ -52,6 +58,7 @@ export class SuiteRun {
   private readonly outcomes = new Map<Case, Outcome[]>();
   private readonly sendsForms: boolean;
   private readonly timeout: number | undefined;
+  private maskWrites = 0;
   private all: Promise<FetchedSuite> | undefined;
 
   constructor(context: Context, manifest: Manifest, options: SuiteOptions = {}) {
@@ -123,12 +130,14 @@ export class SuiteRun {
   private async take(entry: Case, { update, signal }: CaseTarget): Look['taken'] {
     const { pages, shared } = await this.fetchFor(entry, update);
     const fetched = pages.get(entry)!;
-    if (!this.sendsForms) pages.delete(entry);
     if (isRenderLoopError(fetched)) throw fetched;
     if (signal?.aborted) throw signal.reason;
 
     const { masks } = fetched;
-    const added = this.addMasks({ pages: new Map([[entry, fetched]]), shared }, [entry]);
+    const due = this.maskWrites === MASKED_ONE_BY_ONE ? this.cases.filter((other) => pages.has(other)) : [entry];
+    const added = this.addMasks({ pages, shared }, due);
+    if (added.length > 0 || due.length > 1) this.maskWrites++;
+    if (!this.sendsForms) pages.delete(entry);
     const first = { page: this.prepare(entry, fetched.captured), drawing: fetched.captured.drawing, masks, added };
     if (fetched.isWarm || !this.manifest.login || !this.differs(entry, first)) return first;
     const warm = await this.pages.warmPage(entry);

@@ -196,3 +196,20 @@ describe('a login', () => {
     expect(other.requests).toEqual([]);
   });
 });
+
+test('checks add the masks of their own cases, and after twenty those of all the others at once', async () => {
+  let views = 0;
+  const { url } = await serve(
+    (request) => `<h1>Shop</h1><p class="views-${request.url.slice(1)}">${views++} views</p>`,
+  );
+  const ids = [...'abcdefghijklmnopqrstuvwxyz'];
+  const suite = suiteOf({ baseUrl: url, cases: casesOf(...ids) });
+  const added = [];
+  for (const entry of suite.cases)
+    added.push((await suite.check(entry, { update: 'new' })).added.map((mask) => mask.case));
+  expect(added).toEqual([...ids.slice(0, 20).map((id) => [id]), ids.slice(20), [], [], [], [], []]);
+
+  const context = contextOf({ path: join(suite.manifest.path, '../..') });
+  const again = new SuiteRun(context, readManifest(context.files, suite.manifest.path));
+  for (const entry of again.cases) expect((await again.check(entry, { update: 'none' })).outcome.status).toBe('passed');
+});

@@ -79,8 +79,8 @@ export interface CheckResponse {
   refused?: boolean;
   /** The number that the golden got, if it is named after the test. */
   call?: number;
-  /** What calibration added to a suite's manifest. */
-  masksAdded?: AddedMask[];
+  /** What calibration added to a suite's manifest, each with the case or the suite that got it. */
+  masksAdded?: (AddedMask & { to: string })[];
 }
 
 /** What goes beside a request, and cannot be JSON. */

@@ -16,7 +16,9 @@ export function planSuiteCase(context: Context, input: CheckInput, wanted: Suite
   const run: Plan['run'] = () =>
     whenAwaited(input, async () => {
       const { outcome, added } = await suite.check(entry, { update: request.update, origin, signal }, wanted.check);
-      return { outcome, masksAdded: added };
+      const names = new Map(added.length > 0 ? suite.cases.map(({ id, name }) => [id, name]) : []);
+      const nameOf = (id: string | undefined): string => (id === undefined ? suite.path : names.get(id)!);
+      return { outcome, masksAdded: added.map((found) => ({ ...found, to: nameOf(found.case) })) };
     });
   return { name: entry.name, suite: suite.path, run };
 }

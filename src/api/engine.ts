@@ -8,7 +8,7 @@ import { placedChange } from '../diff/describe/describe.js';
 import { type Explanation, explain } from '../diff/describe/explain.js';
 import { type Change, publicChange } from '../diff/match/change.js';
 import { judgeScope } from '../diff/scope/scope.js';
-import { prepare, preparePair, refuseEmpty } from '../page/prepare.js';
+import { prepare, preparePair, prepareSamples, refuseEmpty } from '../page/prepare.js';
 import { type Rules, mergeRules } from '../page/tree/rules.js';
 import { readRules } from './rules.js';
 
@@ -87,7 +87,10 @@ export function calibrate(samples: Page[], options?: CalibrateOptions): string[]
   const merged = mergeRules(readRules(options, 'calibrate'));
   const now = validate(NOW, options?.now, (problem) => usageError(`Bad "now" for calibrate: ${problem}`));
   return findNoise(
-    samples.map((sample) => prepare(capturePageAtHand(sample), merged)),
+    prepareSamples(
+      samples.map((sample) => capturePageAtHand(sample)),
+      merged,
+    ),
     now,
   ).map(({ mask }) => mask);
 }

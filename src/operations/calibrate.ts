@@ -4,7 +4,7 @@ import { DEFAULT_INTERVAL_MS } from '../capture/sampling.js';
 import type { Context } from '../config/context.js';
 import { findNoise } from '../diff/calibrate/calibrate.js';
 import type { FoundMask } from '../diff/calibrate/found-mask.js';
-import { type PreparedPage, prepare, refuseAppShell } from '../page/prepare.js';
+import { type PreparedPage, prepareSample, refuseAppShell } from '../page/prepare.js';
 import { type Rules, mergeRules } from '../page/tree/rules.js';
 import type { StyleReading } from '../style/reading.js';
 import { type PageInput, type ReadPage, renderingOf, rulesOf, withPage } from './page-source.js';
@@ -43,7 +43,7 @@ export async function calibrate(context: Context, input: CalibrateInput): Promis
   const pages: PreparedPage[] = [];
   const readings: StyleReading[] = [];
   const addSample = async ({ captured, visit }: ReadPage): Promise<void> => {
-    pages.push(prepare(captured, rules));
+    pages.push(prepareSample(captured, rules, pages));
     refuseAppShell(pages.at(-1)!);
     const { rendering } = await renderingOf(input, visit);
     if (rendering) readings.push(rendering.styles);

@@ -6,7 +6,7 @@ import { XML_TYPE, isXmlType } from './parse/content-type.js';
 import { DOM_MARK } from './parse/dom-mark.js';
 import { goldenHeader, splitGolden } from './parse/golden-header.js';
 import { parsePage } from './parse/parse.js';
-import { checkHeap } from './tree/memory.js';
+import { checkHeapTogether } from './tree/memory.js';
 import { type Limits, type Rules, mergeRules } from './tree/rules.js';
 import { type Element, childElements, findAll, walk } from './tree/tree.js';
 import { type CapturedPage, type DecodedPage, decodePage } from './view/captured-page.js';
@@ -138,7 +138,7 @@ function decodePair(before: CapturedPage, after: CapturedPage, limits?: Limits):
 
 function readPair(before: CapturedPage, after: CapturedPage, rules: Rules): [PreparedPage, PreparedPage] {
   const [oldText, newText] = decodePair(before, after, rules.limits);
-  if (newText !== oldText) checkHeap(oldText.body, newText.body);
+  if (newText !== oldText) checkHeapTogether(oldText.body, newText.body);
   const old = read(before, oldText, rules);
   return [old, newText === oldText ? { ...old, captured: after } : read(after, newText, rules)];
 }
@@ -153,10 +153,26 @@ function againstV1Golden(golden: PreparedPage, page: PreparedPage): [golden: Pre
 
 /** Decodes, parses and masks a page. Throws for what is no page, and for a page that leaves nothing to examine. */
 export function prepare(captured: CapturedPage, rules: Rules): PreparedPage {
-  const page = read(captured, decodePage(captured, rules.limits), rules);
-  const error = emptyPageError(page);
-  if (error) throw error;
+  return prepareSample(captured, rules, []);
+}
+
+/** Prepares one more sample of a page, under the rules of the earlier ones. One that came before is not read again. */
+export function prepareSample(captured: CapturedPage, rules: Rules, earlier: PreparedPage[]): PreparedPage {
+  const decoded = decodePage(captured, rules.limits);
+  const same = earlier.find(
+    ({ decoded: { body, contentType } }) => body === decoded.body && contentType === decoded.contentType,
+  );
+  if (same) return same;
+  if (earlier.length > 0) checkHeapTogether(decoded.body, ...new Set(earlier.map((page) => page.decoded.body)));
+  const page = read(captured, decoded, rules);
+  refuseEmpty([page]);
   return page;
+}
+
+export function prepareSamples(samples: CapturedPage[], rules: Rules): PreparedPage[] {
+  const pages: PreparedPage[] = [];
+  for (const sample of samples) pages.push(prepareSample(sample, rules, pages));
+  return pages;
 }
 
 /** Throws if one of the pages leaves nothing to examine. */

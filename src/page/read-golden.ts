@@ -6,7 +6,7 @@ import { decodeBytes } from './parse/decode.js';
 import { FORMAT_VERSION, type GoldenParts, goldenHeader, mentionsHeader, splitGolden } from './parse/golden-header.js';
 import { type ParsedPage, parsePage } from './parse/parse.js';
 import type { PreparedPage } from './prepare.js';
-import { checkHeap } from './tree/memory.js';
+import { checkHeapTogether } from './tree/memory.js';
 import { type Limits, type Rules, mergeRules } from './tree/rules.js';
 import { type View, viewOfParsed } from './view/view.js';
 
@@ -90,7 +90,7 @@ function read(bytes: Buffer, page: PreparedPage): StoredGolden {
   }
   const reason = damageOf(text, golden);
   if (reason) return { state: 'damaged', reason };
-  checkHeap(text, page.decoded.body);
+  checkHeapTogether(text, page.decoded.body);
   if (!golden) {
     const warning = view.page.syntax && MISREAD_WARNING;
     const views = phpViews(text, page.decoded.body, rules);
@@ -133,7 +133,7 @@ export function unusedMaskHints({ view: { unusedMasks } }: Pick<PreparedPage, 'v
 /** Two versions of one golden as they are stored, so that what a new mask hides shows as a change. */
 export function goldenViews(before: Buffer, after: Buffer, limits?: Limits): [before: View, after: View] {
   const [old, now] = [goldenText(before), goldenText(after)];
-  checkHeap(old, now);
+  checkHeapTogether(old, now);
   const recorded = splitGolden(now);
   if (!splitGolden(old) || !recorded) return phpViews(old, recorded?.text ?? now, { limits });
   const pages = [old, now].map((text) => parsePage(text, limits));

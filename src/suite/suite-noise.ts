@@ -1,14 +1,13 @@
 /** Finds the noise in the cases of a suite. */
-import { isDeepStrictEqual } from 'node:util';
 import { detached } from '../base/detached.js';
 import { RenderLoopError, attempt, isRenderLoopError } from '../base/errors.js';
 import { findNoise, missingMasks, optionsForSamples, viewUnder } from '../diff/calibrate/calibrate.js';
 import { shareMasks } from '../diff/calibrate/choose-masks.js';
 import type { FoundMask } from '../diff/calibrate/found-mask.js';
 import type { MaskOptions } from '../diff/calibrate/mask-options.js';
-import { type PreparedPage, prepare } from '../page/prepare.js';
+import { type PreparedPage, prepare, prepareSamples } from '../page/prepare.js';
 import { type Rules, mergeRules } from '../page/tree/rules.js';
-import { type CapturedPage, decodePage } from '../page/view/captured-page.js';
+import type { CapturedPage } from '../page/view/captured-page.js';
 import type { Case } from './manifest.js';
 
 export interface SampledCase {
@@ -26,11 +25,7 @@ export interface SuiteNoise {
 
 const NO_NOISE: MaskOptions = { noise: [], options: [] };
 
-function prepared({ pages, rules }: SampledCase): PreparedPage[] {
-  const first = prepare(pages[0]!, rules);
-  const isSame = (page: CapturedPage): boolean => isDeepStrictEqual(decodePage(page, rules.limits), first.decoded);
-  return [first, ...pages.slice(1).map((page) => (isSame(page) ? first : prepare(page, rules)))];
-}
+const prepared = ({ pages, rules }: SampledCase): PreparedPage[] => prepareSamples(pages, rules);
 
 /** A page is prepared anew for each step, so that only one is in memory. `now` is when the samples were taken. */
 export function suiteNoise(sampled: Map<Case, SampledCase>, now: number): SuiteNoise {

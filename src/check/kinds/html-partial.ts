@@ -1,7 +1,7 @@
 /** An HTML golden with some of the causes of its failure applied. */
 import { causesOfEdits } from '../../diff/describe/explain.js';
 import { applyEdits } from '../../diff/match/apply-edits.js';
-import { matchTrees } from '../../diff/match/match-trees.js';
+import { matchViews } from '../../diff/match/match-views.js';
 import { UnifiedDiff } from '../../diff/match/unified-diff.js';
 import { renumberTree } from '../../page/built-in/generated-ids.js';
 import { goldenHeader, splitGolden } from '../../page/parse/golden-header.js';
@@ -24,7 +24,7 @@ export function applyHtmlCauses({ golden, received, keys, outcome, limits }: Par
   if (stored.state === 'damaged') return stored.reason.replace(/\.$/, '');
 
   const [before, after] = stored.views;
-  const match = matchTrees(before.document, after.document);
+  const match = matchViews(stored.views);
   const { changes, causes } = causesOfEdits(match.edits, stored.views);
   if (!keys.every((key) => causes.some((cause) => cause.key === key))) return INSEPARABLE;
   const chosen = new Set(match.edits.filter((_, index) => keys.includes(changes[index]!.cause)));

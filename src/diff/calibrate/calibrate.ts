@@ -4,7 +4,7 @@ import type { PreparedPage } from '../../page/prepare.js';
 import { mergeRules } from '../../page/tree/rules.js';
 import { select } from '../../page/tree/select.js';
 import { type View, viewOfParsed } from '../../page/view/view.js';
-import { matchTrees } from '../match/match-trees.js';
+import { matchViews } from '../match/match-views.js';
 import { type NoisyValue, noisyValuesOf } from '../noise/noisy-values.js';
 import { chooseMasks } from './choose-masks.js';
 import { type Clocks, findClocks } from './clocks.js';
@@ -37,7 +37,7 @@ class MaskedSamples {
     return this.views.flatMap((view, sample) => {
       if (view.text === first.text) return [];
       // One counter may show what another showed before. Taken for a move, that would hide their whole parent.
-      const { edits } = matchTrees(first.document, view.document, { textStays: true });
+      const { edits } = matchViews([first, view], { textStays: true });
       return edits.map((edit) => ({ ...edit, sample }));
     });
   }

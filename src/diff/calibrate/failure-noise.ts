@@ -3,7 +3,7 @@ import { type Element, closest } from '../../page/tree/tree.js';
 import type { View } from '../../page/view/view.js';
 import { describeEdits, placedChange } from '../describe/describe.js';
 import type { Edit, PlacedChange } from '../match/change.js';
-import { matchTrees } from '../match/match-trees.js';
+import { matchViews } from '../match/match-views.js';
 import { looksLikeNoise } from '../noise/evidence.js';
 import { type NoisyValue, noisyValuesOfEdit } from '../noise/noisy-values.js';
 import { type MaskOptions, addNoise, maskOptions } from './mask-options.js';
@@ -37,8 +37,7 @@ export function failureNoise(
   banned: Set<string>,
 ): FailureNoise {
   const [before, after] = views;
-  const { edits } =
-    before.text === after.text ? { edits: [] } : matchTrees(before.document, after.document, { textStays: true });
+  const { edits } = before.text === after.text ? { edits: [] } : matchViews(views, { textStays: true });
   const changes = describeEdits(edits, views).map(placedChange);
   const oldParts = dateParts(before);
   const newParts = dateParts(after);

@@ -1,7 +1,8 @@
-import { spareHeap } from '../../page/tree/memory.js';
+import { checkHeap } from '../../page/tree/memory.js';
 import type { View } from '../../page/view/view.js';
 import type { Cause } from '../causes/cause.js';
 import type { Edit } from '../match/change.js';
+import { hasHeapToDescribe, heapToMatch } from '../match/match-views.js';
 import { matchTrees } from '../match/match-trees.js';
 import { NO_DIFF, UnifiedDiff } from '../match/unified-diff.js';
 import { type Described, describeEdits } from './describe.js';
@@ -28,9 +29,6 @@ const COARSE =
   'The pages differ too much to match every element within the work budget, so some were paired by position.';
 
 const TOO_MANY = 'The pages differ in too many places to describe each in the memory that Node may use.';
-/** Bytes, measured as those of a page are. */
-const HEAP_PER_EDIT = 7000;
-const MIN_EDITS = 1000;
 
 export function noDifference(): Explanation {
   return { changes: [], causes: [], diff: NO_DIFF, suggestedMasks: [] };
@@ -72,15 +70,17 @@ export function explainEdits(
   views: [View, View],
   diff: UnifiedDiff,
 ): Explanation {
+  if (!hasHeapToDescribe(views, edits.length))
+    return { ...wholePageChange(diff), diff, suggestedMasks: [], note: TOO_MANY };
   const found = edits.length > 0 ? causesOfEdits(edits, views) : wholePageChange(diff);
   const explanation: Explanation = { ...found, diff, suggestedMasks: maskHints(edits, views[1]) };
-  if (coarse) explanation.note = edits.length > 0 ? COARSE : TOO_MANY;
+  if (coarse) explanation.note = COARSE;
   return explanation;
 }
 
 export function explain(before: View, after: View): Explanation {
   if (before.text === after.text) return noDifference();
-  const maxEdits = Math.max(MIN_EDITS, spareHeap(before.text, after.text) / HEAP_PER_EDIT);
-  const { edits, coarse } = matchTrees(before.document, after.document, { editsOnly: true, maxEdits });
+  checkHeap(heapToMatch([before, after]));
+  const { edits, coarse } = matchTrees(before.document, after.document, { editsOnly: true });
   return explainEdits({ edits, coarse }, [before, after], new UnifiedDiff(before.text, after.text));
 }

@@ -8,7 +8,7 @@ import { placedChange } from '../describe/describe.js';
 import { causesOfEdits } from '../describe/explain.js';
 import { changedSpans } from '../describe/words.js';
 import type { Edit } from '../match/change.js';
-import { matchTrees } from '../match/match-trees.js';
+import { matchViews } from '../match/match-views.js';
 import { unifiedDiff } from '../match/unified-diff.js';
 import { Marks, drawPage } from './draw-page.js';
 import { standInFor } from './stand-ins.js';
@@ -84,7 +84,7 @@ function rankOf({ kind, before, after }: Edit): number {
 }
 
 export function changedPageView(before: View, after: View): PageView {
-  const match = before.text === after.text ? undefined : matchTrees(before.document, after.document);
+  const match = before.text === after.text ? undefined : matchViews([before, after]);
   const counterpart: Partner = (element) => match?.counterpart(element);
   const edits = match?.edits ?? [];
   const described = causesOfEdits(edits, [before, after]).changes;

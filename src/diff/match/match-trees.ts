@@ -26,13 +26,11 @@ export interface TreeMatch {
   counterpart(after: Element): Element | undefined;
 }
 
-interface MatchOptions {
+export interface MatchOptions {
   /** Texts that trade places count as edits. */
   textStays?: boolean;
   /** No counterpart will be asked for, which spares much memory. */
   editsOnly?: boolean;
-  /** Past this many, it gives up and answers no edits. */
-  maxEdits?: number;
 }
 
 interface AlignedChildren {
@@ -205,12 +203,10 @@ function counterparts({ alignments, similarity, attributesOnly }: TreeMatcher): 
 
 /** Explains how one canonical tree became another. */
 export function matchTrees(before: Element, after: Element, options: MatchOptions = {}): TreeMatch {
-  const { maxEdits = Infinity } = options;
   const matcher = new TreeMatcher(options);
   const edits: Edit[] = [];
   const stack: (Edit | Pair)[] = [{ before, after, mode: 'collapse', besideEdit: false }];
   while (stack.length > 0) {
-    if (edits.length > maxEdits) return { edits: [], coarse: true, counterpart: () => undefined };
     const step = stack.pop()!;
     if (isEdit(step)) {
       edits.push(step);

@@ -2,12 +2,14 @@ import { usageError } from '../../base/errors.js';
 import { groupBy } from '../../base/group-by.js';
 import { ID_PLACEHOLDERS } from '../../page/built-in/generated-ids.js';
 import { serialize } from '../../page/print/serialize.js';
+import { checkHeap } from '../../page/tree/memory.js';
 import { matcherFor } from '../../page/tree/select.js';
 import { type Element, copyElement, walk } from '../../page/tree/tree.js';
 import type { View } from '../../page/view/view.js';
 import { type Explanation, explainEdits, noDifference } from '../describe/explain.js';
 import type { Edit } from '../match/change.js';
 import { matchTrees } from '../match/match-trees.js';
+import { heapToMatch, heapToWorkOn } from '../match/match-views.js';
 import { outlines } from '../match/own-text.js';
 import { NO_DIFF, UnifiedDiff } from '../match/unified-diff.js';
 import { type Gap, type Hole, cutScope } from './cut-scope.js';
@@ -108,7 +110,7 @@ function findLeak(views: [View, View], matched: Matched[]): Explanation | null {
   const after = cutScope(documents[1], new Set(elementsOn('after', matched)));
   const diff = new UnifiedDiff(serialize(before.rest), serialize(after.rest));
   if (diff.lineCount > 0) {
-    const { edits, coarse } = matchTrees(before.rest, after.rest);
+    const { edits, coarse } = matchTrees(before.rest, after.rest, { editsOnly: true });
     const onWholePages = edits.map((edit) => ({
       ...edit,
       before: edit.before?.origin ?? null,
@@ -141,11 +143,12 @@ function textOfAll(document: Element, elements: Element[]): string {
 
 export function judgeScope(before: View, after: View, scope: Scope): ScopeVerdict {
   const { selectors, allow = [], elements = [] } = scope;
+  const changed = before.text !== after.text;
+  checkHeap(changed ? heapToWorkOn([before, after]) : heapToMatch([before, after]));
   const selected = scopeElements(before, after, [...selectors, ...allow]);
   const given = givenElements(before, after, elements);
   const matched = [...selected, ...given];
   const own = [...selected.slice(0, selectors.length), ...given.filter((_, index) => !elements[index]!.optional)];
-  const changed = before.text !== after.text;
   const leak = changed ? findLeak([before, after], matched) : null;
   const textInside = (view: View, side: keyof Matched): string => {
     const text = textOfAll(view.document, elementsOn(side, own));

@@ -5,7 +5,7 @@ import { sleep } from '../../base/timers.js';
 import { findNoise, viewUnder } from '../../diff/calibrate/calibrate.js';
 import type { FoundMask } from '../../diff/calibrate/found-mask.js';
 import { type Explanation, explain } from '../../diff/describe/explain.js';
-import { type PreparedPage, prepare } from '../../page/prepare.js';
+import { type PreparedPage, prepareSample } from '../../page/prepare.js';
 import type { CapturedPage } from '../../page/view/captured-page.js';
 import type { View } from '../../page/view/view.js';
 import type { Both, Side } from './sides.js';
@@ -43,7 +43,7 @@ export async function withoutNoise(pages: Both<PreparedPage>, sampling: Sampling
     if (!captured) break;
     if (!samples.some(({ captured: { body } }) => body === captured.body)) {
       const masks = attempt(() => {
-        samples.push(prepare(captured, samples[0]!.rules));
+        samples.push(prepareSample(captured, samples[0]!.rules, [...pages, ...samples]));
         return findNoise(samples);
       });
       if (isRenderLoopError(masks)) return { ...under(pages, []), hints: [`No noise was hidden. ${masks.message}`] };

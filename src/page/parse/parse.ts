@@ -1,5 +1,5 @@
 import { asDocument } from '../tree/fragment.js';
-import { checkHeap } from '../tree/memory.js';
+import { checkHeap, heapFor } from '../tree/memory.js';
 import { DEFAULT_MAX_DEPTH, type Limits, type Rules } from '../tree/rules.js';
 import { type Element, append, findAll, rawText } from '../tree/tree.js';
 import { type XmlSyntax, asXmlDocument } from '../tree/xml.js';
@@ -22,6 +22,8 @@ export interface ParsedPage {
   version?: number;
   /** The text of a golden, below its first line. */
   text?: string;
+  /** About how many bytes it takes, if it is large. */
+  heap?: number;
   /** Segments that came later were moved into their places. */
   isStreamed?: boolean;
   /** The elements that a test gave as a scope, each with its mark. */
@@ -54,13 +56,7 @@ function takeMarks(document: Element): [Element, string][] {
   });
 }
 
-/** Reads goldens and serialized DOM as written, and anything else as a browser would under that content type. */
-export function parseAsSent(
-  markup: string,
-  { maxDepth = DEFAULT_MAX_DEPTH }: Limits = {},
-  contentType?: string,
-): ParsedPage {
-  checkHeap(markup);
+function parseByKind(markup: string, maxDepth: number, contentType?: string): ParsedPage {
   const golden = splitGolden(markup);
   if (golden) {
     const { text, rules, syntax, version } = golden;
@@ -86,6 +82,17 @@ export function parseAsSent(
   const document = bareRows ? asDocument(parseLoose(markup, maxDepth).children) : served.document;
   parseFallbacks(bareRows ? fallbacksIn(document) : served.fallbacks, maxDepth);
   return { document, recorded: null };
+}
+
+/** Reads goldens and serialized DOM as written, and anything else as a browser would under that content type. */
+export function parseAsSent(
+  markup: string,
+  { maxDepth = DEFAULT_MAX_DEPTH }: Limits = {},
+  contentType?: string,
+): ParsedPage {
+  const heap = heapFor(markup);
+  checkHeap(heap, 'Reading this page');
+  return { ...parseByKind(markup, maxDepth, contentType), heap };
 }
 
 /** A page as a browser has it once all of it has arrived. */

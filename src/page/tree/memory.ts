@@ -6,9 +6,13 @@ import { RenderLoopError } from '../../base/errors.js';
 const PER_NODE = 280;
 const PER_ATTRIBUTE = 250;
 const PER_CHARACTER = 4;
+/** While their changes are sought, two pages take this many times as much. */
+export const WHILE_MATCHING = 1.5;
 /** The garbage collector needs the rest. */
 const USABLE_SHARE = 0.8;
 const MEGABYTE = 2 ** 20;
+/** The part of the heap's limit that is only for new objects. */
+const RESERVED = 48 * MEGABYTE;
 /** A shorter page is not worth counting. */
 const SMALL_PAGE = MEGABYTE;
 
@@ -18,27 +22,35 @@ function countOf(pattern: RegExp, text: string): number {
   return found;
 }
 
-function heapFor(markup: string): number {
+/** The bytes that a page takes once it is read. 0 for a small one. */
+export function heapFor(markup: string): number {
   if (markup.length < SMALL_PAGE) return 0;
   const nodes = countOf(/<[a-z]|>[^<]/gi, markup);
   return nodes * PER_NODE + countOf(/=["']/g, markup) * PER_ATTRIBUTE + markup.length * PER_CHARACTER;
 }
 
-/** The bytes of heap that are left beside these pages. Negative when they do not fit. */
-export function spareHeap(...pages: string[]): number {
-  return pages.reduce((left, markup) => left - heapFor(markup), getHeapStatistics().heap_size_limit * USABLE_SHARE);
+function heapLimit(): number {
+  return getHeapStatistics().heap_size_limit - RESERVED;
 }
 
-/** Throws if these pages cannot be in memory together. */
-export function checkHeap(...pages: string[]): void {
-  const spare = spareHeap(...pages);
-  if (spare >= 0) return;
-  const limit = Math.round(getHeapStatistics().heap_size_limit / MEGABYTE);
-  const needed = Math.round(limit - spare / USABLE_SHARE / MEGABYTE);
-  const work = pages.length > 1 ? 'Comparing the two versions of this page' : 'Reading this page';
+export function fitsHeap(bytes: number): boolean {
+  return bytes === 0 || bytes <= heapLimit() * USABLE_SHARE;
+}
+
+/** Throws if Node may not use so many bytes for some work on a page. */
+export function checkHeap(bytes: number, work = 'Comparing the versions of this page'): void {
+  if (fitsHeap(bytes)) return;
+  const limit = Math.round(heapLimit() / MEGABYTE);
+  const needed = Math.round(bytes / USABLE_SHARE / MEGABYTE);
   throw new RenderLoopError(
     'TOO_LARGE',
     `${work} takes about ${needed} MB of memory, and Node may use ${limit} MB. ` +
       `Check a smaller page, or set NODE_OPTIONS=--max-old-space-size=${2 ** Math.ceil(Math.log2(needed * 1.1))}.`,
   );
+}
+
+/** Throws if these pages cannot be in memory together. The size that it names will also do for finding their changes. */
+export function checkHeapTogether(...pages: string[]): void {
+  const bytes = pages.reduce((sum, markup) => sum + heapFor(markup), 0);
+  if (!fitsHeap(bytes)) checkHeap(bytes * WHILE_MATCHING);
 }

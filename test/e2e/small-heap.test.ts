@@ -67,3 +67,13 @@ test.for([
   expect(answers[0]).toContain('MB of memory');
   expect(answers.at(-1)).toBe(answer);
 });
+
+test('a style of a million declarations is refused where it would end the process', async () => {
+  const { url } = await serve(() => `<p style="${'a:b;'.repeat(1_000_000)}">Oak</p>`);
+  const folder = new Folder({ 'golden/shop.json': { baseUrl: url, cases: [{ id: 'oak', url: '/' }] } });
+  const record = (megabytes) =>
+    folder.cli(['golden-record', 'shop'], { env: { NODE_OPTIONS: `--max-old-space-size=${megabytes}` } });
+  const refused = await record(100);
+  expect(refused.code).toBe(2);
+  expect((await record(/space-size=(\d+)/.exec(refused.output)[1])).code).toBe(0);
+});

@@ -9,7 +9,7 @@ import type { View } from '../../page/view/view.js';
 import { type Explanation, explainEdits, noDifference } from '../describe/explain.js';
 import type { Edit } from '../match/change.js';
 import { matchTrees } from '../match/match-trees.js';
-import { heapToMatch, heapToWorkOn } from '../match/match-views.js';
+import { heapToWorkOn } from '../match/match-views.js';
 import { outlines } from '../match/own-text.js';
 import { NO_DIFF, UnifiedDiff } from '../match/unified-diff.js';
 import { type Gap, type Hole, cutScope } from './cut-scope.js';
@@ -144,7 +144,7 @@ function textOfAll(document: Element, elements: Element[]): string {
 export function judgeScope(before: View, after: View, scope: Scope): ScopeVerdict {
   const { selectors, allow = [], elements = [] } = scope;
   const changed = before.text !== after.text;
-  checkHeap(changed ? heapToWorkOn([before, after]) : heapToMatch([before, after]));
+  if (changed) checkHeap(heapToWorkOn([before, after]));
   const selected = scopeElements(before, after, [...selectors, ...allow]);
   const given = givenElements(before, after, elements);
   const matched = [...selected, ...given];

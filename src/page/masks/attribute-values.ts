@@ -67,7 +67,7 @@ function evenlySpaced(css: string): string {
   return css
     .replace(/[ \t\n\f]+/g, ' ')
     .replace(/ ?;[ ;]*/g, ';')
-    .replace(/ ?([:;,/!]) ?/g, (_whole, mark: string) => AFTER_MARK[mark]!)
+    .replace(/ ?[:;,/!] ?/g, (mark) => AFTER_MARK[mark.trim()]!)
     .replace(/ {2}/g, ' ')
     .replace(/\( | \)/g, (bracket) => bracket.trim());
 }

@@ -6,6 +6,9 @@ import { RenderLoopError } from '../../base/errors.js';
 const PER_NODE = 280;
 const PER_ATTRIBUTE = 250;
 const PER_CHARACTER = 4;
+/** In one long value, all the characters to escape or to space anew are listed at once. */
+const PER_MARK = 60;
+const QUOTED_VALUE = /\w=(?:"[^"]*|'[^']*)/g;
 /** While their changes are sought, two pages take this many times as much. */
 export const WHILE_MATCHING = 1.5;
 /** The garbage collector needs the rest. */
@@ -22,11 +25,19 @@ function countOf(pattern: RegExp, text: string): number {
   return found;
 }
 
+function marksInLongValues(markup: string): number {
+  let marks = 0;
+  for (const [value] of markup.matchAll(QUOTED_VALUE))
+    if (value.length > SMALL_PAGE) marks += countOf(/[&"<:;]/g, value);
+  return marks;
+}
+
 /** The bytes that a page takes once it is read. 0 for a small one. */
 export function heapFor(markup: string): number {
   if (markup.length < SMALL_PAGE) return 0;
   const nodes = countOf(/<[a-z]|>[^<]/gi, markup);
-  return nodes * PER_NODE + countOf(/=["']/g, markup) * PER_ATTRIBUTE + markup.length * PER_CHARACTER;
+  const attributes = countOf(/=["']/g, markup) * PER_ATTRIBUTE + marksInLongValues(markup) * PER_MARK;
+  return nodes * PER_NODE + attributes + markup.length * PER_CHARACTER;
 }
 
 function heapLimit(): number {

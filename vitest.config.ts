@@ -5,7 +5,13 @@ export default defineConfig({
     // Most of the time goes to waiting for child processes, so even two cores take two workers.
     maxWorkers: '100%',
     projects: [
-      { test: { name: 'unit', include: ['test/unit/**/*.test.ts'], testTimeout: 60_000 } },
+      {
+        test: {
+          name: 'unit',
+          include: ['test/unit/**/*.test.ts'],
+          testTimeout: process.env.PROPERTY_RUNS ? 0 : 60_000,
+        },
+      },
       {
         test: {
           name: 'e2e',

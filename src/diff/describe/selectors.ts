@@ -1,3 +1,4 @@
+import { groupBy } from '../../base/group-by.js';
 import { words } from '../../page/tree/tag-traits.js';
 import { positionOf } from '../../page/tree/position.js';
 import { DOCUMENT, type Element, attributeOf, classesOf, findAll } from '../../page/tree/tree.js';
@@ -74,6 +75,7 @@ export class Selectors {
   private readonly document: Element;
   private readonly usable: (step: Step) => boolean;
   private all: Element[] | undefined;
+  private byTag: Map<string, Element[]> | undefined;
 
   constructor(document: Element, usable: (step: Step) => boolean = () => true) {
     this.document = document;
@@ -105,9 +107,8 @@ export class Selectors {
   private buildIndex(attribute: string, tag: string): Index {
     const index: Index = new Map();
     this.all ??= findAll(this.document);
-    for (const element of this.all) {
-      const belongs = tag === '' ? attributeOf(element, 'id') !== undefined : element.name === tag;
-      if (!belongs) continue;
+    this.byTag ??= groupBy(this.all, ({ name }) => name);
+    for (const element of tag === '' ? this.all : (this.byTag.get(tag) ?? [])) {
       for (const value of indexedValues(element, attribute)) {
         const found = index.get(value.toLowerCase());
         if (!found) index.set(value.toLowerCase(), new Matches([element]));

@@ -36,9 +36,10 @@ export function isAddedByTool(element: Element, shows: Evidence): boolean {
     if (name === 'id') {
       if (hasSecondSign(element, BY_ID.get(value), attribute, shows)) return true;
     } else if (name === 'class' && MAY_HOLD_CLASS.test(value)) {
-      if (classesOf(element).some((each) => hasSecondSign(element, BY_CLASS.get(each), attribute, shows))) return true;
+      for (const each of classesOf(element))
+        if (hasSecondSign(element, BY_CLASS.get(each), attribute, shows)) return true;
     } else if (name === 'href' && element.name === 'link') {
-      if (STYLESHEETS.some((path) => value.includes(path))) return true;
+      for (const path of STYLESHEETS) if (value.includes(path)) return true;
     }
   }
   return BY_TAG.has(element.name);

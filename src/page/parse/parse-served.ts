@@ -2,7 +2,7 @@ import { InsertionMode, Parser, type Token, html } from 'parse5';
 import { RenderLoopError } from '../../base/errors.js';
 import { checkDepth } from '../tree/rules.js';
 import { type LeanTree, treeAdapter } from './tree-adapter.js';
-import { QuickTokenizer, type Shortcuts } from './quick-tokenizer.js';
+import { QuickTokenizer, type Shortcuts, tokenOf } from './quick-tokenizer.js';
 import type { Tag } from './tag-scanner.js';
 import { type Element, append, appendLeaf, createElement } from '../tree/tree.js';
 
@@ -24,8 +24,9 @@ const SIMPLE_END_TAGS = new Set(
     .split(' ')
     .map((name) => html.getTagID(name)),
 );
-/** Common elements whose start tag only opens them: a block, as long as no paragraph is open. */
-const SIMPLE_START_TAGS = new Map<number, 'inline' | 'block'>([
+/** Common elements whose start tag only opens them: a block while no paragraph is open, and a link while no other is. */
+const SIMPLE_START_TAGS = new Map<number, 'inline' | 'formatting' | 'block'>([
+  ...'a b code em i small strong'.split(' ').map((name) => [html.getTagID(name), 'formatting'] as const),
   ...['span', 'label', 'x-unknown'].map((name) => [html.getTagID(name), 'inline'] as const),
   ...'div p ul ol dl section article nav'.split(' ').map((name) => [html.getTagID(name), 'block'] as const),
 ]);
@@ -58,13 +59,15 @@ class BrowserParser extends Parser<LeanTree> implements Shortcuts {
   }
 
   takeStartTag(tag: Tag): boolean {
-    const stack = this.openElements;
+    const { openElements: stack, activeFormattingElements: formatting } = this;
     const flow = SIMPLE_START_TAGS.get(tag.id);
     if (flow === undefined || !this.inPlainBody()) return false;
     if (flow === 'block' && stack.indexOfTopmost(TAG.P) >= 0) return false;
-    if (flow === 'inline') this._reconstructActiveFormattingElements();
+    if (tag.id === TAG.A && formatting.getElementEntryInScopeWithTagName('a')) return false;
+    if (flow !== 'block') this._reconstructActiveFormattingElements();
     const element = append(stack.currentTmplContentOrNode as Element, createElement(tag.name, tag.attributes));
     stack.push(element, tag.id);
+    if (flow === 'formatting') formatting.pushElement(element, tokenOf(tag));
     return true;
   }
 

@@ -15,6 +15,11 @@ export interface Shortcuts {
   takeEndTag(markup: string, start: number): number;
 }
 
+export function tokenOf({ name, attributes, isEndTag, selfClosing, id }: Tag, attrs = attributes): Token.TagToken {
+  const type = isEndTag ? END_TAG : START_TAG;
+  return { type, tagName: name, tagID: id, selfClosing, ackSelfClosing: false, attrs, location: null };
+}
+
 /**
  * parse5's tokenizer goes a character at a time, which is most of its cost. This one takes whole tags and whole runs of
  * text, and leaves all else (comments, doctypes, most raw text, damage) to parse5. The markup must hold no NUL or CR.
@@ -64,20 +69,12 @@ export class QuickTokenizer extends Tokenizer {
     if (visible >= 0) this.handler.onCharacter({ type: CHARACTER, chars: text.slice(visible), location: null });
   }
 
-  private emitTag({ name, attributes, isEndTag, selfClosing, id }: Tag): void {
+  private emitTag(tag: Tag): void {
+    const { name, attributes, isEndTag } = tag;
     // parse5 renames the attributes of SVG and MathML in place.
     const foreign =
       this.inForeignNode || name === 'svg' || name === 'math' || name === 'mglyph' || name === 'malignmark';
-    const attrs = foreign ? attributes.map((attribute) => ({ ...attribute })) : attributes;
-    const token: Token.TagToken = {
-      type: isEndTag ? END_TAG : START_TAG,
-      tagName: name,
-      tagID: id,
-      selfClosing,
-      ackSelfClosing: false,
-      attrs,
-      location: null,
-    };
+    const token = tokenOf(tag, foreign ? attributes.map((attribute) => ({ ...attribute })) : attributes);
     if (isEndTag) return this.handler.onEndTag(token);
     this.lastStartTagName = name;
     this.handler.onStartTag(token);

@@ -30,10 +30,12 @@ export function escapeXmlData(text: string): string {
   return isIndentation(escaped) ? escaped.replace('\n', reference) : escaped;
 }
 
+function escapeValue(value: string): string {
+  return IN_ATTRIBUTE.test(value) ? value.replace(ALL_IN_ATTRIBUTE, reference) : value;
+}
+
 export function attributeMarkup({ name, value }: Attribute): string {
-  if (value === '' && BOOLEAN_ATTRIBUTES.has(name)) return name;
-  const escaped = IN_ATTRIBUTE.test(value) ? value.replace(ALL_IN_ATTRIBUTE, reference) : value;
-  return `${name}="${escaped}"`;
+  return value === '' && BOOLEAN_ATTRIBUTES.has(name) ? name : `${name}="${escapeValue(value)}"`;
 }
 
 /** V8 keeps a joined string as its pieces until a character of it is read. */
@@ -41,8 +43,11 @@ export function flattened(text: string): string {
   return text.charCodeAt(0) >= 0 ? text : '';
 }
 
-export function startTag(element: Element): string {
-  let tag = `<${element.name}`;
-  for (const attribute of element.attributes) tag += ` ${attributeMarkup(attribute)}`;
+export function startTag({ traits, attributes }: Element): string {
+  let tag = traits.opening;
+  for (const attribute of attributes) {
+    // Most attributes are classes, which so take fewer pieces.
+    tag += attribute.name === 'class' ? ` class="${escapeValue(attribute.value)}"` : ` ${attributeMarkup(attribute)}`;
+  }
   return `${tag}>`;
 }

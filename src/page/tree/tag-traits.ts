@@ -14,6 +14,8 @@ export interface TagTraits {
   /** One shared copy, which compares faster than a slice of the page. */
   name: string;
   flow: Flow;
+  /** Its start tag, up to the attributes. */
+  opening: string;
   /** Its end tag, or nothing for a void element. */
   endTag: string;
   /** A script or a style. */
@@ -84,6 +86,7 @@ export function traitsOf(name: string, namespace: Namespace): TagTraits {
   const traits: TagTraits = {
     name: intern(name),
     flow: flowByName(name, namespace),
+    opening: intern(`<${name}`),
     endTag: html && VOID.has(name) ? '' : intern(`</${name}>`),
     code,
     preservesSpace: html && PRESERVING.has(name),

@@ -104,7 +104,10 @@ async function printSite(folder) {
   await row(project, 'The HTML report', [CLI, 'report', '--format', 'html', '--out', 'report.html']);
   await printReport(join(project.folder, 'report.html'));
   await row(project, 'accept --all', [CLI, 'accept', '--all']);
-  await row(project, 'report --base', [CLI, 'report', '--base', 'HEAD', '--exit-code'], 1);
+  const againstGit = [CLI, 'report', '--base', 'HEAD', '--exit-code'];
+  await row(project, 'report --base', againstGit, 1);
+  await row(project, 'report --base, as Markdown', [...againstGit, '--out', 'report.md'], 1);
+  await row(project, 'report --base, as HTML', [...againstGit, '--out', 'report.html'], 1);
   copyEdited(folder, join(project.folder, 'before'), (html) => html);
   copyEdited(folder, join(project.folder, 'after'), refactor);
   await row(project, 'diff, equal', [CLI, 'diff', 'before', folder, '--exit-code']);

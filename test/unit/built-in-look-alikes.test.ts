@@ -42,6 +42,8 @@ const NOISE = [
     ['tab65a1f3c29b7e4', 'tab65a1f3c2a01d9'],
   ].map((ids) => ['<label for="§">A</label><input id="§"><a href="#§" data-target="#§">x</a>', ...ids]),
   ['<svg><clipPath id="c-§"/><g style="clip-path: url(#c-§)" id="g-§"/></svg>', '9f3ac41e', '07be52d8'],
+  ['<button data-target="#m-§">Open</button><div id="m-§">Menu</div>', '9f3ac41e', '07be52d8'],
+  ['<svg><clipPath id="c-§"/><use xlink:href="#c-§"/></svg>', '9f3ac41e', '07be52d8'],
   ['<i id="§"></i><i id=":r5:" aria-owns="§"></i>', ...HEX],
   ['<a class="§">x</a>', 'Button_primary__a1B2c', 'Button_primary__Zq_9x'],
 ];

@@ -62,9 +62,25 @@ test('a link is found before any tag soup', () => {
 
 test('a page loads the same assets, whether or not its links are wanted', () => {
   const tags = fc.constantFrom(
-    ...['<img src="a.png">', '<IMG SRC=b.png>', '<link rel="stylesheet" href="c.css">', '<base href="/d/">', '<h1>'],
-    ...['<p style="background: url(e.png)">', '<p title="<img src=f.png>">', '<p title="', '<image href="g.png"/>'],
-    ...['<script>', '</script>', '<textarea>', '</textarea>', '<!--', '-->', '</h1>', '<b class="x">', '</b>', 'Text'],
+    '<img src="a.png">',
+    '<IMG SRC=b.png>',
+    '<link rel="stylesheet" href="c.css">',
+    '<base href="/d/">',
+    '<h1>',
+    '<p style="background: url(e.png)">',
+    '<p title="<img src=f.png>">',
+    '<p title="',
+    '<image href="g.png"/>',
+    '<script>',
+    '</script>',
+    '<textarea>',
+    '</textarea>',
+    '<!--',
+    '-->',
+    '</h1>',
+    '<b class="x">',
+    '</b>',
+    'Text',
   );
   holds([fc.array(fc.oneof({ arbitrary: tags, weight: 9 }, soup), { minLength: 10, maxLength: 40 })], (pieces) => {
     const markup = pieces.join('');

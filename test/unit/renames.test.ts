@@ -70,3 +70,22 @@ test('equal pages go to the nearest name', async () => {
   );
   expect(found.pairs).toEqual(['v1/de → v2/de', 'v1/english → a/english']);
 });
+
+test('each of many goldens is compared with its own old version, in whatever order it is asked for', async () => {
+  const numbers = Array.from({ length: 40 }, (_, number) => number + 10);
+  const pages = (word) =>
+    Object.fromEntries(numbers.map((n) => [`page-${n}`, `<h1>Page ${n}</h1><p>${word} ${n}</p><p>${word} again</p>`]));
+  const app = new Folder();
+  await check(app, pages('Oak'));
+  await commitAll(app);
+  app.remove('golden');
+  await check(app, pages('Ash'));
+  const found = await report(contextOf(app), { base: 'HEAD' });
+  expect(found.report.outcomes).toHaveLength(40);
+  for (const [index, outcome] of [...found.report.outcomes.entries()].reverse()) {
+    const { changes, diff } = found.wholeOf(outcome);
+    expect(changes.map(({ before }) => before)).toEqual([`Oak ${numbers[index]}`, 'Oak again']);
+    expect(diff).toContain(`+<p>Ash ${numbers[index]}</p>`);
+    expect(String(found.contentsOf(outcome).before)).toContain(`Oak ${numbers[index]}`);
+  }
+});

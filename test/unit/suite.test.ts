@@ -202,7 +202,7 @@ test('checks add the masks of their own cases, and after twenty those of all the
   const { url } = await serve(
     (request) => `<h1>Shop</h1><p class="views-${request.url.slice(1)}">${views++} views</p>`,
   );
-  const ids = [...'abcdefghijklmnopqrstuvwxyz'];
+  const ids = Array.from('abcdefghijklmnopqrstuvwxyz');
   const suite = suiteOf({ baseUrl: url, cases: casesOf(...ids) });
   const added = [];
   for (const entry of suite.cases)

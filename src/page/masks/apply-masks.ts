@@ -24,7 +24,7 @@ function isKept(node: Node, keep: MaskSet['keep']): boolean {
 }
 
 function anyHides(masks: Mask[], what: Mask['hides']): boolean {
-  return masks.length > 0 && masks.some((mask) => mask.hides === what);
+  return masks.some((mask) => mask.hides === what);
 }
 
 class Masker {

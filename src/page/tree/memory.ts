@@ -8,7 +8,6 @@ const PER_ATTRIBUTE = 250;
 const PER_CHARACTER = 4;
 /** In one long value, all the characters to escape or to space anew are listed at once. */
 const PER_MARK = 60;
-const QUOTED_VALUE = /\w=(?:"[^"]*|'[^']*)/g;
 /** While their changes are sought, two pages take this many times as much. */
 export const WHILE_MATCHING = 1.5;
 /** The garbage collector needs the rest. */
@@ -18,6 +17,8 @@ const MEGABYTE = 2 ** 20;
 const RESERVED = 48 * MEGABYTE;
 /** A shorter page is not worth counting. */
 const SMALL_PAGE = MEGABYTE;
+
+const QUOTED_VALUE = /\w=(?:"[^"]*|'[^']*)/g;
 
 function countOf(pattern: RegExp, text: string): number {
   let found = 0;

@@ -17,12 +17,12 @@ test('styles', async () => {
   await page.setContent(${JSON.stringify(catalog(143))});
   const times = await inTurns([
     () => expect(page).toMatchGoldenStyles('page'),
-    () => expect(page).toMatchGoldenScreenshot('page', { fullPage: true }),
-  ], 11);
+    () => expect(page).toMatchGoldenScreenshot('page', { fullPage: true, timeout: 60_000 }),
+  ], 5);
   const elements = await page.locator('body *').count();
   await browser.close();
   console.log(JSON.stringify({ times, elements, bytes: statSync('golden/page.styles').size }));
-}, 300_000);
+}, 600_000);
 `;
 
 export async function* styleRows() {

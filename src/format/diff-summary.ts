@@ -3,13 +3,13 @@ import { type Change, publicChange } from '../diff/match/change.js';
 import { placedChange } from '../diff/describe/describe.js';
 import type { Explanation } from '../diff/describe/explain.js';
 import { inReadingOrder } from '../diff/describe/page-causes.js';
+import { HEAD_LINES } from '../diff/match/unified-diff.js';
 
 export const DEFAULT_MAX_HUNKS = 40;
 /** One hunk can be the whole page, so a count of hunks alone bounds nothing. */
 const LINES_PER_HUNK = 50;
 const CHANGES_PER_HUNK = 5;
 const MIN_CHANGES = 200;
-const HEAD_LINES = 2;
 
 export interface DiffSummary {
   lines_added: number;

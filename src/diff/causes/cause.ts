@@ -34,6 +34,11 @@ export interface Cause {
   varies?: string[];
 }
 
+/** A cause with no family is one by itself. */
+export function familyOf({ family, key }: Cause): string {
+  return family ?? key;
+}
+
 export function causeKey(...identity: unknown[]): string {
   return digest(JSON.stringify(identity), KEY_LENGTH);
 }

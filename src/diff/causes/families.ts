@@ -3,7 +3,7 @@
  * same on most pages belongs to the template, so a cause that has something else there is another edit.
  */
 import { groupBy } from '../../base/group-by.js';
-import { type Cause, type Part, causeKey, joinCauses } from './cause.js';
+import { type Cause, type Part, causeKey, familyOf, joinCauses } from './cause.js';
 
 /** A value on this share of the pages belongs to the template: three of four, and not two of three. */
 const USUAL_SHARE = 0.7;
@@ -163,5 +163,5 @@ function clustersOfFamily<Page>(members: Occurrence<Page>[]): Cluster<Page>[] {
 
 /** Sorts occurrences into edits. Those without a family are one edit if their keys are equal. */
 export function clustersOf<Page>(occurrences: Occurrence<Page>[]): Cluster<Page>[] {
-  return [...groupBy(occurrences, ({ cause }) => cause.family ?? cause.key).values()].flatMap(clustersOfFamily);
+  return [...groupBy(occurrences, ({ cause }) => familyOf(cause)).values()].flatMap(clustersOfFamily);
 }

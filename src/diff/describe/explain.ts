@@ -4,7 +4,7 @@ import type { Cause } from '../causes/cause.js';
 import type { Edit } from '../match/change.js';
 import { hasHeapToDescribe, heapToMatch } from '../match/match-views.js';
 import { matchTrees } from '../match/match-trees.js';
-import { NO_DIFF, UnifiedDiff } from '../match/unified-diff.js';
+import { HEAD_LINES, NO_DIFF, UnifiedDiff } from '../match/unified-diff.js';
 import { type Described, describeEdits } from './describe.js';
 import { givenName } from './element-name.js';
 import { knockOnEdits } from './knock-on.js';
@@ -36,9 +36,9 @@ export function noDifference(): Explanation {
 
 /** The last resort, which keeps the list from being empty: the lines that differ, as one change. */
 function wholePageChange(diff: UnifiedDiff): Causes {
+  const lines = [...diff].slice(HEAD_LINES);
   const side = (sign: string): string =>
-    [...diff]
-      .slice(2)
+    lines
       .filter((line) => line.startsWith(sign))
       .map((line) => line.slice(1))
       .join('\n');

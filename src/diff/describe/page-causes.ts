@@ -1,7 +1,7 @@
 /** From the changes of one page to its causes. */
 import { groupBy } from '../../base/group-by.js';
 import { count } from '../../base/safe-text.js';
-import { type Cause, MAX_PLACES, causeKey, joinCauses, plainCause } from '../causes/cause.js';
+import { type Cause, MAX_PLACES, causeKey, familyOf, joinCauses, plainCause } from '../causes/cause.js';
 import { clustersOf } from '../causes/families.js';
 import type { PlacedChange } from '../match/change.js';
 import { shortSelector } from './change-text.js';
@@ -22,7 +22,7 @@ export function inReadingOrder<T extends Pick<PlacedChange, 'kind' | 'knockOn'>>
 /** The causes that take the place of those with these keys, where a family has too many. */
 function foldedFamilies(causes: Cause[]): Map<string, Cause> {
   const folded = new Map<string, Cause>();
-  for (const variants of groupBy(causes, ({ family, key }) => family ?? key).values()) {
+  for (const variants of groupBy(causes, familyOf).values()) {
     if (variants.length <= MAX_VARIANTS) continue;
     for (const { cause, members } of clustersOf(variants.map((variant) => ({ cause: variant, page: null })))) {
       const whole = members.length > 1 ? { ...cause, key: causeKey(cause.family, cause.parts) } : cause;

@@ -1,14 +1,8 @@
 /** The short way for the commonest large edit, such as a renamed class: nothing but attributes changed. */
-import { Cursor, type Element, type Node, sameAttributes } from '../../page/tree/tree.js';
+import { Cursor, type Element, sameAttributes } from '../../page/tree/tree.js';
 import type { Edit } from './change.js';
+import { sameShape } from './equality.js';
 import { attributeEdits } from './own-edits.js';
-
-function differInMore(before: Node, after: Node): boolean {
-  if (before.kind !== 'element' || after.kind !== 'element') {
-    return before.kind === 'element' || before.kind !== after.kind || before.value !== after.value;
-  }
-  return before.name !== after.name || before.children.length !== after.children.length;
-}
 
 /** The values that attributes lost and gained. */
 class Values {
@@ -34,7 +28,7 @@ export class AttributesOnly {
 
   /** The edits in the order of the page. Undefined when the subtrees must be matched by likeness. */
   editsOf(before: Element, after: Element): Edit[] | undefined {
-    if (this.failed.has(after) || differInMore(before, after)) return undefined;
+    if (this.failed.has(after) || !sameShape(before, after)) return undefined;
     const edits: Edit[] = [];
     const values = new Values();
     const addEdits = (old: Element, now: Element): boolean => {
@@ -53,7 +47,7 @@ export class AttributesOnly {
         this.paired.add(after);
         return edits;
       }
-      fits = !differInMore(old, now);
+      fits = sameShape(old, now);
       if (!fits || old.kind !== 'element') continue;
       fits = addEdits(old, now as Element);
       left.enter(old);

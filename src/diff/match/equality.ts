@@ -1,7 +1,13 @@
-import { Cursor, type Element, sameAttributes } from '../../page/tree/tree.js';
+import { Cursor, type Element, type Node, sameAttributes } from '../../page/tree/tree.js';
 
-function sameTag(a: Element, b: Element): boolean {
-  return a.name === b.name && a.children.length === b.children.length && sameAttributes(a.attributes, b.attributes);
+/** Whether two nodes are equal, apart from their attributes and what their children hold. */
+export function sameShape(a: Node, b: Node): boolean {
+  if (a.kind !== 'element') return a.kind === b.kind && a.value === b.value;
+  return b.kind === 'element' && a.name === b.name && a.children.length === b.children.length;
+}
+
+function sameNode(a: Node, b: Node): boolean {
+  return sameShape(a, b) && (a.kind !== 'element' || sameAttributes(a.attributes, (b as Element).attributes));
 }
 
 /** Compares subtrees node by node, which is far cheaper than hashing them when most of a page is unchanged. */
@@ -10,7 +16,7 @@ export class Equality {
   private readonly unequal = new Map<Element, Element>();
 
   equal(a: Element, b: Element): boolean {
-    if (!sameTag(a, b) || this.unequal.get(a) === b) return false;
+    if (!sameNode(a, b) || this.unequal.get(a) === b) return false;
     const left = new Cursor(a);
     const right = new Cursor(b);
     while (true) {
@@ -18,16 +24,12 @@ export class Equality {
       const rightNode = right.next();
       if (leftNode === null || rightNode === null) {
         if (!left.leave() || !right.leave()) return true;
-      } else if (leftNode.kind === 'element' && rightNode.kind === 'element' && sameTag(leftNode, rightNode)) {
-        left.enter(leftNode);
-        right.enter(rightNode);
-      } else if (
-        leftNode.kind === 'element' ||
-        leftNode.kind !== rightNode.kind ||
-        leftNode.value !== rightNode.value
-      ) {
+      } else if (!sameNode(leftNode, rightNode)) {
         this.rememberAncestors(left, right);
         return false;
+      } else if (leftNode.kind === 'element') {
+        left.enter(leftNode);
+        right.enter(rightNode as Element);
       }
     }
   }

@@ -2,6 +2,8 @@ import { type Replacement, type Sides, replacements } from './replacements.js';
 
 const CONTEXT_LINES = 3;
 const HEAD = ['--- before', '+++ after'];
+/** The lines before the first hunk. */
+export const HEAD_LINES: number = HEAD.length;
 
 /** One side of a hunk's header. An empty range names the line before it. */
 function headerRange(start: number, end: number): string {
@@ -52,7 +54,7 @@ export class UnifiedDiff implements Iterable<string> {
     const linesOf = (text: string): string[] => (before === after ? [] : text.split('\n').slice(0, -1));
     this.sides = { before: linesOf(before), after: linesOf(after) };
     this.hunks = hunksOf(this.sides);
-    this.lineCount = this.hunks.reduce((lines, hunk) => lines + lineCountOf(hunk), before === after ? 0 : HEAD.length);
+    this.lineCount = this.hunks.reduce((lines, hunk) => lines + lineCountOf(hunk), before === after ? 0 : HEAD_LINES);
   }
 
   *[Symbol.iterator](): Generator<string> {

@@ -3,7 +3,7 @@ import { pack, unpack } from '../../base/pack.js';
 import type { Contents } from '../../check/golden-kind.js';
 import { type Outcome, differenceOf } from '../../check/outcome.js';
 import { PackedDetails } from '../../check/packed-details.js';
-import type { Cause } from '../../diff/causes/cause.js';
+import { familyOf } from '../../diff/causes/cause.js';
 import type { Explanation } from '../../diff/describe/explain.js';
 
 /** Characters of changes and diffs that are kept whole. After that, only a page with a new cause keeps them, while it fits. */
@@ -17,8 +17,6 @@ const BRIEF_DIFF = 1000;
 type Texts = { before?: string; after?: string };
 
 type Difference = ReturnType<typeof differenceOf>;
-
-const familyOf = ({ family, key }: Cause): string => family ?? key;
 
 function briefLineCount({ diff }: Explanation): number {
   let [lines, length] = [0, -1];

@@ -1,5 +1,5 @@
 /** Hides the tokens of a page wherever else they stand in its attributes and its kept code. */
-import { type Element, walk, withValue } from '../tree/tree.js';
+import { type Attribute, type Element, mapAttributes, walk, withValue } from '../tree/tree.js';
 import { TOKEN } from './rules/forms.js';
 
 /** A shorter token could stand in a value by chance. WordPress's and Moodle's are this long. */
@@ -62,11 +62,10 @@ export function hideTokenCopies(document: Element, found: Set<string>): void {
     index.add(encodeURIComponent(token));
     index.add(token.replaceAll('/', '\\/'));
   }
+  const hide = (attribute: Attribute): Attribute => withValue(attribute, index.hideIn(attribute.value));
   walk(document, (node) => {
     if (node.kind !== 'element') {
       if (node.parent!.traits.code) node.value = index.hideIn(node.value);
-    } else if (node.attributes.some(({ value }) => index.hideIn(value) !== value)) {
-      node.attributes = node.attributes.map((old) => withValue(old, index.hideIn(old.value)));
-    }
+    } else node.attributes = mapAttributes(node.attributes, hide, node);
   });
 }

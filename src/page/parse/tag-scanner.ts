@@ -32,7 +32,6 @@ function isLetter(code: number): boolean {
 }
 
 function hasRepeats(attributes: Attribute[]): boolean {
-  if (attributes.length > FEW_ATTRIBUTES) return new Set(attributes.map(({ name }) => name)).size < attributes.length;
   for (let index = 1; index < attributes.length; index++) {
     for (let other = 0; other < index; other++) if (attributes[other]!.name === attributes[index]!.name) return true;
   }
@@ -42,7 +41,7 @@ function hasRepeats(attributes: Attribute[]): boolean {
 /** Of several attributes with one name, the first counts. */
 function withoutRepeats(attributes: Attribute[]): Attribute[] {
   // A list that grew by `push` has room for seventeen more, which the tree would keep.
-  if (!hasRepeats(attributes)) return attributes.slice();
+  if (attributes.length <= FEW_ATTRIBUTES && !hasRepeats(attributes)) return attributes.slice();
   const byName = new Map<string, Attribute>();
   for (const attribute of attributes) if (!byName.has(attribute.name)) byName.set(attribute.name, attribute);
   return [...byName.values()];

@@ -30,12 +30,10 @@ export function escapeXmlData(text: string): string {
   return isIndentation(escaped) ? escaped.replace('\n', reference) : escaped;
 }
 
-function escapeValue(value: string): string {
-  return IN_ATTRIBUTE.test(value) ? value.replace(ALL_IN_ATTRIBUTE, reference) : value;
-}
-
 export function attributeMarkup({ name, value }: Attribute): string {
-  return value === '' && BOOLEAN_ATTRIBUTES.has(name) ? name : `${name}="${escapeValue(value)}"`;
+  if (value === '' && BOOLEAN_ATTRIBUTES.has(name)) return name;
+  const escaped = IN_ATTRIBUTE.test(value) ? value.replace(ALL_IN_ATTRIBUTE, reference) : value;
+  return `${name}="${escaped}"`;
 }
 
 /** V8 keeps a joined string as its pieces until a character of it is read. */
@@ -45,9 +43,6 @@ export function flattened(text: string): string {
 
 export function startTag({ traits, attributes }: Element): string {
   let tag = traits.opening;
-  for (const attribute of attributes) {
-    // Most attributes are classes, which so take fewer pieces.
-    tag += attribute.name === 'class' ? ` class="${escapeValue(attribute.value)}"` : ` ${attributeMarkup(attribute)}`;
-  }
+  for (const attribute of attributes) tag += ` ${attributeMarkup(attribute)}`;
   return `${tag}>`;
 }

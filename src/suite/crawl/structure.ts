@@ -41,7 +41,6 @@ export class Structures {
   }
 
   private numberOf(part: string): number {
-    // A copy, since a piece of a text keeps the whole page in memory.
     if (!this.numbers.has(part)) this.numbers.set(detached(part), this.numbers.size);
     return this.numbers.get(part)!;
   }

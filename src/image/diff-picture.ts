@@ -1,5 +1,6 @@
 import pixelmatch from 'pixelmatch';
 import { type Box, type Plane, type Size, boxMask, createPlane, fillBox } from './geometry.js';
+import { asBuffer } from './image-bytes.js';
 import { lineUp } from './line-up.js';
 import { palettePng, type Rgb } from './palette-png.js';
 import { changedBands, copyWithAlpha, sharedPart, toEightBits, type Raster } from './raster.js';
@@ -45,23 +46,31 @@ const STRIP = 64;
 const OUTLINE_GAP = 3;
 const OUTLINE_WIDTH = 2;
 
-/** Draws a part of an image as it looks over white, in the shades of one ramp. */
+/** Writes the shade of each pixel as it looks over white. */
+function fadeRow(samples: Uint8Array, channels: number, indexes: Uint8Array, lightest: number): void {
+  for (let x = 0, at = 0; x < indexes.length; x++, at += channels) {
+    // Darkness runs to 1020 and alpha to 255, so the shift brings their product down to the 16 shades.
+    const darkness = 1020 - samples[at]! - 2 * samples[at + 1]! - samples[at + 2]!;
+    const alpha = channels === 4 ? samples[at + 3]! : 255;
+    indexes[x] = lightest - ((darkness * alpha) >> 14);
+  }
+}
+
+/** Draws a part of an 8-bit image in the shades of one ramp. */
 function drawFaded(canvas: Plane, image: Raster, { part, firstShade }: { part: Box; firstShade: number }): void {
-  const { data, width, height, channels } = image;
-  const indexes = canvas.data;
+  const { width, height, channels } = image;
+  const data = asBuffer(image.data);
   const left = Math.max(0, Math.floor(part.x));
   const right = Math.min(width, canvas.width, Math.ceil(part.x + part.width));
   const bottom = Math.min(height, canvas.height, Math.ceil(part.y + part.height));
-  for (let y = Math.max(0, Math.floor(part.y)); y < bottom; y++) {
-    let at = (y * width + left) * channels;
-    const rowStart = y * canvas.width;
-    for (let x = left; x < right; x++) {
-      // Darkness runs to 1020 and alpha to 255, so the shift brings their product down to the 16 shades.
-      const darkness = 1020 - data[at]! - 2 * data[at + 1]! - data[at + 2]!;
-      const alpha = channels === 4 ? data[at + 3]! : 255;
-      indexes[rowStart + x] = firstShade + SHADES - 1 - ((darkness * alpha) >> 14);
-      at += channels;
-    }
+  let above: { samples: Buffer; indexes: Uint8Array } | undefined;
+  for (let y = Math.max(0, Math.floor(part.y)); y < bottom && left < right; y++) {
+    const samples = data.subarray((y * width + left) * channels, (y * width + right) * channels);
+    const indexes = canvas.data.subarray(y * canvas.width + left, y * canvas.width + right);
+    // Between its lines of text, a page repeats its rows.
+    if (above?.samples.equals(samples)) indexes.set(above.indexes);
+    else fadeRow(samples, channels, indexes, firstShade + SHADES - 1);
+    above = { samples, indexes };
   }
 }
 

@@ -106,6 +106,25 @@ describe('after a run', () => {
     expect(await pruned(app)).toEqual(['a.test.js/shop cart.2', 'a.test.js/store cart', 'plain.test.js/old']);
   });
 
+  test.for(['vitest-4', 'jest-30'])('%s: computed titles and later checks for other machines', async (runner) => {
+    const app = reportingProject(runner, {
+      'a.test.js': `const check = () => expect('<p>Hi</p>').toMatchGolden();
+      const { ELSEWHERE } = process.env;
+      for (const size of ['s']) test(\`here at \${size}\`, check);
+      if (ELSEWHERE) for (const size of ['s']) test(\`menu: \${size}px\`, check);
+      if (ELSEWHERE) test.each([1])('step %i of the form', check);
+      if (ELSEWHERE) test('footer in ' + 'de', check);
+      test('two', () => {
+        expect('<p>One</p>').toMatchGolden();
+        if (ELSEWHERE) expect('<p>Two</p>').toMatchGolden();
+      });`,
+      ...goldens('a.test.js/here at xl', 'a.test.js/old', 'a.test.js/two.3'),
+    });
+    expect((await app.test([], { env: { ELSEWHERE: '1' } })).output).toContain('render-loop: 6 written');
+    await app.test();
+    expect(await pruned(app)).toEqual(['a.test.js/here at xl', 'a.test.js/old', 'a.test.js/two.3']);
+  });
+
   test('Jest: another kind of runner passes a file without running it', async () => {
     const linter = `module.exports = class { async runTests(tests, watcher, onStart, onResult) {
       for (const test of tests) await onResult(test, {

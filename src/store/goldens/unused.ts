@@ -2,11 +2,11 @@
 import { join } from 'node:path';
 import { digest } from '../../base/digest.js';
 import { groupBy } from '../../base/group-by.js';
-import { baseName, kindOfFile, kindOfOutcome } from '../../check/kinds/all.js';
-import { portableSegment } from '../../check/names.js';
+import { kindOfFile } from '../../check/kinds/all.js';
 import type { Outcome } from '../../check/outcome.js';
 import type { Context } from '../../config/context.js';
 import { projectPath } from '../../config/project.js';
+import { doubtsOf } from './doubts.js';
 import { impliedProject, testFoldersOf } from './test-roots.js';
 
 /** A golden that no test claimed, with the digest of its test file: once that changes, the proof is gone. */
@@ -30,51 +30,6 @@ export interface CompleteFile {
 }
 
 const MATCHER_CALL = /toMatchGolden|toChangeOnlyWithin/;
-/** `test('title'`, also `it`, `describe` and such forms as `test.skipIf(isCi)('title'`. */
-const DECLARATION =
-  /(?<![\w$.])(?:test|it|describe|suite)(?:\.\w+(?:\([^()]*\))?)*\(\s*(['"`])((?:\\.|(?!\1)[^\\\n])+)\1/g;
-
-function comparable(name: string): string {
-  return name.normalize('NFC').toLowerCase();
-}
-
-function hasWords(text: string, words: string): boolean {
-  return ` ${text} `.includes(` ${words} `);
-}
-
-/** The titles in the source that no test of the run had. They may be declared on another machine. */
-function undeclaredTitles(source: string, tests: string[]): string[] {
-  const calls = [...source.matchAll(DECLARATION)].filter(([call]) => !call.startsWith('test.step'));
-  return calls.flatMap(([call, , literal]) => {
-    const title = literal!.replace(/\\(.)/g, '$1');
-    const isBlock = /^(?:test\.)?(?:describe|suite)/.test(call);
-    const ran = tests.some((name) => (isBlock ? hasWords(name, title) : ` ${name}`.endsWith(` ${title}`)));
-    return ran ? [] : comparable(portableSegment(title).replace(/~[\da-f]{8}$/, ''));
-  });
-}
-
-/** A test for the goldens of a file that its run says nothing about. */
-function doubtsOf(source: string, { tests }: CompleteFile, outcomes: Outcome[]): (entry: string) => boolean {
-  const stemOf = (test: string): string => comparable(portableSegment(test));
-  const ran = new Set(tests.map(stemOf));
-  const withGolden = outcomes.filter(({ golden }) => golden !== null);
-  const checked = new Set(withGolden.map((outcome) => `${kindOfOutcome(outcome).name} ${stemOf(outcome.test!.name)}`));
-  const undeclared = undeclaredTitles(source, tests);
-  return (entry) => {
-    const stem = comparable(baseName(entry));
-    const stems = [stem, stem.replace(/\.\d+$/, '')];
-    // A test may pass without its check, as one does that takes its screenshot on Linux only.
-    if (stems.some((owner) => ran.has(owner) && !checked.has(`${kindOfFile(entry)?.name} ${owner}`))) return true;
-    const wasAltered = /~[\da-f]{8}/.test(stem);
-    const mayHave = (title: string): boolean => stems.some((owner) => hasWords(owner, title));
-    return undeclared.some((title) => mayHave(title) || (wasAltered && mayBeIn(stem, title)));
-  };
-}
-
-/** A name that was altered to be portable may have been cut, and so have lost the title. */
-function mayBeIn(alteredStem: string, title: string): boolean {
-  return Buffer.byteLength(alteredStem) > 90 || alteredStem.includes(title.replace(/^_|_$/g, ''));
-}
 
 /** The absolute folders that may hold the goldens named after the tests of a file. Its project's own comes first. */
 export function goldenFoldersOf({ files, project }: ProjectFiles, file: CompleteFile): string[] {
@@ -98,7 +53,7 @@ function candidatesOf(context: ProjectFiles, file: CompleteFile, outcomes: Outco
   // Then the file was only type-checked or linted, or its outcomes went astray.
   if (outcomes.length === 0 && MATCHER_CALL.test(source)) return [];
 
-  const isInDoubt = doubtsOf(source, file, outcomes);
+  const isInDoubt = doubtsOf(source, file.tests, outcomes);
   const proof = { testFile: projectPath(project, file.path), testDigest: digest(bytes) };
   return entries
     .filter((entry) => !isInDoubt(entry))

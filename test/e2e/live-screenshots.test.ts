@@ -115,6 +115,18 @@ describe('what went wrong is named', () => {
     );
   });
 
+  test('a page whose frames are slow is not said to hang', async () => {
+    const page = await open('<h1>Shop</h1>');
+    const screenshot = page.screenshot.bind(page);
+    page.screenshot = async (options) => {
+      await new Promise((done) => setTimeout(done, 4100));
+      return screenshot(options);
+    };
+    expect((await check(new Folder(), page, { options: { timeout: 8000 } })).result).toContain(
+      'within 8000 ms: the page answered, but slowly.',
+    );
+  });
+
   test('a page with no end', async () => {
     const page = await open(
       `<h1>Feed</h1>${gap(900)}<script>onscroll = () => document.body.insertAdjacentHTML('beforeend', '${gap(500)}')</script>`,

@@ -16,7 +16,7 @@ import {
 import { type AttachedTarget, startTidyLimit } from './attach.js';
 import { testFrameOf } from './target.js';
 import { captureTestFrame } from './test-frame.js';
-import { PAGE_HANGS, type WithinLimit } from './time-limit.js';
+import { PAGE_HANGS, type Holdup } from './time-limit.js';
 
 export interface StableFrameOptions extends FrameOptions {
   timeout: number;
@@ -33,8 +33,8 @@ const PNG_WIDTH_OFFSET = 16;
 const LOADING_POLL = 40;
 const MAX_URL_LENGTH = 120;
 const MAX_MOVING_NAMES = 3;
-const STILL_LOADING = 'the page or its fonts are still loading. Check for requests that never end';
-const NO_FRAMES = 'the browser did not deliver two frames. Check that the target is visible';
+const STILL_LOADING = { stall: 'the page or its fonts are still loading. Check for requests that never end' };
+const NO_FRAMES = { stall: 'the browser did not deliver two frames. Check that the target is visible' };
 
 export function showUrl(url: string): string {
   return plain(clip(url, MAX_URL_LENGTH));
@@ -84,7 +84,7 @@ export async function captureStableFrame(
   let previous: StableFrame | undefined;
   let earlier: StableFrame | undefined;
   // What has held the screenshot up is why the time runs out, whichever step is under way.
-  let heldUpBy: Parameters<WithinLimit>[1] | undefined;
+  let heldUpBy: Holdup | undefined;
   for (let frames = 1; ;) {
     await withinLimit(helpers.evaluate(waitForFonts), heldUpBy ?? STILL_LOADING);
     const state = await withinLimit(prepare(), heldUpBy ?? PAGE_HANGS);

@@ -36,7 +36,7 @@ export function withStyleHelpers<T>(
   refuseWithoutBrowser(target);
   return withTarget(target, { verb: VERB, timeout }, async (resolved) => {
     const withinLimit = startTimeLimit(timeout, VERB);
-    const inTime: StyledTarget['inTime'] = (work, cause = PAGE_HANGS) => withinLimit(work, cause);
+    const inTime: StyledTarget['inTime'] = (work, cause) => withinLimit(work, cause ?? PAGE_HANGS);
     if (!(await inTime(resolved.frame.evaluate(hasTypedStyles)))) {
       throw new RenderLoopError(
         'BROWSER',

@@ -1,5 +1,5 @@
 import { RenderLoopError } from '../../base/errors.js';
-import { attributeMarkup } from '../../page/print/tags.js';
+import { withAttribute } from '../../page/print/tags.js';
 import type { CapturedPage } from '../../page/view/captured-page.js';
 import { withoutCredentials } from './url-guard.js';
 
@@ -39,7 +39,7 @@ export function checkedPage(response: PageResponse, label: string, expected: Exp
   const bodiless = expected !== undefined && (status === 204 || status >= 300);
   if (!bodiless || body.length > 0) return { source: 'http', url, body, contentType: contentType || undefined };
   const target = location
-    ? ` <a ${attributeMarkup({ name: 'href', value: withoutCredentials(location) })}>Location</a>`
+    ? ` ${withAttribute('<a', { name: 'href', value: withoutCredentials(location) })}>Location</a>`
     : '';
   return { source: 'http', url, body: `<p>HTTP status ${status} with no body.${target}</p>` };
 }

@@ -27,6 +27,23 @@ function anyHides(masks: Mask[], what: Mask['hides']): boolean {
   return masks.some((mask) => mask.hides === what);
 }
 
+function matching(masks: Mask[], element: Element): Mask[] {
+  return masks.filter((mask) => mask.matches(element));
+}
+
+function hiddenAttributes(shown: Attribute[], element: Element, masks: Mask[], form: CanonicalForm): Attribute[] {
+  const canonical = form.attributes(
+    shown.map((attribute) => masks.reduce(hideInAttribute, attribute)),
+    element,
+  );
+  if (!anyHides(masks, 'attr pattern')) return canonical;
+  // A pattern is written for the value as a golden shows it. A class that it changes may then sort elsewhere.
+  return form.attributes(
+    canonical.map((attribute) => hidePatternsInAttribute(attribute, masks)),
+    element,
+  );
+}
+
 class Masker {
   /** The user's masks that matched. */
   readonly used: Set<string> = new Set();
@@ -72,14 +89,21 @@ class Masker {
   /** Opens the copy of an element. False when the element is left out, with all that is in it. */
   open(element: Element): boolean {
     if (element.traits.code && !isKept(element, this.set.keep)) return false;
-    const own = this.masksOf(element);
+    const source = this.isCopy ? element.origin : element;
+    const own = this.set.masks.length > 0 && source ? matching(this.set.masks, source) : NO_MASKS;
+    if (own.length > 0) return this.openMasked(element, own);
+    if (this.builtIn?.omits(element)) return false;
+    this.openCopy(this.copyOf(element, this.maskedAttributes(element, own)));
+    return true;
+  }
+
+  private openMasked(element: Element, own: Mask[]): boolean {
     for (const mask of own) this.used.add(mask.source);
     if (anyHides(own, 'element') || this.builtIn?.omits(element)) return false;
 
     const copy = this.copyOf(element, this.maskedAttributes(element, own));
     if (anyHides(own, 'text')) markAsText(copy);
-    this.builder.open(copy);
-    if (needsArranging(copy)) this.toArrange.push(copy);
+    this.openCopy(copy);
     if (anyHides(own, 'text')) {
       // One placeholder stands for all of an element's own text, so neither its length nor its place counts.
       this.hiddenText.add(element);
@@ -88,10 +112,9 @@ class Masker {
     return true;
   }
 
-  private masksOf(element: Element): Mask[] {
-    const { masks } = this.set;
-    const source = this.isCopy ? element.origin : element;
-    return masks.length > 0 && source ? masks.filter((mask) => mask.matches(source)) : NO_MASKS;
+  private openCopy(copy: Element): void {
+    this.builder.open(copy);
+    if (needsArranging(copy)) this.toArrange.push(copy);
   }
 
   private copyOf(element: Element, attributes: Attribute[]): Element {
@@ -104,17 +127,7 @@ class Masker {
     if (element.attributes.length === 0) return element.attributes;
     const { form } = this.set;
     const shown = this.builtIn?.attributes(element) ?? element.attributes;
-    if (masks.length === 0) return form.attributes(shown, element);
-    const canonical = form.attributes(
-      shown.map((attribute) => masks.reduce(hideInAttribute, attribute)),
-      element,
-    );
-    if (!anyHides(masks, 'attr pattern')) return canonical;
-    // A pattern is written for the value as a golden shows it. A class that it changes may then sort elsewhere.
-    return form.attributes(
-      canonical.map((attribute) => hidePatternsInAttribute(attribute, masks)),
-      element,
-    );
+    return masks.length === 0 ? form.attributes(shown, element) : hiddenAttributes(shown, element, masks, form);
   }
 }
 

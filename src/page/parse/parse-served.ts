@@ -4,7 +4,7 @@ import { checkDepth } from '../tree/rules.js';
 import { type LeanTree, treeAdapter } from './tree-adapter.js';
 import { QuickTokenizer, type Shortcuts, tokenOf } from './quick-tokenizer.js';
 import type { Tag } from './tag-scanner.js';
-import { type Element, append, appendLeaf, createElement } from '../tree/tree.js';
+import { type Element, append, appendLeaf, elementOf } from '../tree/tree.js';
 
 const TAG = html.TAG_ID;
 const TABLE_PARTS = new Set([
@@ -60,12 +60,13 @@ class BrowserParser extends Parser<LeanTree> implements Shortcuts {
 
   takeStartTag(tag: Tag): boolean {
     const { openElements: stack, activeFormattingElements: formatting } = this;
-    const flow = SIMPLE_START_TAGS.get(tag.id);
+    const isNewItem = tag.id === TAG.LI && (stack.currentTagId === TAG.UL || stack.currentTagId === TAG.OL);
+    const flow = isNewItem && !this.framesetOk ? 'block' : SIMPLE_START_TAGS.get(tag.id);
     if (flow === undefined || !this.inPlainBody()) return false;
     if (flow === 'block' && stack.indexOfTopmost(TAG.P) >= 0) return false;
     if (tag.id === TAG.A && formatting.getElementEntryInScopeWithTagName('a')) return false;
     if (flow !== 'block') this._reconstructActiveFormattingElements();
-    const element = append(stack.currentTmplContentOrNode as Element, createElement(tag.name, tag.attributes));
+    const element = append(stack.currentTmplContentOrNode as Element, elementOf(tag.traits, tag.attributes));
     stack.push(element, tag.id);
     if (flow === 'formatting') formatting.pushElement(element, tokenOf(tag));
     return true;

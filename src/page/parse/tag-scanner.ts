@@ -1,11 +1,13 @@
 import { decodeHTML, decodeHTMLAttribute } from 'entities/decode';
 import { html } from 'parse5';
-import { intern, traitsOf } from '../tree/tag-traits.js';
+import { type TagTraits, intern, traitsOf } from '../tree/tag-traits.js';
 import type { Attribute } from '../tree/tree.js';
 
 /** A start or end tag. Equal tags of a page share one, so its attributes must not be changed. */
 export interface Tag {
   readonly name: string;
+  /** Those that it has in HTML. */
+  readonly traits: TagTraits;
   /** parse5's number for the name. */
   readonly id: html.TAG_ID;
   readonly attributes: Attribute[];
@@ -84,7 +86,8 @@ export class TagScanner {
     NAME.lastIndex = nameStart;
     NAME.test(markup);
     let at = NAME.lastIndex;
-    const { name } = traitsOf(this.inOwnCase(markup.slice(nameStart, at)), 'html');
+    const traits = traitsOf(this.inOwnCase(markup.slice(nameStart, at)), 'html');
+    const { name } = traits;
     const attributes: Attribute[] = [];
     while (markup[at] !== '>') {
       ATTRIBUTE.lastIndex = at;
@@ -102,7 +105,7 @@ export class TagScanner {
     const end = END.lastIndex;
     const selfClosing = end - at > 1 && markup[end - 2] === '/';
     const id = html.getTagID(name);
-    return { name, id, attributes: withoutRepeats(attributes), isEndTag, selfClosing, length: end - start };
+    return { name, traits, id, attributes: withoutRepeats(attributes), isEndTag, selfClosing, length: end - start };
   }
 
   private inOwnCase(name: string): string {

@@ -1,5 +1,5 @@
-import { attributeMarkup, flattened } from './tags.js';
-import type { Element } from '../tree/tree.js';
+import { flattened, withAttribute } from './tags.js';
+import type { Attribute, Element } from '../tree/tree.js';
 
 /** Indentation does not count towards the width, so moving a block deeper never rewraps it. */
 export const WIDTH = 100;
@@ -22,6 +22,10 @@ export interface Run {
   breaks: Breaks[];
   count: number;
   written: number;
+}
+
+function ownRow(attribute: Attribute): string {
+  return withAttribute(' ', attribute);
 }
 
 function endsSentence(character: string): boolean {
@@ -120,9 +124,9 @@ export class LineWriter {
       this.word += `<${name}`;
       this.endWord();
       this.endLine();
-      const rows = markup.length > WIDTH ? attributes.map(attributeMarkup) : [markup.slice(name.length + 2, -1)];
-      this.word = `  ${rows.pop() ?? ''}>`;
-      for (const row of rows) this.output += `${this.lineBreak}  ${row}`;
+      const rows = markup.length > WIDTH ? attributes.map(ownRow) : [`  ${markup.slice(name.length + 2, -1)}`];
+      this.word = `${rows.pop() ?? '  '}>`;
+      for (const row of rows) this.output += this.lineBreak + row;
     }
     this.column = this.word.length;
   }

@@ -30,10 +30,11 @@ export function escapeXmlData(text: string): string {
   return isIndentation(escaped) ? escaped.replace('\n', reference) : escaped;
 }
 
-export function attributeMarkup({ name, value }: Attribute): string {
-  if (value === '' && BOOLEAN_ATTRIBUTES.has(name)) return name;
+/** Some markup, a space and an attribute. */
+export function withAttribute(markup: string, { name, value }: Attribute): string {
+  if (value === '' && BOOLEAN_ATTRIBUTES.has(name)) return `${markup} ${name}`;
   const escaped = IN_ATTRIBUTE.test(value) ? value.replace(ALL_IN_ATTRIBUTE, reference) : value;
-  return `${name}="${escaped}"`;
+  return `${markup} ${name}="${escaped}"`;
 }
 
 /** V8 keeps a joined string as its pieces until a character of it is read. */
@@ -43,6 +44,6 @@ export function flattened(text: string): string {
 
 export function startTag({ traits, attributes }: Element): string {
   let tag = traits.opening;
-  for (const attribute of attributes) tag += ` ${attributeMarkup(attribute)}`;
+  for (const attribute of attributes) tag = withAttribute(tag, attribute);
   return `${tag}>`;
 }

@@ -48,7 +48,14 @@ export function flowByDefault(element: Element): Flow {
   return inline[1] ? 'atom' : 'inline';
 }
 
+/** Most elements have no attribute that bears on their layout, and one look at each shows that. */
+function goesByTag({ name: tag, attributes }: Element): boolean {
+  for (const { name } of attributes) if (name === 'style' || name === 'hidden' || name === 'popover') return false;
+  return tag !== 'dialog' && tag !== 'input';
+}
+
 export function flowOf(element: Element): Flow {
+  if (goesByTag(element)) return element.traits.flow;
   const flow = flowByDefault(element);
   if (flow !== 'block' || element.attributes.length === 0 || element.namespace !== 'html') return flow;
   // A block that takes no room in the flow ends no line, so the text on its two sides meets.

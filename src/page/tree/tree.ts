@@ -32,7 +32,10 @@ export type Node = Element | Leaf;
 export const DOCUMENT = '#document';
 
 export function createElement(name: string, attributes: Attribute[] = [], namespace: Namespace = 'html'): Element {
-  const traits = traitsOf(name, namespace);
+  return elementOf(traitsOf(name, namespace), attributes, namespace);
+}
+
+export function elementOf(traits: TagTraits, attributes: Attribute[], namespace: Namespace = 'html'): Element {
   return {
     kind: 'element',
     name: traits.name,
@@ -129,8 +132,21 @@ export function mapAttributes(
   return changed;
 }
 
+/** The names in the value of a `class` attribute. */
+export function classNames(value: string): string[] {
+  const list = /[\t\n\f\r]/.test(value) ? value.replace(/[\t\n\f\r]/g, ' ') : value;
+  const names: string[] = [];
+  for (let start = 0; start < list.length;) {
+    const space = list.indexOf(' ', start);
+    const end = space < 0 ? list.length : space;
+    if (end > start) names.push(list.slice(start, end));
+    start = end + 1;
+  }
+  return names;
+}
+
 export function classesOf(element: Element): string[] {
-  return attributeOf(element, 'class')?.match(/[^ \t\n\f\r]+/g) ?? [];
+  return classNames(attributeOf(element, 'class') ?? '');
 }
 
 /** The element itself or its nearest ancestor that passes the test. */

@@ -68,8 +68,11 @@ test.for([
   expect(answers.at(-1)).toBe(answer);
 });
 
-test('a style of a million declarations is refused where it would end the process', async () => {
-  const { url } = await serve(() => `<p style="${'a:b;'.repeat(1_000_000)}">Oak</p>`);
+test.for([
+  ['a style of a million declarations', () => `style="${'a:b;'.repeat(1_000_000)}"`],
+  ['a list of a million classes', () => `class="${Array.from({ length: 1_000_000 }, (_, n) => `c${n}`).join(' ')}"`],
+])('%s is refused where it would end the process', async ([, attribute]) => {
+  const { url } = await serve(() => `<p ${attribute()}>Oak</p>`);
   const folder = new Folder({ 'golden/shop.json': { baseUrl: url, cases: [{ id: 'oak', url: '/' }] } });
   const record = (megabytes) =>
     folder.cli(['golden-record', 'shop'], { env: { NODE_OPTIONS: `--max-old-space-size=${megabytes}` } });

@@ -6,7 +6,7 @@ import { RenderLoopError } from '../../base/errors.js';
 const PER_NODE = 280;
 const PER_ATTRIBUTE = 250;
 const PER_CHARACTER = 4;
-/** In one long value, all the characters to escape or to space anew are listed at once. */
+/** In one long value, all the characters to escape or to space anew are listed at once, and so are its classes. */
 const PER_MARK = 60;
 /** While their changes are sought, two pages take this many times as much. */
 export const WHILE_MATCHING = 1.5;
@@ -28,8 +28,11 @@ function countOf(pattern: RegExp, text: string): number {
 
 function marksInLongValues(markup: string): number {
   let marks = 0;
-  for (const [value] of markup.matchAll(QUOTED_VALUE))
-    if (value.length > SMALL_PAGE) marks += countOf(/[&"<:;]/g, value);
+  for (const { 0: value, index } of markup.matchAll(QUOTED_VALUE)) {
+    if (value.length <= SMALL_PAGE) continue;
+    const isClass = /class$/i.test(markup.slice(Math.max(0, index - 4), index + 1));
+    marks += countOf(isClass ? /[&"<]|\S\s/g : /[&"<:;]/g, value);
+  }
   return marks;
 }
 

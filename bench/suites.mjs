@@ -113,14 +113,19 @@ async function printSite(folder) {
   await row(project, 'diff, equal', [CLI, 'diff', 'before', folder, '--exit-code']);
   await row(project, 'diff, a refactor', [CLI, 'diff', 'before', 'after', '--exit-code'], 1);
   copyEdited(folder, join(project.folder, 'after'), rename);
-  const ours = await row(project, 'diff, a class renamed', [CLI, 'diff', 'before', 'after', '--exit-code'], 1);
+  const renamed = [CLI, 'diff', 'before', 'after', '--exit-code'];
+  const ours = [
+    await row(project, 'diff, a class renamed', renamed, 1),
+    await row(project, 'diff, a class renamed, as Markdown', [...renamed, '--out', 'diff.md'], 1),
+  ];
   const theirs = await time(() => {
     for (const name of pagesIn(folder)) {
       const [page, edited] = ['before', 'after'].map((side) => readFileSync(join(project.folder, side, name), 'utf8'));
       theyFail({ page, edited });
     }
   });
-  console.log(`| That, beside diffable-html twice + jsdiff on each pair | ${(ours / theirs).toFixed(2)}× | |`);
+  const ratios = ours.map((milliseconds) => `${(milliseconds / theirs).toFixed(2)}×`).join(', ');
+  console.log(`| Those two, beside diffable-html twice + jsdiff on each pair | ${ratios} | |`);
 }
 
 /** Each page has a counter under a class of its own, so that no mask can be shared. */

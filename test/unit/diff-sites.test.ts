@@ -11,7 +11,13 @@ import { links, page, range, site, sitemap } from '../support/sites.ts';
 async function compared(sides, input = {}, files = {}) {
   const folder = new Folder({ 'package.json': {}, ...files });
   const before = folder.list('.');
-  const { report, wholeOf } = await diff(contextOf(folder), { sides, request: {}, interval: 0, ...input });
+  const { report, wholeOf } = await diff(contextOf(folder), {
+    sides,
+    request: {},
+    interval: 0,
+    detail: 'changes',
+    ...input,
+  });
   expect(folder.list('.')).toEqual(before);
   const json: any = jsonReport({ report, wholeOf });
   const summaries = json.groups.map(({ summary }) => summary);
@@ -33,6 +39,18 @@ describe('two folders', () => {
     const { summaries, totals } = await folders(SHOP, { ...edited, 'new/index.html': page('<p>New</p>') });
     expect(summaries).toEqual(['p.price  "$20" → "$2"', 'footer  "Acme Ltd" → "Acme Inc"']);
     expect(totals).toEqual({ changed: 4, added: 1, removed: 0, renamed: 0, passed: 1 });
+  });
+
+  test('give the same groups to a report that shows no page, and tell it of no shortened lists', async () => {
+    const rows = (name) => page(`<p class="${name}">${'Solid oak. '.repeat(8)}</p>`.repeat(1000));
+    const [before, after] = ['old', 'new'].map((name) =>
+      Object.fromEntries(range(40, (id) => [`p${id}.html`, rows(name)])),
+    );
+    const [whole, brief] = [await folders(before, after), await folders(before, after, { detail: 'causes' })];
+    expect(whole.summaries).toEqual([expect.stringContaining('class −old +new (40,000 times)')]);
+    expect(brief.groups).toEqual(whole.groups);
+    expect(whole.notes).toEqual([expect.stringContaining('only the first of each cause')]);
+    expect(brief.notes).toEqual([]);
   });
 
   test('are equal when one was saved with a BOM and CRLF', async () => {

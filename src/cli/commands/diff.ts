@@ -1,11 +1,14 @@
 import { usageError } from '../../base/errors.js';
 import { isClean } from '../../format/report.js';
 import { diff } from '../../operations/diff/diff.js';
+import type { Detail } from '../../operations/diff/kept-pages.js';
 import type { Command } from '../invocation/command.js';
 import { SITE_FLAGS } from '../invocation/flags.js';
 import { type CommandOutput, Invocation } from '../invocation/invocation.js';
 import { expectedScope, siteInputOf } from '../invocation/page-flags.js';
 import { reportFormatOf, reportOutput } from '../output/report-output.js';
+
+const DETAIL_BY_FORMAT: Record<string, Detail> = { table: 'causes', html: 'pages' };
 
 async function run(cli: Invocation): Promise<CommandOutput> {
   const [before, after, ...rest] = cli.arguments;
@@ -18,7 +21,7 @@ async function run(cli: Invocation): Promise<CommandOutput> {
     suite: cli.text('suite'),
     scope: expectedScope(cli),
     interval: cli.milliseconds('interval'),
-    illustrated: reportFormatOf(cli) === 'html',
+    detail: DETAIL_BY_FORMAT[reportFormatOf(cli)] ?? 'changes',
   });
   const { assertion, errors } = found.report.sites!;
   return {

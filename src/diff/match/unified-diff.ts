@@ -18,6 +18,10 @@ interface Hunk extends Replacement {
   parts: Replacement[];
 }
 
+function linesOf(text: string): string[] {
+  return text.split('\n').slice(0, -1);
+}
+
 function hunksOf({ before, after }: Sides): Hunk[] {
   const groups: Replacement[][] = [];
   for (const replacement of replacements(before, after)) {
@@ -43,24 +47,32 @@ function lineCountOf({ parts, oldStart, oldEnd }: Hunk): number {
   return parts.reduce((lines, { newStart, newEnd }) => lines + newEnd - newStart, 1 + oldEnd - oldStart);
 }
 
-/** A unified diff of two canonical texts. It can be twice as long as a page, so a line is written when it is asked for. */
+/** A unified diff of two canonical texts. It can be twice as long as a page, so nothing is done until it is asked for. */
 export class UnifiedDiff implements Iterable<string> {
-  /** 0 for equal texts. */
-  readonly lineCount: number;
-  private readonly sides: Sides;
-  private readonly hunks: Hunk[];
+  private readonly texts: [before: string, after: string];
+  private found: (Sides & { hunks: Hunk[] }) | undefined;
 
   constructor(before: string, after: string) {
-    const linesOf = (text: string): string[] => (before === after ? [] : text.split('\n').slice(0, -1));
-    this.sides = { before: linesOf(before), after: linesOf(after) };
-    this.hunks = hunksOf(this.sides);
-    this.lineCount = this.hunks.reduce((lines, hunk) => lines + lineCountOf(hunk), before === after ? 0 : HEAD_LINES);
+    this.texts = before === after ? ['', ''] : [before, after];
+  }
+
+  /** 0 for equal texts. */
+  get lineCount(): number {
+    const head = this.texts[0] === this.texts[1] ? 0 : HEAD_LINES;
+    return this.find().hunks.reduce((lines, hunk) => lines + lineCountOf(hunk), head);
+  }
+
+  private find(): Sides & { hunks: Hunk[] } {
+    if (this.found) return this.found;
+    const sides = { before: linesOf(this.texts[0]), after: linesOf(this.texts[1]) };
+    this.found = { ...sides, hunks: hunksOf(sides) };
+    return this.found;
   }
 
   *[Symbol.iterator](): Generator<string> {
-    const { before, after } = this.sides;
+    const { before, after, hunks } = this.find();
     if (this.lineCount > 0) yield* HEAD;
-    for (const { parts, ...hunk } of this.hunks) {
+    for (const { parts, ...hunk } of hunks) {
       yield `@@ -${headerRange(hunk.oldStart, hunk.oldEnd)} +${headerRange(hunk.newStart, hunk.newEnd)} @@`;
       let old = hunk.oldStart;
       for (const { oldStart, oldEnd, newStart, newEnd } of parts) {

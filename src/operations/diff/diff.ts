@@ -19,7 +19,7 @@ import { manifestOf } from '../open-suite.js';
 import { compareAllPages } from './all-pages.js';
 import { AssetComparison } from './assets.js';
 import { Comparison } from './comparison.js';
-import { KeptPages } from './kept-pages.js';
+import { type Detail, KeptPages } from './kept-pages.js';
 import { notesOf } from './notes.js';
 import { type Both, Sides, both } from './sides.js';
 import { SiteScope } from './site-scope.js';
@@ -40,8 +40,8 @@ export interface DiffInput extends PathPatterns {
   interval?: number;
   request: HttpOptions;
   window?: WindowSettings;
-  /** For the HTML form, which draws the pages. */
-  illustrated?: boolean;
+  /** What the report will show. No more is found and kept. */
+  detail: Detail;
   onProgress?: (done: number, total: number) => void;
 }
 
@@ -88,7 +88,7 @@ async function compareSites(
   const sides = new Sides(sites, { inBrowser });
   const filter = new PathFilter(input);
   const assets = new AssetComparison(sides, filter);
-  const kept = new KeptPages({ withPages: input.illustrated === true });
+  const kept = new KeptPages(input.detail);
   const scope = input.scope && new SiteScope(input.scope);
   const comparison = new Comparison({ sides, assets, kept, scope, interval });
   const concurrency = concurrencyFor(context, manifest, input.concurrency);

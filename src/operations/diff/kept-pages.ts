@@ -5,6 +5,7 @@ import { type Outcome, differenceOf } from '../../check/outcome.js';
 import { PackedDetails } from '../../check/packed-details.js';
 import { familyOf } from '../../diff/causes/cause.js';
 import type { Explanation } from '../../diff/describe/explain.js';
+import { NO_DIFF } from '../../diff/match/unified-diff.js';
 
 /** Characters of changes and diffs that are kept whole. After that, only a page with a new cause keeps them, while it fits. */
 const DETAIL_ROOM = 4_000_000;
@@ -13,6 +14,9 @@ const PAGE_ROOM = 20_000_000;
 /** Pages with a new cause may take this many times the room. */
 const EXAMPLE_FACTOR = 2;
 const BRIEF_DIFF = 1000;
+
+/** How much a report shows: the causes alone, each page's changes and diff too, or the pages as well. */
+export type Detail = 'causes' | 'changes' | 'pages';
 
 type Texts = { before?: string; after?: string };
 
@@ -32,18 +36,19 @@ export class KeptPages {
   /** How many pages have only the start of their changes. */
   shortened = 0;
   readonly details: PackedDetails = new PackedDetails();
-  private readonly withPages: boolean;
+  private readonly detail: Detail;
   private readonly causes = new Set<string>();
   private readonly packed = new Map<Outcome, Contents>();
   private characters = 0;
   private bytes = 0;
 
-  constructor({ withPages }: { withPages: boolean }) {
-    this.withPages = withPages;
+  constructor(detail: Detail) {
+    this.detail = detail;
   }
 
   /** All of a difference while there is room, and then one change of each cause and the start of the diff. */
   differenceOf(explanation: Explanation): Difference {
+    if (this.detail === 'causes') return differenceOf({ ...explanation, diff: NO_DIFF }, { changes: 0, lines: 0 });
     if (this.characters < DETAIL_ROOM * this.factorFor(explanation)) {
       const whole = differenceOf(explanation);
       this.characters += whole.diff.length + JSON.stringify(whole.changes).length;
@@ -57,7 +62,7 @@ export class KeptPages {
   /** The outcome to hold on to. Its two sides are kept if they are wanted and fit. */
   keep(found: Outcome, texts: () => Texts): Outcome {
     const outcome = this.details.shorten(found);
-    if (this.withPages && this.bytes < PAGE_ROOM * this.factorFor(outcome)) this.keepTexts(outcome, texts());
+    if (this.detail === 'pages' && this.bytes < PAGE_ROOM * this.factorFor(outcome)) this.keepTexts(outcome, texts());
     for (const cause of outcome.causes ?? []) this.causes.add(familyOf(cause));
     return outcome;
   }

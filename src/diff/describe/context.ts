@@ -24,6 +24,32 @@ function headingInside(element: Element): Element | undefined {
   return isHeader ? childElements(element).find(({ name }) => HEADINGS.has(name)) : undefined;
 }
 
+/** The earlier siblings that may name an element. */
+interface EarlierNames {
+  /** The `label` just before it. */
+  label?: Element;
+  /** The last heading, which may lie inside a header or a plain wrapper. */
+  heading?: Element;
+}
+
+const NO_NAMES: EarlierNames = {};
+
+/** Those of each child that has any. Undefined for the many parents in which none has. */
+function earlierNamesIn(parent: Element): Map<Element, EarlierNames> | undefined {
+  let found: Map<Element, EarlierNames> | undefined;
+  let label: Element | undefined;
+  let last: Element | undefined;
+  for (const child of childElements(parent)) {
+    const isHeading = HEADINGS.has(child.name);
+    // A heading is not named by the one before it, unless that one ranks higher.
+    const heading = isHeading && last && last.name >= child.name ? undefined : last;
+    if (label || heading) (found ??= new Map()).set(child, { label, heading });
+    label = child.name === 'label' ? child : undefined;
+    last = isHeading ? child : (headingInside(child) ?? last);
+  }
+  return found;
+}
+
 function cached<Value>(cache: Map<Element, Value>, key: Element, compute: () => Value): Value {
   if (!cache.has(key)) cache.set(key, compute());
   return cache.get(key)!;
@@ -32,7 +58,7 @@ function cached<Value>(cache: Map<Element, Value>, key: Element, compute: () => 
 /** Finds the words by which a reader would say where an element is. */
 export class Contexts {
   private readonly labels = new Map<Element, string>();
-  private readonly headings = new Map<Element, Element | null>();
+  private readonly earlierNames = new Map<Element, Map<Element, EarlierNames> | undefined>();
   private readonly tables = new Map<Element, TableLayout>();
   private readonly columns = new Map<Element, Map<Element, number>>();
   private readonly document: Element;
@@ -56,10 +82,8 @@ export class Contexts {
 
   private labelAmongSiblings(element: Element, climbed: number): string {
     if (isCell(element)) return this.cellLabel(element);
-    const { siblings, index } = positionOf(element);
-    const previous = siblings[index - 1];
-    const followsLabel = previous?.name === 'label' && element.name !== 'label' && climbed < MAX_LABEL_CLIMB;
-    return this.label(followsLabel ? previous : this.headingBefore(element));
+    const { label, heading } = this.namesBefore(element);
+    return this.label(label && element.name !== 'label' && climbed < MAX_LABEL_CLIMB ? label : heading);
   }
 
   private label(element: Element | null | undefined): string {
@@ -85,22 +109,10 @@ export class Contexts {
     return this.label(id ? this.labelsById.get(id) : undefined) || around.replace(/:$/, '').slice(0, MAX_LENGTH);
   }
 
-  /** The last heading among the earlier siblings, or inside an earlier header or plain wrapper. */
-  private headingBefore(element: Element): Element | null {
-    if (!this.headings.has(element)) {
-      let last: Element | null = null;
-      for (const sibling of positionOf(element).siblings) {
-        if (HEADINGS.has(sibling.name)) {
-          // A heading is not named by the one before it, unless that one ranks higher.
-          this.headings.set(sibling, last && last.name < sibling.name ? last : null);
-          last = sibling;
-        } else {
-          this.headings.set(sibling, last);
-          last = headingInside(sibling) ?? last;
-        }
-      }
-    }
-    return this.headings.get(element)!;
+  private namesBefore(element: Element): EarlierNames {
+    const parent = element.parent!;
+    if (parent.children[0] === element) return NO_NAMES;
+    return cached(this.earlierNames, parent, () => earlierNamesIn(parent))?.get(element) ?? NO_NAMES;
   }
 
   private cellLabel(cell: Element): string {

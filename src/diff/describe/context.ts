@@ -111,7 +111,6 @@ export class Contexts {
 
   private namesBefore(element: Element): EarlierNames {
     const parent = element.parent!;
-    if (parent.children[0] === element) return NO_NAMES;
     return cached(this.earlierNames, parent, () => earlierNamesIn(parent))?.get(element) ?? NO_NAMES;
   }
 
